@@ -1,0 +1,1 @@
+"""Views, forms, the API and static files: HTTP in, HTML out."""

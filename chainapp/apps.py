@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+from chainapp.events import STARTING_TYPES
+
+
+class ChainappConfig(AppConfig):
+    name = "chainapp"
+
+    def ready(self) -> None:
+        post_migrate.connect(_add_starting_types, sender=self)
+
+
+def _add_starting_types(sender: AppConfig, **_: Any) -> None:
+    types = sender.get_model("EventType")._default_manager
+    if not types.exists():
+        for name, parent in STARTING_TYPES.parents.items():
+            types.create(name=name, parent=types.filter(name=parent).first())

@@ -1,0 +1,1 @@
+"""The resource, the service interface, and the decision process that chains services."""

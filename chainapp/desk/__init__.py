@@ -1,0 +1,1 @@
+"""What a desk does with its stored documents and events."""

@@ -1,0 +1,138 @@
+"""Running stored documents through the live policy, and storing what it finds."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+from django.db import transaction
+
+from chainapp.chain.episode import Episode
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import Choice, Policy, run
+from chainapp.chain.service import Stage
+from chainapp.desk.hooks import events_changed
+from chainapp.desk.knowledge import current_knowledge, current_toolbox
+from chainapp.errors import UserError
+from chainapp.feedback.live import live_policy
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Document, EventRecord, Extraction, Run
+
+# Without these reviews a missed event would never be noticed, and stopping early would never be punished.
+SAMPLE_ONE_EMPTY_DOCUMENT_IN = 20
+SLOW_MEDIA_TYPES = ("application/pdf", "image/")
+
+
+class _TooSlowError(Exception):
+    """This document would hold up the quick ones behind it."""
+
+
+def process_quick(keys: Sequence[str]) -> None:
+    """Process these documents, but pass to the slow queue those that need OCR or a remote service."""
+    process(keys, _without_waiting)
+
+
+def process(keys: Sequence[str], restrict: Callable[[Policy], Policy] = lambda policy: policy) -> None:
+    toolbox = current_toolbox()
+    policy, version = live_policy(current_knowledge())
+    finished = {}
+    for document in Document.objects.filter(pk__in=keys, status=Document.Status.QUEUED).order_by("pk"):
+        try:
+            finished[document.pk] = _checked(run(Episode(toolbox, Resource(document.submission())), restrict(policy)))
+        except _TooSlowError:
+            enqueue("process_slow", [document.pk])
+        except UserError as error:
+            fail(str(document.pk), str(error))
+    store_runs(finished, version)
+
+
+def fail(key: str, cause: str) -> None:
+    Document.objects.filter(pk=key, status=Document.Status.QUEUED).update(status=Document.Status.FAILED, error=cause)
+
+
+@transaction.atomic
+def process_again(keys: Sequence[int]) -> None:
+    Document.objects.filter(pk__in=keys).update(status=Document.Status.QUEUED, error="")
+    enqueue("process", keys)
+
+
+def _without_waiting(policy: Policy) -> Policy:
+    def choose(episode: Episode) -> Choice:
+        choice = policy(episode)
+        service = episode.toolbox.get(choice.action)
+        if (service and service.remote) or episode.resource.document.media_type.startswith(SLOW_MEDIA_TYPES):
+            raise _TooSlowError
+        return choice
+
+    return choose
+
+
+def _checked(episode: Episode) -> Episode:
+    """A document that nothing managed to read must not pass for one with no events."""
+    if "events" in episode.resource:
+        return episode
+    if errors := [f"{step.action}: {step.error}" for step in episode.steps if step.error]:
+        raise UserError("; ".join(errors))
+    if not episode.stopped:
+        raise UserError("Its chain ran out of time or steps before anything was extracted.")
+    return episode
+
+
+@transaction.atomic
+def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
+    """Store each document's run, unless another worker got there first."""
+    queued = Document.objects.select_for_update().filter(pk__in=episodes, status=Document.Status.QUEUED).order_by("pk")
+    documents = list(queued)
+    runs = Run.objects.bulk_create(_run_of(document, episodes[document.pk], policy_version) for document in documents)
+    readings = [_extractions_of(row, episodes[row.document_id]) for row in runs]
+    Extraction.objects.bulk_create(extraction for pair in readings for extraction in pair)
+
+    # Once an analyst has touched a document, its events and the text that their spans index are theirs.
+    touched = set(Document.objects.filter(pk__in=episodes, traces__isnull=False).values_list("pk", flat=True))
+    EventRecord.objects.filter(document__in=[d for d in documents if d.pk not in touched]).delete()
+    records = []
+    for document, (shown, *_) in zip(documents, readings, strict=True):
+        resource = episodes[document.pk].resource
+        changes: dict[str, object] = {"status": Document.Status.PROCESSED}
+        if document.pk not in touched:
+            changes |= _findings(document, resource)
+            records += [EventRecord.of(event, document=document, extraction=shown) for event in resource.events]
+        Document.objects.filter(pk=document.pk).update(**changes)
+    events_changed(EventRecord.objects.bulk_create(records))
+
+
+def _run_of(document: Document, episode: Episode, policy_version: int) -> Run:
+    return Run(
+        document=document,
+        policy_version=policy_version,
+        chain=" ".join(episode.chain),
+        step_data=msgspec.to_builtins(episode.steps),
+        cpu_ms=episode.cpu_ms,
+        price=sum(step.price for step in episode.steps),
+        stopped=episode.stopped,
+    )
+
+
+def _extractions_of(row: Run, episode: Episode) -> list[Extraction]:
+    """The run's result, and then an earlier extractor's reading if there was one."""
+    readings = [
+        annotation
+        for annotation in episode.resource.every("events")
+        if episode.toolbox[annotation.service].stage < Stage.ENRICH
+    ]
+    events = [event.to_json() for event in episode.resource.events]
+    return [Extraction(run=row, service=readings[-1].service if readings else "", event_data=events)]
+
+
+def _findings(document: Document, resource: Resource) -> dict[str, object]:
+    texts, languages = resource.every("text"), resource.every("language")
+    sampled = int(document.fingerprint, 16) % SAMPLE_ONE_EMPTY_DOCUMENT_IN == 0
+    chances = [event.confidence or 0.5 for event in resource.events] or [resource.relevance or 0]
+    found: dict[str, object] = {
+        "title": resource.title,
+        "published": resource.published,
+        "language": languages[0].value if languages else "",
+        "review": Document.Review.WAITING if resource.events or sampled else Document.Review.NOT_NEEDED,
+        "doubt": max(1 - abs(2 * chance - 1) for chance in chances),
+    }
+    if resource.text != document.text:  # writing it again would index it again
+        found |= {"text": resource.text, "untranslated_text": texts[0].value if len(texts) > 1 else ""}
+    return found

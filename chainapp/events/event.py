@@ -1,0 +1,108 @@
+"""An event, and its form in JSON."""
+
+import datetime
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+Role = Literal["perpetrator", "organization", "target", "victim", "affected", "weapon"]
+ROLES: tuple[Role, ...] = get_args(Role)
+Precision = Literal["exact", "town", "near", "province", "country"]
+Toll = Annotated[int, Meta(ge=0, le=2_000_000_000)]
+FIELDS = ("date", "place", "participants", "killed", "wounded")
+
+
+class Value(Struct, frozen=True, omit_defaults=True):
+    """Immutable, so that runs which share a prefix can share its results. Change one with `but`."""
+
+    def but(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+
+class Span(Value, frozen=True):
+    """A stretch of a document's text, counted in code points."""
+
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def of(cls, text: str, start: int, end: int) -> Self:
+        return cls(start, end, text[start:end])
+
+
+class DateRange(Value, frozen=True):
+    """Both ends are included. Without a start it means on or before `end`."""
+
+    start: datetime.date | None
+    end: datetime.date
+    span: Span | None = None
+
+    def __post_init__(self) -> None:
+        if self.start and self.start > self.end:
+            raise ValueError(f"the date starts on {self.start}, after its end on {self.end}")
+
+
+class Place(Value, frozen=True, omit_defaults=False):
+    name: str
+    within: tuple[str, ...] = ()
+    country: str | None = None
+    lat: Annotated[float, Meta(ge=-90, le=90)] | None = None
+    lon: Annotated[float, Meta(ge=-180, le=180)] | None = None
+    precision: Precision | None = None
+    span: Span | None = None
+
+
+class Participant(Value, frozen=True):
+    role: Role
+    name: str
+    span: Span | None = None
+    aliases: tuple[str, ...] = ()
+    attribution: Literal["suspected", "claimed"] | None = None
+    actor: str | None = None  # the register's name for it, when `name` is a known alias
+
+
+class Answers(Value, frozen=True):
+    """Further values for an event's fields, best first."""
+
+    type: tuple[str, ...] = ()
+    date: tuple[DateRange, ...] = ()
+    place: tuple[Place, ...] = ()
+    participants: tuple[Participant, ...] = ()
+    killed: tuple[Toll, ...] = ()
+    wounded: tuple[Toll, ...] = ()
+
+
+class Event(Value, frozen=True):
+    """What happened, when, where and to whom. None is unknown, and never 0."""
+
+    type: Annotated[str, Meta(min_length=1, max_length=60)]
+    date: DateRange | None = None
+    place: Place | None = None
+    participants: tuple[Participant, ...] = ()
+    killed: Toll | None = None
+    wounded: Toll | None = None
+    confidence: float | None = None
+    type_span: Span | None = None
+    killed_span: Span | None = None
+    wounded_span: Span | None = None
+    runners_up: Answers = Answers()  # what the extractor nearly chose, offered to the analyst
+    also: Answers = Answers()  # in labels: other answers that count as right
+    unlabelled: frozenset[str] = frozenset()  # in labels: the FIELDS that teach nothing
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Raises ValueError, naming the key at fault."""
+        event = msgspec.convert(data, cls)
+        return event.but(unlabelled=frozenset(field for field in FIELDS if field not in data))
+
+    def to_json(self) -> dict[str, Any]:
+        # A missing key means "not labelled", so an unknown value has to be written out.
+        labelled = {field: getattr(self, field) for field in FIELDS if field not in self.unlabelled}
+        data = {"type": self.type} | labelled | msgspec.to_builtins(self.but(unlabelled=frozenset()))
+        return msgspec.json.decode(msgspec.json.encode(data))
+
+    def named(self, role: Role) -> list[Participant]:
+        return [participant for participant in self.participants if participant.role == role]

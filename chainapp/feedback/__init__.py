@@ -1,0 +1,1 @@
+"""Turning analysts' traces into rewards, a better policy and better services."""

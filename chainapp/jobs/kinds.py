@@ -1,0 +1,26 @@
+"""Every kind of background work."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Queue = Literal["documents", "slow", "learning"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A handler takes a list of keys. It may be run twice on one key, so it must do no harm the second time."""
+
+    handler: str  # a dotted path, so that a process imports only the work that it does
+    queue: Queue
+    batch: int = 1  # the most keys that the handler is given at once
+    seconds: int = 600  # a handler that takes longer is killed
+    every: int | None = None  # seconds between runs, for work that the scheduler asks for, with the key ""
+    gave_up: str | None = None  # a dotted path, called with a key and the cause when its job is set aside
+
+
+KINDS = {
+    "process": Kind(
+        "chainapp.desk.processing.process_quick", "documents", batch=32, gave_up="chainapp.desk.processing.fail"
+    ),
+    "process_slow": Kind("chainapp.desk.processing.process", "slow", gave_up="chainapp.desk.processing.fail"),
+}

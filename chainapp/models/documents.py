@@ -1,0 +1,60 @@
+from django.db import models
+from django.utils import timezone
+
+from chainapp.events import Submission
+from chainapp.events.document import PLAIN_TEXT
+
+
+class Document(models.Model):
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        PROCESSED = "processed"
+        FAILED = "failed"
+
+    class Review(models.TextChoices):
+        NOT_NEEDED = "none"
+        WAITING = "waiting"
+        DONE = "done"
+
+    name = models.TextField()  # the id or file name that it came with
+    fingerprint = models.CharField(max_length=64, unique=True)
+    source = models.CharField(max_length=200, db_index=True)  # the outlet, feed or file that it came from
+    title = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    published = models.CharField(max_length=40, blank=True)  # as in Submission
+    media_type = models.CharField(max_length=100, default=PLAIN_TEXT)
+    received = models.DateTimeField(default=timezone.now)
+
+    text = models.TextField(blank=True)  # what spans index
+    untranslated_text = models.TextField(blank=True)  # when `text` is a translation
+    language = models.CharField(max_length=8, blank=True)  # as it was written
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+    review = models.CharField(max_length=10, choices=Review, default=Review.NOT_NEEDED)
+    doubt = models.FloatField(default=0)  # from 0 to 1: how much a review would teach
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["status", "id"]),
+            models.Index(fields=["review", "id"]),
+            models.Index(fields=["review", "doubt", "id"]),
+        ]
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+    def submission(self) -> Submission:
+        """The document as a chain takes it. A file that has been read once is not read again."""
+        about = {"title": self.title, "url": self.url, "published": self.published}
+        if self.text:
+            return Submission(self.name, self.untranslated_text or self.text, PLAIN_TEXT, **about)  # type: ignore[arg-type]
+        return Submission(self.name, bytes(self.original.content), self.media_type, **about)  # type: ignore[arg-type]
+
+
+class Original(models.Model):
+    """A file as it arrived. It is a row so that every host can read it and one transaction stores a document."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
+    content = models.BinaryField()

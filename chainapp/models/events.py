@@ -1,0 +1,52 @@
+from typing import Any, Self
+
+from django.db import models
+
+from chainapp.events import Event, Place
+
+
+class EventRecord(models.Model):
+    """An event as analysts see and edit it. Its history is its traces."""
+
+    class Status(models.TextChoices):
+        UNREVIEWED = "unreviewed"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+        IGNORED = "ignored"
+
+    document = models.ForeignKey("Document", models.CASCADE, related_name="events")
+    extraction = models.ForeignKey("Extraction", models.SET_NULL, null=True, related_name="+")  # None if added by hand
+    data = models.JSONField()
+    status = models.CharField(max_length=12, choices=Status, default=Status.UNREVIEWED)
+    revision = models.PositiveIntegerField(default=0)  # counts analysts' changes, so that a stale edit is noticed
+
+    # Copies of parts of `data`, for the database to filter, sort and count by. Setting `value` keeps them in step.
+    type = models.CharField(max_length=60)
+    date_start = models.DateField(null=True)
+    date_end = models.DateField(null=True)
+    place_name = models.TextField(blank=True)
+    country = models.CharField(max_length=2, blank=True)
+    lat = models.FloatField(null=True)
+    lon = models.FloatField(null=True)
+    precision = models.CharField(max_length=10, blank=True)
+    killed = models.PositiveIntegerField(null=True)
+    wounded = models.PositiveIntegerField(null=True)
+
+    @classmethod
+    def of(cls, event: Event, **fields: Any) -> Self:
+        record = cls(**fields)
+        record.value = event
+        return record
+
+    @property
+    def value(self) -> Event:
+        return Event.from_json(self.data)
+
+    @value.setter
+    def value(self, event: Event) -> None:
+        place = event.place or Place("")
+        self.data = event.to_json()
+        self.type, self.killed, self.wounded = event.type, event.killed, event.wounded
+        self.date_start, self.date_end = (event.date.start, event.date.end) if event.date else (None, None)
+        self.place_name, self.country, self.precision = place.name, place.country or "", place.precision or ""
+        self.lat, self.lon = place.lat, place.lon

@@ -1,0 +1,112 @@
+"""Django's settings. All that a desk may change comes from the environment: see docs/configuration.md."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import dj_database_url
+from filelock import FileLock
+
+from chainapp.environment import option
+from chainapp.errors import UserError
+from chainapp.home import home
+
+HOME = home()
+PACKAGES = Path(__file__).resolve().parent.parent
+
+
+def _stored_secret_key() -> str:
+    path = HOME / "secret-key"
+    with FileLock(HOME / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+def _database(url: str) -> dict:
+    if not url:
+        # A deferred transaction that starts to write fails at once when another writer got there first.
+        options = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        }
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise UserError("CHAINAPP_DATABASE_URL must look like postgresql://user:password@host:5432/database.")
+    return dict(dj_database_url.parse(url))
+
+
+DEBUG = False
+SECRET_KEY = option("SECRET_KEY", "") or _stored_secret_key()
+DATABASES = {"default": _database(option("DATABASE_URL", "")) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BROKER_URL = option("BROKER_URL", "")
+
+# The address that people type, when a proxy stands in front.
+PUBLIC_URL = option("PUBLIC_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "chainapp",
+    "workers",
+    "analyst_ui",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "analyst_ui.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A checkout keeps them at the top; a wheel carries them inside analyst_ui.
+        "DIRS": [PACKAGES / "templates"] if (PACKAGES / "manage.py").exists() else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "chainapp.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "/"
+
+USE_I18N = False
+TIME_ZONE = option("TIME_ZONE", "UTC")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": option("LOG_LEVEL", "WARNING").upper()},
+}
