@@ -1,0 +1,249 @@
+import django.contrib.auth.models
+import django.contrib.auth.validators
+import django.db.models.deletion
+import django.utils.timezone
+import uuid
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('auth', '0012_alter_user_first_name_max_length'),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Document',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('fingerprint', models.CharField(max_length=64, unique=True)),
+                ('source', models.CharField(db_index=True, max_length=200)),
+                ('title', models.TextField(blank=True)),
+                ('url', models.TextField(blank=True)),
+                ('published', models.CharField(blank=True, max_length=40)),
+                ('media_type', models.CharField(default='text/plain', max_length=100)),
+                ('received', models.DateTimeField(default=django.utils.timezone.now)),
+                ('text', models.TextField(blank=True)),
+                ('untranslated_text', models.TextField(blank=True)),
+                ('language', models.CharField(blank=True, max_length=8)),
+                ('status', models.CharField(choices=[('queued', 'Queued'), ('processed', 'Processed'), ('failed', 'Failed')], default='queued', max_length=10)),
+                ('error', models.TextField(blank=True)),
+                ('review', models.CharField(choices=[('none', 'Not Needed'), ('waiting', 'Waiting'), ('done', 'Done')], default='none', max_length=10)),
+                ('doubt', models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='EventRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('data', models.JSONField()),
+                ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('type', models.CharField(max_length=60)),
+                ('date_start', models.DateField(null=True)),
+                ('date_end', models.DateField(null=True)),
+                ('place_name', models.TextField(blank=True)),
+                ('country', models.CharField(blank=True, max_length=2)),
+                ('lat', models.FloatField(null=True)),
+                ('lon', models.FloatField(null=True)),
+                ('precision', models.CharField(blank=True, max_length=10)),
+                ('killed', models.PositiveIntegerField(null=True)),
+                ('wounded', models.PositiveIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='EventType',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60, unique=True)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Extraction',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(blank=True, max_length=100)),
+                ('shown', models.BooleanField(default=True)),
+                ('event_data', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=30)),
+                ('key', models.CharField(blank=True, max_length=100)),
+                ('due', models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ('claim', models.UUIDField(db_index=True, null=True)),
+                ('asked_again', models.BooleanField(default=False)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='KnowledgeRevision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.UUIDField(default=uuid.uuid4)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Run',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('policy_version', models.PositiveIntegerField(default=0)),
+                ('chain', models.TextField()),
+                ('step_data', models.JSONField()),
+                ('cpu_ms', models.FloatField()),
+                ('price', models.FloatField(default=0)),
+                ('stopped', models.BooleanField(default=True)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Spending',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(max_length=60)),
+                ('day', models.DateField()),
+                ('amount', models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Trace',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('action', models.CharField(choices=[('edit', 'Edit'), ('accept', 'Accept'), ('bulk_accept', 'Bulk Accept'), ('reject', 'Reject'), ('bulk_reject', 'Bulk Reject'), ('ignore', 'Ignore'), ('add', 'Add'), ('split', 'Split'), ('join', 'Join'), ('nothing_here', 'Nothing Here'), ('prefer', 'Prefer'), ('open_source', 'Open Source'), ('export', 'Export'), ('teach', 'Teach'), ('undo', 'Undo')], max_length=20)),
+                ('changes', models.JSONField(default=list)),
+                ('detail', models.JSONField(default=dict)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Version',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('number', models.PositiveIntegerField()),
+                ('content', models.BinaryField()),
+                ('live', models.BooleanField(default=False)),
+                ('gate', models.JSONField(default=dict)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='User',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('password', models.CharField(max_length=128, verbose_name='password')),
+                ('last_login', models.DateTimeField(blank=True, null=True, verbose_name='last login')),
+                ('is_superuser', models.BooleanField(default=False, help_text='Designates that this user has all permissions without explicitly assigning them.', verbose_name='superuser status')),
+                ('username', models.CharField(error_messages={'unique': 'A user with that username already exists.'}, help_text='Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.', max_length=150, unique=True, validators=[django.contrib.auth.validators.UnicodeUsernameValidator()], verbose_name='username')),
+                ('first_name', models.CharField(blank=True, max_length=150, verbose_name='first name')),
+                ('last_name', models.CharField(blank=True, max_length=150, verbose_name='last name')),
+                ('email', models.EmailField(blank=True, max_length=254, verbose_name='email address')),
+                ('is_staff', models.BooleanField(default=False, help_text='Designates whether the user can log into this admin site.', verbose_name='staff status')),
+                ('is_active', models.BooleanField(default=True, help_text='Designates whether this user should be treated as active. Unselect this instead of deleting accounts.', verbose_name='active')),
+                ('date_joined', models.DateTimeField(default=django.utils.timezone.now, verbose_name='date joined')),
+                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Viewer'), (2, 'Analyst'), (3, 'Admin')], default=2)),
+                ('groups', models.ManyToManyField(blank=True, help_text='The groups this user belongs to. A user will get all permissions granted to each of their groups.', related_name='user_set', related_query_name='user', to='auth.group', verbose_name='groups')),
+                ('user_permissions', models.ManyToManyField(blank=True, help_text='Specific permissions for this user.', related_name='user_set', related_query_name='user', to='auth.permission', verbose_name='user permissions')),
+            ],
+            options={
+                'verbose_name': 'user',
+                'verbose_name_plural': 'users',
+                'abstract': False,
+            },
+            managers=[
+                ('objects', django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Original',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
+                ('content', models.BinaryField()),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['status', 'id'], name='chainapp_do_status_3ea6d6_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['review', 'id'], name='chainapp_do_review_e4e4ff_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['review', 'doubt', 'id'], name='chainapp_do_review_8ee0f5_idx'),
+        ),
+        migrations.AddField(
+            model_name='eventrecord',
+            name='document',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document'),
+        ),
+        migrations.AddField(
+            model_name='eventtype',
+            name='parent',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='children', to='chainapp.eventtype'),
+        ),
+        migrations.AddField(
+            model_name='eventrecord',
+            name='extraction',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='chainapp.extraction'),
+        ),
+        migrations.AddIndex(
+            model_name='job',
+            index=models.Index(fields=['kind', 'due'], name='chainapp_jo_kind_2e71bb_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(fields=('kind', 'key'), name='one_job_a_subject'),
+        ),
+        migrations.AddField(
+            model_name='run',
+            name='document',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='chainapp.document'),
+        ),
+        migrations.AddField(
+            model_name='extraction',
+            name='run',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extractions', to='chainapp.run'),
+        ),
+        migrations.AddConstraint(
+            model_name='spending',
+            constraint=models.UniqueConstraint(fields=('service', 'day'), name='one_sum_a_day'),
+        ),
+        migrations.AddField(
+            model_name='trace',
+            name='document',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='traces', to='chainapp.document'),
+        ),
+        migrations.AddField(
+            model_name='trace',
+            name='undoes',
+            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='chainapp.trace'),
+        ),
+        migrations.AddField(
+            model_name='trace',
+            name='user',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='traces', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddConstraint(
+            model_name='version',
+            constraint=models.UniqueConstraint(fields=('name', 'number'), name='version_numbers_are_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='version',
+            constraint=models.UniqueConstraint(condition=models.Q(('live', True)), fields=('name',), name='one_live_version'),
+        ),
+    ]
