@@ -1,0 +1,57 @@
+// What every page needs: the CSRF token, a banner for requests that fail, and menus that close.
+
+const banner = document.getElementById("failure");
+const signIn = banner.querySelector("a");
+let failed = null;
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  // Read each time, because signing in again in another tab changes it.
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+  detail.headers["X-CSRFToken"] = token;
+  detail.formData.delete("csrfmiddlewaretoken");
+});
+
+function report(request, message, { offerSignIn = false } = {}) {
+  failed = request;
+  banner.querySelector("span").textContent = message;
+  signIn.hidden = !offerSignIn;
+  banner.hidden = false;
+}
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, requestConfig } = event.detail;
+  if (new URL(xhr.responseURL).pathname === signIn.pathname) {
+    event.preventDefault();
+    report(requestConfig, "You have been signed out. Sign in again in a new tab, then try again here.", { offerSignIn: true });
+  } else if (xhr.status < 400 && requestConfig.path === failed?.path) {
+    banner.hidden = true;
+  }
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
+  const causes = {
+    403: "That was refused: you have been signed out, or your role does not allow it.",
+    404: "That no longer exists.",
+    413: "That is too large to send.",
+    429: "Too many requests. Wait a moment.",
+  };
+  const cause = causes[xhr.status] ?? `The server could not do that (error ${xhr.status}). What you typed is still here.`;
+  report(requestConfig, cause, { offerSignIn: xhr.status === 403 });
+});
+
+document.addEventListener("htmx:sendError", ({ detail }) => {
+  report(detail.requestConfig, "The server did not answer. What you typed is still here.");
+});
+
+banner.querySelector("[data-dismiss]").addEventListener("click", () => (banner.hidden = true));
+banner.querySelector("[data-retry]").addEventListener("click", () => {
+  banner.hidden = true;
+  htmx.ajax(failed.verb, failed.path, { source: failed.elt, values: failed.formData });
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
+}
+
+document.addEventListener("click", ({ target }) => closeMenus(!target.closest(".menu-items :is(a, button)") && target.closest(".menu")));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());

@@ -1,0 +1,50 @@
+"""Showing the fields of an event in the same way on every page."""
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from chainapp.events import DateRange, Event, Place
+from chainapp.events.wording import PLACE_PRECISIONS, date_precision, date_words, place_words
+from chainapp.models import EventRecord
+
+register = template.Library()
+
+UNKNOWN = mark_safe('<span class="unknown">unknown</span>')
+WITH_PRECISION = '<bdi>{}</bdi> <span class="precision">{}</span>'
+
+
+@register.filter
+def when(date: DateRange | None) -> str:
+    if not date:
+        return UNKNOWN
+    return format_html(WITH_PRECISION, date_words(date), date_precision(date)) if date.start else date_words(date)
+
+
+@register.filter
+def where(place: Place | None) -> str:
+    return format_html(WITH_PRECISION, place_words(place), PLACE_PRECISIONS[place.precision]) if place else UNKNOWN
+
+
+@register.filter
+def toll(count: int | None) -> str:
+    return UNKNOWN if count is None else f"{count:,}"
+
+
+@register.filter
+def tolls(event: Event | EventRecord) -> str:
+    """The tolls that are known, as in "3 killed, 0 wounded"."""
+    counts = {"killed": event.killed, "wounded": event.wounded}
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count is not None)
+
+
+@register.filter
+def summary(event: Event) -> str:
+    """One line of plain text."""
+    parts = [event.place and event.place.name, event.date and date_words(event.date), tolls(event)]
+    return " · ".join(filter(None, [event.type.capitalize(), *parts]))
+
+
+@register.filter
+def status_badge(status: str) -> str:
+    return format_html('<span class="badge {}">{}</span>', status, EventRecord.Status(status).label)

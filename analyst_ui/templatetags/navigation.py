@@ -1,0 +1,19 @@
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.RequestContext, label: str, name: str, *other_names: str) -> str:
+    """A link to the route `name`, marked as current on that page, below it, and on the other routes named."""
+    try:
+        url = reverse(name)
+    except NoReverseMatch:
+        return ""
+    request = context["request"]
+    here = request.resolver_match.url_name in (name, *other_names) or (
+        request.path.startswith(url.removesuffix("/") + "/") and url != "/"
+    )
+    return format_html('<a href="{}"{}>{}</a>', url, " aria-current=page" if here else "", label)
