@@ -36,7 +36,7 @@ def process(keys: Sequence[str], restrict: Callable[[Policy], Policy] = lambda p
     finished = {}
     for document in Document.objects.filter(pk__in=keys, status=Document.Status.QUEUED).order_by("pk"):
         try:
-            finished[document.pk] = _checked(run(Episode(toolbox, Resource(document.submission())), restrict(policy)))
+            finished[document.pk] = checked(run(Episode(toolbox, Resource(document.submission())), restrict(policy)))
         except _TooSlowError:
             enqueue("process_slow", [document.pk])
         except UserError as error:
@@ -65,7 +65,7 @@ def _without_waiting(policy: Policy) -> Policy:
     return choose
 
 
-def _checked(episode: Episode) -> Episode:
+def checked(episode: Episode) -> Episode:
     """A document that nothing managed to read must not pass for one with no events."""
     if "events" in episode.resource:
         return episode

@@ -1,0 +1,1 @@
+"""Reading what analysts receive: files, rows, pages and feeds. Nothing here touches the database."""

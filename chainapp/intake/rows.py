@@ -1,0 +1,106 @@
+"""Documents that arrive as the rows of a file."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from chainapp.errors import UserError
+from chainapp.events import Event, Submission
+from chainapp.intake.published import Order, iso_published
+from chainapp.intake.text import decode, document_text, lines, storable
+
+# What people call each field, the likeliest first.
+FIELD_NAMES = {
+    "text": ("text", "body", "content", "fulltext", "articletext", "texte", "texto", "article", "summary",
+             "description", "notes"),
+    "id": ("id", "documentid", "docid"),
+    "title": ("title", "headline", "subject", "titre", "titulo", "título"),
+    "url": ("url", "link", "sourceurl"),
+    "published": ("published", "publishedat", "publisheddate", "datepublished", "publicationdate", "pubdate", "date",
+                  "fecha"),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A file or row that gave no document. Those around it are still read."""
+
+    name: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+
+Reading = Submission | Unreadable
+
+
+@lru_cache(maxsize=1024)
+def plain_name(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def field_of(row: Mapping[str, Any], field: str) -> Any:
+    """The value under the likeliest name for the field that the row has."""
+    return next((row[name] for name in FIELD_NAMES[field] if name in row), None)
+
+
+def submission_of(
+    row: Mapping[str, Any], default_id: str, order: Callable[[], Order | None] = lambda: None
+) -> Submission:
+    """The unlabelled document in a row whose keys are plain names."""
+    text = field_of(row, "text")
+    if not isinstance(text, str | None):
+        raise UserError("Its text must be a string.")
+    given = {field: field_of(row, field) for field in ("id", "title", "url")}
+    name, title, url = ("" if value is None else storable(str(value)) for value in given.values())
+    return Submission(
+        id=name or default_id,
+        content=document_text(text or ""),
+        title=title.strip(),
+        url=url.strip(),
+        published=iso_published(field_of(row, "published"), order),
+    )
+
+
+def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+    for number, line in enumerate(lines(decode(data)), 1):
+        if line.strip():
+            try:
+                yield _json_document(line, f"{name}:{number}", labelled)
+            except UserError as error:
+                yield Unreadable(f"{name}, line {number}", str(error))
+
+
+def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
+    try:
+        parsed = json.loads(line, strict=False)
+    except RecursionError:
+        raise UserError("Its JSON is nested too deeply.") from None
+    except ValueError as error:
+        raise UserError(f"It is not JSON ({getattr(error, 'msg', error)}). Write one object a line.") from None
+    if not isinstance(parsed, dict):
+        raise UserError('It must be one object, such as {"id": "1", "text": "…"}.')
+    row = {plain_name(key): value for key, value in parsed.items()}
+    submission = submission_of(row, default_id)
+    return submission.but(events=_labels(row["events"])) if labelled and row.get("events") is not None else submission
+
+
+def _labels(events: object) -> tuple[Event, ...]:
+    if not isinstance(events, list) or not all(isinstance(event, dict) for event in events):
+        raise UserError("Its events must be a list of objects.")
+    try:
+        return tuple(Event.from_json(_storable_json(event)) for event in events)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"One of its events is wrong: {error}.") from None
+
+
+def _storable_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable(key): _storable_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable_json(item) for item in value]
+    return storable(value) if isinstance(value, str) else value

@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from typing import Any
+
+import msgspec
+
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import expert, full
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
+from chainapp.desk.knowledge import current_knowledge, current_toolbox
+from chainapp.desk.processing import checked
+from chainapp.errors import UserError
+from chainapp.feedback.live import live_policy
+from chainapp.intake.rows import Unreadable
+from workers.command import DeskCommand
+from workers.inputs import Inputs
+
+FIXED_CHAINS = {"expert": expert, "full": full}
+
+
+class Command(DeskCommand):
+    help = "Print each document's events as one line of JSON. Nothing is stored, and labels are ignored."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("sources", nargs="+", metavar="FILE", help="a file, a folder or a URL")
+        parser.add_argument("--chain", choices=["learned", *FIXED_CHAINS], default="learned")
+
+    def handle(self, *, sources: list[str], chain: str, **_: Any) -> None:
+        toolbox = current_toolbox()
+        policy = FIXED_CHAINS.get(chain) or live_policy(current_knowledge())[0]
+        inputs = Inputs(sources, "Extracting")
+        for submission in inputs:
+            try:
+                episode = checked(run(Episode(toolbox, Resource(submission)), policy))
+            except UserError as error:
+                inputs.report(Unreadable(submission.id, str(error)))
+            else:
+                self.stdout.write(msgspec.json.encode(_result(episode)).decode())
+        inputs.finish()
+
+
+def _result(episode: Episode) -> dict[str, Any]:
+    resource = episode.resource
+    texts, languages = resource.every("text"), resource.every("language")
+    when_known = {
+        "title": resource.title,
+        "url": resource.document.url,
+        "published": resource.published,
+        "untranslated_text": texts[0].value if len(texts) > 1 else "",
+        "errors": {step.action: step.error for step in episode.steps if step.error},
+    }
+    return {
+        "id": resource.document.id,
+        "text": resource.text,
+        "language": languages[0].value if languages else None,
+        "events": [event.to_json() for event in resource.events],
+        "chain": episode.chain,
+        "cpu_ms": round(episode.cpu_ms, 3),
+    } | {key: value for key, value in when_known.items() if value}

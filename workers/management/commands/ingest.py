@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from chainapp.desk.storing import store
+from workers.command import DeskCommand
+from workers.inputs import Inputs
+
+
+class Command(DeskCommand):
+    help = "Store documents and queue them for the workers of `chainapp serve`. Labels are ignored."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("sources", nargs="+", metavar="FILE|FOLDER|URL")
+
+    def handle(self, *, sources: list[str], **_: Any) -> None:
+        inputs = Inputs(sources, "Storing")
+        were_new: Counter[bool] = Counter()
+        for source, batch in inputs.batches(200):
+            were_new.update(is_new for _, is_new in store(batch, Path(source).absolute().name))
+        self.stdout.write(f"Queued {were_new[True]:,} new; {were_new[False]:,} already on the desk.")
+        inputs.finish()
