@@ -71,6 +71,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('service', models.CharField(blank=True, max_length=100)),
+                ('chain', models.TextField(blank=True)),
                 ('shown', models.BooleanField(default=True)),
                 ('event_data', models.JSONField()),
             ],
