@@ -1,17 +1,48 @@
 """The base of Chainapp's commands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from chainapp.errors import UserError
+from chainapp.home import home
 
 
 class DeskCommand(BaseCommand):
-    """A command that sets the desk up on first use."""
+    """A command that sets the desk up on first use, and upgrades it on the first use of a new release."""
 
     requires_system_checks = []  # they import every view, which a command has no use for
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
+    }
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        from django.core.management import call_command
+        try:
+            self.set_up()
+            return super().execute(*args, **options)
+        except OperationalError as error:
+            raise UserError(f"The database cannot be used: {str(error).strip()}") from error
 
-        call_command("migrate", verbosity=0, skip_checks=True)
-        return super().execute(*args, **options)
+    def set_up(self) -> None:
+        with _one_at_a_time():
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Processes that start together, on one host or on several, must not all migrate."""
+    if connection.vendor == "sqlite":
+        with FileLock(home() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('chainapp migrate'))")
+        yield
+        cursor.execute("SELECT pg_advisory_unlock(hashtext('chainapp migrate'))")

@@ -1,5 +1,7 @@
 """The two chains that nobody learns."""
 
+from collections.abc import Sequence
+
 from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.runner import Choice
 from chainapp.chain.service import Stage
@@ -7,9 +9,7 @@ from chainapp.chain.service import Stage
 
 def expert(episode: Episode) -> Choice:
     """Read the document, translate it only if the gazetteers cannot read it, extract, and place what was found."""
-    offered = [service.name for service in episode.callable_services()]
-    wanted = ["normalise", "language", "gazetteer", "translate", "geocode"]
-    return Choice(next((name for name in wanted if name in offered), STOP))
+    return first_of(["normalise", "language", "gazetteer", "translate", "geocode"], episode)
 
 
 def full(episode: Episode) -> Choice:
@@ -17,3 +17,9 @@ def full(episode: Episode) -> Choice:
     # A gate and a filter only save work.
     helpful = (service for service in episode.callable_services() if service.stage not in {Stage.GATE, Stage.FILTER})
     return Choice(next((service.name for service in helpful), STOP))
+
+
+def first_of(wanted: Sequence[str], episode: Episode) -> Choice:
+    """The first of these services that can be called now."""
+    offered = {service.name for service in episode.callable_services()}
+    return Choice(next((name for name in wanted if name in offered), STOP))

@@ -82,14 +82,13 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
     queued = Document.objects.select_for_update().filter(pk__in=episodes, status=Document.Status.QUEUED).order_by("pk")
     documents = list(queued)
     runs = Run.objects.bulk_create(_run_of(document, episodes[document.pk], policy_version) for document in documents)
-    readings = [_extractions_of(row, episodes[row.document_id]) for row in runs]
-    Extraction.objects.bulk_create(extraction for pair in readings for extraction in pair)
+    extractions = Extraction.objects.bulk_create(extraction_of(episodes[row.document_id], row) for row in runs)
 
     # Once an analyst has touched a document, its events and the text that their spans index are theirs.
     touched = set(Document.objects.filter(pk__in=episodes, traces__isnull=False).values_list("pk", flat=True))
     EventRecord.objects.filter(document__in=[d for d in documents if d.pk not in touched]).delete()
     records = []
-    for document, (shown, *_) in zip(documents, readings, strict=True):
+    for document, shown in zip(documents, extractions, strict=True):
         resource = episodes[document.pk].resource
         changes: dict[str, object] = {"status": Document.Status.PROCESSED}
         if document.pk not in touched:
@@ -111,15 +110,16 @@ def _run_of(document: Document, episode: Episode, policy_version: int) -> Run:
     )
 
 
-def _extractions_of(row: Run, episode: Episode) -> list[Extraction]:
-    """The run's result, and then an earlier extractor's reading if there was one."""
-    readings = [
-        annotation
-        for annotation in episode.resource.every("events")
-        if episode.toolbox[annotation.service].stage < Stage.ENRICH
-    ]
-    events = [event.to_json() for event in episode.resource.events]
-    return [Extraction(run=row, service=readings[-1].service if readings else "", event_data=events)]
+def extraction_of(episode: Episode, row: Run, shown: bool = True) -> Extraction:
+    services = [annotation.service for annotation in episode.resource.every("events")]
+    extractors = [name for name in services if episode.toolbox[name].stage < Stage.ENRICH]
+    return Extraction(
+        run=row,
+        service=extractors[-1] if extractors else "",
+        chain=" ".join(episode.chain),
+        shown=shown,
+        event_data=[event.to_json() for event in episode.resource.events],
+    )
 
 
 def _findings(document: Document, resource: Resource) -> dict[str, object]:

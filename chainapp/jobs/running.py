@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from chainapp.errors import UserError
-from chainapp.jobs.kinds import KINDS
+from chainapp.jobs.kinds import KINDS, Queue
 from chainapp.models import Job
 
 logger = logging.getLogger(__name__)
@@ -26,6 +26,10 @@ MAX_ATTEMPTS = 4
 def due_jobs() -> QuerySet[Job]:
     """Those that are waiting, and those whose worker has let the lease run out."""
     return Job.objects.filter(due__lte=timezone.now())
+
+
+def due_kinds(queue: Queue) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.queue == queue and due_jobs().filter(kind=name).exists()]
 
 
 def run_batch(kind: str) -> bool:

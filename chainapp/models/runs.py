@@ -28,6 +28,7 @@ class Extraction(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="extractions")
     service = models.CharField(max_length=100, blank=True)  # the extractor
+    chain = models.TextField(blank=True)  # a second reading's differs from its run's
     # False for a second reading, which is offered to the analyst as the other of two to pick from.
     shown = models.BooleanField(default=True)
     event_data = models.JSONField()

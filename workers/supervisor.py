@@ -1,0 +1,56 @@
+"""Keeping a set of processes running, and stopping them together."""
+
+import logging
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+logger = logging.getLogger(__name__)
+
+GRACE_SECONDS = 5  # work that is cut short after this is picked up again when its lease ends
+
+
+class Supervisor:
+    """Runs `chainapp` commands as child processes until this one is told to stop."""
+
+    def __init__(self, commands: Mapping[str, Sequence[str]]) -> None:
+        self.commands = commands
+        self.stopping = threading.Event()
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: self.stopping.set())
+        for name in self.commands:
+            self._start(name)
+        return self
+
+    def watch(self, seconds: float) -> bool:
+        """Wait, then start again any child that has died. Returns False once it is time to stop."""
+        if self.stopping.wait(seconds):
+            return False
+        for name, child in self.children.items():
+            if child.poll() is not None:
+                logger.warning("The %s ended with status %s; starting it again.", name, child.returncode)
+                self._start(name)
+        return True
+
+    def __exit__(self, *_: object) -> None:
+        for child in self.children.values():
+            child.terminate()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for child in self.children.values():
+            try:
+                child.wait(max(deadline - time.monotonic(), 0))
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+
+    def _start(self, name: str) -> None:
+        # -P keeps a folder named `workers` in the current directory from being run instead.
+        command = [sys.executable, "-P", "-m", "workers", *self.commands[name]]
+        self.children[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
