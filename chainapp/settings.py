@@ -107,6 +107,12 @@ TIME_ZONE = option("TIME_ZONE", "UTC")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(message)s"},
+        "json": {"class": "chainapp.logs.JsonFormatter"},
+    },
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "json" if option("LOG_JSON", False) else "text"}
+    },
     "root": {"handlers": ["stderr"], "level": option("LOG_LEVEL", "WARNING").upper()},
 }

@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.conf import settings as django_settings
 from django.test import Client
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
@@ -13,6 +14,14 @@ settings.load_profile("quick")
 
 PASSWORD = "a long test password"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Parallel runs have a home each, and so a SQLite file each. On a server they need names of their own."""
+    database = django_settings.DATABASES["default"]
+    if "postgresql" in database["ENGINE"]:
+        database["TEST"]["NAME"] = f"test_chainapp_{os.environ.get('PYTEST_XDIST_WORKER', 'main')}"
 
 
 def signed_in(name, role):

@@ -8,10 +8,14 @@ import tempfile
 os.environ["CHAINAPP_HOME"] = tempfile.mkdtemp(prefix="chainapp-tests-")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 atexit.register(shutil.rmtree, os.environ["CHAINAPP_HOME"], ignore_errors=True)
+if broker := os.environ.get("CHAINAPP_BROKER_URL"):  # parallel runs must not take each other's messages
+    os.environ["CHAINAPP_BROKER_URL"] = (
+        f"{broker.rpartition('/')[0]}/{os.environ.get('PYTEST_XDIST_WORKER', 'gw0')[2:]}"
+    )
 
 from chainapp.settings import *  # noqa: E402, F403
-from chainapp.settings import DATABASES, HOME  # noqa: E402
+from chainapp.settings import DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}  # a real file, with real locking
+    DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}  # a real file, which workers can share
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

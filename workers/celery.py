@@ -23,7 +23,7 @@ def _broker() -> dict[str, Any]:
     messages = str(home("broker", "messages"))
     folders = {"data_folder_in": messages, "data_folder_out": messages, "control_folder": home("broker", "control")}
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport": "workers.transport:Transport",
         "broker_transport_options": {**folders, "polling_interval": 0.05},
     }

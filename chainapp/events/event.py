@@ -101,7 +101,8 @@ class Event(Value, frozen=True):
     def to_json(self) -> dict[str, Any]:
         # A missing key means "not labelled", so an unknown value has to be written out.
         labelled = {field: getattr(self, field) for field in FIELDS if field not in self.unlabelled}
-        data = {"type": self.type} | labelled | msgspec.to_builtins(self.but(unlabelled=frozenset()))
+        data = {"type": self.type} | labelled | msgspec.to_builtins(self)
+        data.pop("unlabelled", None)
         return msgspec.json.decode(msgspec.json.encode(data))
 
     def named(self, role: Role) -> list[Participant]:

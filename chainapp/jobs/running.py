@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -42,15 +43,18 @@ def run_batch(kind: str) -> bool:
     if jobs[0].attempts >= MAX_ATTEMPTS:
         _set_aside(jobs[0], jobs[0].error or "It crashed its worker or ran out of time, every time that it was tried.")
         return True
+    keys, started = [job.key for job in jobs], time.monotonic()
     try:
         with _renewing(mine):
-            import_string(KINDS[kind].handler)([job.key for job in jobs])
+            import_string(KINDS[kind].handler)(keys)
     except Exception as error:
         _failed(jobs, mine, error)
     else:
         with transaction.atomic():
             mine.filter(asked_again=False).delete()
             mine.update(claim=None, due=timezone.now(), attempts=0, error="")
+        fields = {"kind": kind, "keys": keys, "seconds": round(time.monotonic() - started, 3)}
+        logger.info("Finished %d %s jobs", len(keys), kind, extra={"fields": fields})
     return True
 
 
