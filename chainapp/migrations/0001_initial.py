@@ -1,3 +1,4 @@
+import chainapp.models.events
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
@@ -54,6 +55,7 @@ class Migration(migrations.Migration):
                 ('precision', models.CharField(blank=True, max_length=10)),
                 ('killed', models.PositiveIntegerField(null=True)),
                 ('wounded', models.PositiveIntegerField(null=True)),
+                ('lot', models.FloatField(default=chainapp.models.events.draw_lot)),
             ],
         ),
         migrations.CreateModel(
@@ -97,6 +99,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Mention',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(max_length=15)),
+                ('key', models.CharField(max_length=200)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='RateCount',
+            fields=[
+                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('count', models.IntegerField(default=0)),
+                ('expires', models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Run',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -108,6 +126,17 @@ class Migration(migrations.Migration):
                 ('stopped', models.BooleanField(default=True)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.CreateModel(
+            name='SavedFilter',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80)),
+                ('query', models.TextField()),
+            ],
+            options={
+                'ordering': ['name'],
+            },
         ),
         migrations.CreateModel(
             name='Spending',
@@ -169,6 +198,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Actor',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('merged_into', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='absorbed', to='chainapp.actor')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ActorAlias',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('wording', models.CharField(max_length=200)),
+                ('key', models.CharField(max_length=200, unique=True)),
+                ('actor', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='aliases', to='chainapp.actor')),
+                ('origin', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.actor')),
+            ],
+            options={
+                'ordering': ['key'],
+            },
+        ),
+        migrations.CreateModel(
+            name='ApiToken',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('last_used', models.DateField(null=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='api_tokens', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Original',
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
@@ -211,6 +272,11 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('kind', 'key'), name='one_job_a_subject'),
         ),
         migrations.AddField(
+            model_name='mention',
+            name='event',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='mentions', to='chainapp.eventrecord'),
+        ),
+        migrations.AddField(
             model_name='run',
             name='document',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='chainapp.document'),
@@ -219,6 +285,11 @@ class Migration(migrations.Migration):
             model_name='extraction',
             name='run',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extractions', to='chainapp.run'),
+        ),
+        migrations.AddField(
+            model_name='savedfilter',
+            name='user',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='saved_filters', to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddConstraint(
             model_name='spending',
@@ -246,5 +317,25 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='version',
             constraint=models.UniqueConstraint(condition=models.Q(('live', True)), fields=('name',), name='one_live_version'),
+        ),
+        migrations.AddIndex(
+            model_name='actor',
+            index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='eventrecord',
+            index=models.Index(fields=['date_end', 'id', 'status', 'type', 'country', 'date_start', 'document'], name='events_by_date'),
+        ),
+        migrations.AddIndex(
+            model_name='eventrecord',
+            index=models.Index(fields=['lot', 'id', 'date_end', 'lat', 'lon', 'precision', 'status', 'type', 'country', 'date_start', 'document'], name='events_by_lot'),
+        ),
+        migrations.AddIndex(
+            model_name='mention',
+            index=models.Index(fields=['key', 'role', 'event'], name='chainapp_me_key_fa29e9_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='savedfilter',
+            constraint=models.UniqueConstraint(fields=('user', 'name'), name='one_filter_a_name'),
         ),
     ]
