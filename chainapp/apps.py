@@ -4,6 +4,7 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
 from chainapp.events import STARTING_TYPES
+from chainapp.finding.text_index import restore_triggers
 
 
 class ChainappConfig(AppConfig):
@@ -11,6 +12,7 @@ class ChainappConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_add_starting_types, sender=self)
+        post_migrate.connect(restore_triggers, sender=self)
 
 
 def _add_starting_types(sender: AppConfig, **_: Any) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from chainapp.finding.mentions import index_mentions
 from chainapp.models import EventRecord, Trace
 
 
 def events_changed(records: Sequence[EventRecord]) -> None:
     """These events were created, or their value or status changed."""
+    index_mentions(records)
 
 
 def traces_added(traces: Sequence[Trace]) -> None:

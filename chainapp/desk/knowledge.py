@@ -9,7 +9,7 @@ from django.utils import timezone
 from chainapp.chain.knowledge import Knowledge, Model
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Taxonomy
-from chainapp.models import EventType, KnowledgeRevision, Spending, Version
+from chainapp.models import ActorAlias, EventType, KnowledgeRevision, Spending, Version
 
 
 def knowledge_changed() -> None:
@@ -38,6 +38,7 @@ def _toolbox(revision: uuid.UUID) -> Toolbox:
 def _load(revision: uuid.UUID) -> Knowledge:
     return Knowledge(
         types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
+        actors=dict(ActorAlias.objects.values_list("wording", "actor__name")),
         models={version.name: model_of(version) for version in Version.objects.filter(live=True)},
         spend=_spend,
     )

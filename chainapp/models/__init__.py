@@ -1,7 +1,10 @@
 """What a desk stores, one subject a file."""
 
+from chainapp.models.access import ApiToken, RateCount
+from chainapp.models.actors import Actor, ActorAlias
 from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
+from chainapp.models.finding import Mention, SavedFilter
 from chainapp.models.jobs import Job
 from chainapp.models.runs import Extraction, Run
 from chainapp.models.traces import Trace
@@ -10,14 +13,20 @@ from chainapp.models.versions import Version
 from chainapp.models.vocabulary import EventType, KnowledgeRevision, Spending
 
 __all__ = [
+    "Actor",
+    "ActorAlias",
+    "ApiToken",
     "Document",
     "EventRecord",
     "EventType",
     "Extraction",
     "Job",
     "KnowledgeRevision",
+    "Mention",
     "Original",
+    "RateCount",
     "Run",
+    "SavedFilter",
     "Spending",
     "Trace",
     "User",

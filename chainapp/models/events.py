@@ -1,8 +1,17 @@
+import random
 from typing import Any, Self
 
 from django.db import models
 
 from chainapp.events import Event, Place
+
+
+def draw_lot() -> float:
+    return random.random()
+
+
+# What filters test and overviews draw. An index that holds them all answers without reading the rows.
+_FILTERED = ["status", "type", "country", "date_start", "document"]
 
 
 class EventRecord(models.Model):
@@ -31,6 +40,14 @@ class EventRecord(models.Model):
     precision = models.CharField(max_length=10, blank=True)
     killed = models.PositiveIntegerField(null=True)
     wounded = models.PositiveIntegerField(null=True)
+
+    lot = models.FloatField(default=draw_lot)  # the events with the lowest lots are a fair sample of any filter
+
+    class Meta:
+        indexes = [
+            models.Index(name="events_by_date", fields=["date_end", "id", *_FILTERED]),
+            models.Index(name="events_by_lot", fields=["lot", "id", "date_end", "lat", "lon", "precision", *_FILTERED]),
+        ]
 
     @classmethod
     def of(cls, event: Event, **fields: Any) -> Self:

@@ -1,0 +1,162 @@
+"""The filter that the list, the map, the timeline, exports and the API all share."""
+
+import calendar
+import datetime
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from django.db import connection
+from django.db.models import F, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In
+
+from chainapp.desk.knowledge import current_knowledge
+from chainapp.errors import UserError
+from chainapp.events import ROLES
+from chainapp.finding.mentions import name_key
+from chainapp.finding.search import count_up_to, matching_ids
+from chainapp.models import ActorAlias, Document, EventRecord, Mention
+
+LONGEST_VALUE = 500
+EVERY_STATUS = "all"
+_FEW = 2000
+_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+
+
+class FilterError(UserError):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def counted_events() -> QuerySet[EventRecord]:
+    """The rows that each stand for one event. Every list, count, overview and export starts here."""
+    return EventRecord.objects.all()
+
+
+@dataclass(frozen=True)
+class EventFilter:
+    """An empty field puts no condition, except that rejected events are left out unless `status` asks for them."""
+
+    q: str = ""  # words in the event's document: see chainapp.finding.query
+    type: str = ""  # with the types below it
+    since: datetime.date | None = None  # an event matches if any day of its date is in the range
+    until: datetime.date | None = None
+    country: str = ""  # an ISO 3166 alpha-2 code
+    place: str = ""  # the event's place, or one that it lies within
+    actor: str = ""  # in any role, under any alias
+    source: str = ""
+    status: str = ""
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any]) -> Self:
+        """Reads a URL's parameters or a command's options. Raises FilterError."""
+        values: dict[str, Any] = {}
+        for name in (field.name for field in fields(cls)):
+            typed = str(params.get(name) or "").replace("\0", " ").strip()
+            if len(typed) > LONGEST_VALUE:
+                raise FilterError(name, f"A filter's value may be at most {LONGEST_VALUE} characters long.")
+            try:
+                if typed:
+                    values[name] = _READERS.get(name, str)(typed)
+            except ValueError as error:
+                raise FilterError(name, str(error)) from None
+        found = cls(**values)
+        if found.since and found.until and found.since > found.until:
+            raise FilterError("until", f"The dates end on {found.until}, before they start on {found.since}.")
+        return found
+
+    def params(self) -> dict[str, str]:
+        return {name: str(value) for name, value in asdict(self).items() if value}
+
+    def query_string(self) -> str:
+        return urlencode(self.params())
+
+    def events(self) -> QuerySet[EventRecord]:
+        return counted_events().filter(self._own_columns(), *self._related())
+
+    def _own_columns(self) -> Q:
+        found = Q()
+        if self.status != EVERY_STATUS:
+            found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
+        if self.type:
+            found &= Q(type__in=sorted(current_knowledge().types.family(self.type)))
+        if self.since:
+            found &= Q(date_end__gte=self.since)
+        if self.until:
+            found &= Q(date_end__lte=self.until) | Q(date_start__lte=self.until)
+        return found & Q(country=self.country) if self.country else found
+
+    def _related(self) -> list[Any]:
+        conditions = []
+        if self.q:
+            wanted, unwanted = matching_ids(self.q)
+            conditions.append(_among("document_id", wanted) if wanted else ~Q(document_id__in=unwanted))
+        if self.source:
+            conditions.append(_among("document_id", _sql(Document.objects.filter(source=self.source).values("pk"))))
+        if self.place:
+            mentions = Mention.objects.filter(key=name_key(self.place), role=Mention.PLACE)
+            conditions.append(_among("id", _sql(mentions.values("event"))))
+        if self.actor:
+            key = name_key(self.actor)
+            keys = list(ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)) or [key]
+            conditions.append(_among("id", _sql(Mention.objects.filter(key__in=keys, role__in=ROLES).values("event"))))
+        return conditions
+
+
+def _sql(ids: QuerySet[Any, Any]) -> RawSQL:
+    return RawSQL(*ids.query.sql_with_params())
+
+
+def _among(column: str, ids: RawSQL) -> In:
+    # SQLite always starts from the subquery, and reads and sorts every row that it names. When those are many it is
+    # quicker to walk the index that is in the wanted order and stop early. Adding 0 leaves it no other choice.
+    many = connection.vendor == "sqlite" and count_up_to(ids, _FEW) == _FEW
+    return In(F(column) + 0 if many else F(column), ids)
+
+
+def _days(typed: str) -> tuple[datetime.date, datetime.date]:
+    """The first and last day of a year, a month or a day."""
+    if match := _DATE.fullmatch(typed):
+        year, month, day = (int(part) if part else None for part in match.groups())
+        try:
+            first = datetime.date(year or 0, 1 if month is None else month, 1 if day is None else day)
+            last_month = month or 12
+            return first, first.replace(month=last_month, day=day or calendar.monthrange(first.year, last_month)[1])
+        except ValueError:
+            pass
+    raise ValueError(f"“{typed}” is not a date like 2024-03-04, 2024-03 or 2024.")
+
+
+def _country(typed: str) -> str:
+    if re.fullmatch("[A-Za-z]{2}", typed):
+        return typed.upper()
+    import pycountry
+
+    try:
+        return pycountry.countries.lookup(typed).alpha_2
+    except LookupError:
+        raise ValueError(f"“{typed}” is not a known country. Try its two-letter code, such as PK.") from None
+
+
+def _type(typed: str) -> str:
+    return _one_of(typed, sorted(current_knowledge().types.parents), "type")
+
+
+def _one_of(typed: str, choices: list[str], noun: str) -> str:
+    for choice in choices:
+        if choice.casefold() == typed.casefold():
+            return choice
+    raise ValueError(f"There is no {noun} “{typed}”. Choose from: {', '.join(choices)}.")
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "type": _type,
+    "since": lambda typed: _days(typed)[0],
+    "until": lambda typed: _days(typed)[1],
+    "country": _country,
+    "status": lambda typed: _one_of(typed, [*EventRecord.Status.values, EVERY_STATUS], "status"),
+}

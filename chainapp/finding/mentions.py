@@ -1,0 +1,32 @@
+"""The index of the names in events, by which they are filtered by actor and by place."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from chainapp.finding.query import words_of
+from chainapp.models import EventRecord, Mention
+
+LONGEST_NAME = 200
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def name_key(name: str) -> str:
+    """What spellings of one name share, whatever their case, accents, punctuation and leading "the"."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(words_of(plain)).removeprefix("the ")[:LONGEST_NAME]
+
+
+def index_mentions(records: Sequence[EventRecord]) -> None:
+    Mention.objects.filter(event__in=[record.pk for record in records]).delete()
+    Mention.objects.bulk_create(
+        Mention(event_id=record.pk, role=role, key=key) for record in records for role, key in _names(record.data)
+    )
+
+
+def _names(event: dict[str, Any]) -> set[tuple[str, str]]:
+    names = [(who["role"], name) for who in event.get("participants", ()) for name in (who["name"], who.get("actor"))]
+    if place := event.get("place"):
+        names += [(Mention.PLACE, name) for name in (place["name"], *place.get("within", ()))]
+    return {(role, key) for role, name in names if name and (key := name_key(name))}

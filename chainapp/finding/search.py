@@ -1,0 +1,102 @@
+"""Full-text search of documents, on SQLite's FTS5 or PostgreSQL's text search. Case and accents do not count."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Max, Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from chainapp.finding.query import Term, parse, words_of
+from chainapp.models import Document
+
+COMMON = 2000  # a word in this many documents is too dear to rank by, and says little
+MOST_WORDS = 40
+
+Groups = Sequence[Sequence[Term]]  # a term of every group has to be there
+Sql = tuple[str, list[Any]]
+
+
+class Hit(NamedTuple):
+    document_id: int
+    score: float  # higher is better, within one search
+
+
+def documents_matching(typed: str) -> QuerySet[Document]:
+    """The documents that a typed query finds, in no order."""
+    wanted, unwanted = matching_ids(typed)
+    found = Q(pk__in=wanted) if wanted else Q()
+    return Document.objects.filter(found & ~Q(pk__in=unwanted) if unwanted else found)
+
+
+def matching_ids(typed: str) -> tuple[RawSQL | None, RawSQL | None]:
+    """Subqueries for the documents that a query keeps and those that it drops. None puts no condition."""
+    query = parse(typed)
+    if not query.wanted and query.unwanted:
+        return None, RawSQL(*_select([query.unwanted]))
+    return RawSQL(*_select(query.wanted, query.unwanted)), None
+
+
+def best_documents(text: str, limit: int = 10) -> list[Hit]:
+    """The documents with any of the words of `text`, best first. A word that is repeated counts for more.
+
+    The work is bounded however large the archive is: common words are left out where there are rarer ones,
+    and otherwise only the newest documents are ranked.
+    """
+    terms = [Term(word.lower()) for word in words_of(text)[:MOST_WORDS] if any(map(str.isalnum, word))]
+    frequency = {term: count_up_to(RawSQL(*_select([[term]])), COMMON) for term in set(terms)}
+    terms = [term for term in terms if frequency[term]]
+    if not terms:
+        return []
+    rare = [term for term in terms if frequency[term] < COMMON]
+    newest = Document.objects.aggregate(newest=Max("pk"))["newest"]
+    terms, after = (rare, 0) if rare else (terms, newest - COMMON)
+    if connection.vendor == "sqlite":
+        score, weights = "-bm25(chainapp_textindex, 2, 1, 1)", []
+    else:  # ts_rank knows nothing of how rare a word is
+        score = " + ".join([f"%s * ts_rank(words, {_TSQUERY}, 1)"] * len(terms))
+        rarity = {term: math.log((newest + 1) / (frequency[term] + 0.5)) for term in terms}
+        weights = [value for term in terms for value in (rarity[term], term.words, "")]
+    match, parameters = _match([terms])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT rowid, {score} FROM chainapp_textindex WHERE {match} AND rowid > %s ORDER BY 2 DESC, 1 LIMIT %s",
+            [*weights, *parameters, after, limit],
+        )
+        return [Hit(*row) for row in cursor.fetchall()]
+
+
+def count_up_to(ids: RawSQL, most: int) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT count(*) FROM ({ids.sql} LIMIT %s) AS found", [*ids.params, most])
+        return cursor.fetchone()[0]
+
+
+def _select(wanted: Groups, unwanted: Sequence[Term] = ()) -> Sql:
+    match, parameters = _match(wanted, unwanted) if wanted else ("0 = 1", [])
+    return f"SELECT rowid FROM chainapp_textindex WHERE {match}", parameters
+
+
+def _match(wanted: Groups, unwanted: Sequence[Term] = ()) -> Sql:
+    return (_fts5 if connection.vendor == "sqlite" else _tsquery)(wanted, unwanted)
+
+
+def _fts5(wanted: Groups, unwanted: Sequence[Term]) -> Sql:
+    def any_of(terms: Sequence[Term]) -> str:
+        return "({})".format(" OR ".join(f'"{term.words}"' + "*" * term.prefix for term in terms))
+
+    expression = " AND ".join(map(any_of, wanted))
+    return "chainapp_textindex MATCH %s", [f"({expression}) NOT {any_of(unwanted)}" if unwanted else expression]
+
+
+_TSQUERY = "to_tsquery('chainapp', quote_literal(chainapp_fold(%s)) || %s::text)"
+
+
+def _tsquery(wanted: Groups, unwanted: Sequence[Term]) -> Sql:
+    def any_of(terms: Sequence[Term]) -> str:
+        return "({})".format(" || ".join([_TSQUERY] * len(terms)))
+
+    expression = " && ".join(map(any_of, wanted)) + (f" && (!! {any_of(unwanted)})" if unwanted else "")
+    terms = [term for group in (*wanted, unwanted) for term in group]
+    return f"words @@ ({expression})", [value for term in terms for value in (term.words, ":*" * term.prefix)]
