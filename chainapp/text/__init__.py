@@ -1,0 +1,1 @@
+"""Reading text in English, French and Spanish: tokens, sentences, numbers, dates and tolls."""

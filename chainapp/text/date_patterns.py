@@ -1,0 +1,214 @@
+"""The ways of writing a date. Each is a pattern on folded text, with a function that gives the days it means."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from chainapp.text.numbers import number_at
+from chainapp.text.periods import (
+    DAY,
+    MONTHS,
+    UNITS,
+    WEEKDAYS,
+    Period,
+    full_year,
+    latest_day,
+    latest_weekday,
+    units_ago,
+    whole_month,
+    whole_year,
+)
+from chainapp.text.tokens import Text
+
+
+class UnknownDayError(ValueError):
+    """The date is relative, and nothing says when the text was written."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    text: Text
+    own_day: date | None
+    language: str | None
+
+    @property
+    def today(self) -> date:
+        if self.own_day is None:
+            raise UnknownDayError
+        return self.own_day
+
+
+Reader = Callable[[re.Match[str], Setting], Period]
+DIGITS = "0"  # the anchor of patterns that hang on a number and not on a word
+# By the word that a pattern hangs on, in order of preference. Patterns compile on first use.
+PATTERNS: dict[str, list[tuple[str, Reader]]] = {}
+
+
+def _written(anchors: Iterable[str], *patterns: str) -> Callable[[Reader], Reader]:
+    def register(reader: Reader) -> Reader:
+        for anchor in anchors:
+            PATTERNS.setdefault(anchor, []).extend((rf"\b(?:{p})\b".replace(" ", " +"), reader) for p in patterns)
+        return reader
+
+    return register
+
+
+def _any(words: Iterable[str]) -> str:
+    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
+
+
+_MONTH = rf"(?P<month>{_any(MONTHS)})\b"
+_WEEKDAY = _any(WEEKDAYS)
+_NUMBER = r"(?:[12]\d|3[01]|0?[1-9])"
+_ORDINAL = r"(?:st|nd|rd|th|er|ro|o|º|°)?"
+_DAY = rf"(?P<day>{_NUMBER}|first|premier|primero){_ORDINAL}"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_THEN_YEAR = rf"(?:\.?,? (?:of |del? )?{_YEAR}(?! (?:people|person|gmt|hours)))?"
+_THEN_OFFSET = r"(?P<last_year>,? (?:(?:of )?last year|de l'an(?:nee)? derniere?|del ano pasado))?"
+_TO = r"(?:\s*[-–]\s*| (?:and|to|through|au|et|al|y)(?: (?:le|el|the))? )"
+_NAMED = rf"(?:{_WEEKDAY},? (?:the )?)?"
+
+
+@_written([DIGITS], r"(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t\d\d)?")
+def _year_first(match: re.Match[str], setting: Setting) -> Period:
+    day = date(int(match["year"]), int(match["month"]), int(match["day"]))
+    return day, day
+
+
+@_written([DIGITS], r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2((?:19|20)?\d\d)(?![./-]\d)")
+def _in_figures(match: re.Match[str], setting: Setting) -> Period:
+    first, second, year = int(match[1]), int(match[3]), full_year(match[4], setting.own_day)
+    orders = [(second, first), (first, second)]
+    if setting.language == "en" and match[2] != ".":
+        orders.reverse()
+    days = [date(year, month, day) for month, day in orders if month <= 12]
+    if not days:
+        raise ValueError
+    # English is written both ways, and a report does not tell of the future.
+    past = [day for day in days if setting.language == "en" and setting.own_day and day <= setting.own_day + DAY]
+    day = (past or days)[0]
+    return day, day
+
+
+@_written(
+    MONTHS,
+    rf"{_NAMED}(?:(?P<first>{_NUMBER}){_ORDINAL}{_TO}{_NAMED})?{_DAY}(?: of | de | |-){_MONTH}"
+    rf"(?:[- ](?P<short_year>\d\d)(?=\s*(?:[-(\[–—]|[.,](?!\d)|$))|-(?P<dashed_year>\d{{4}})|{_THEN_YEAR}){_THEN_OFFSET}",
+    rf"{_NAMED}{_MONTH}\.? (?:the )?(?:(?P<first>{_NUMBER}){_ORDINAL}{_TO})?{_DAY}\b(?![:.,]\d{{2,3}}\b)"
+    rf"{_THEN_YEAR}{_THEN_OFFSET}",
+)
+def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
+    parts = match.groupdict()
+    month, day = MONTHS[parts["month"]], int(parts["day"]) if parts["day"].isdigit() else 1
+    if written := parts["year"] or parts.get("short_year") or parts.get("dashed_year"):
+        end = date(full_year(written, setting.own_day), month, day)
+    elif parts["last_year"]:
+        end = date(setting.today.year - 1, month, day)
+    else:
+        end = latest_day(month, day, setting.today)
+    return end.replace(day=min(int(parts["first"] or day), day)), end
+
+
+@_written(
+    MONTHS,
+    rf"{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
+    r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month) of|en|depuis|debut|fin|mi"
+    rf"|mois d[e']|desde|(?:mes|finales|principios|mediados) de|pasado)[ -]*{_MONTH}(?P<last> dernier| pasado)?"
+    + _THEN_OFFSET,
+)
+def _month(match: re.Match[str], setting: Setting) -> Period:
+    parts = match.groupdict()
+    month = MONTHS[parts["month"]]
+    if parts.get("year"):
+        return whole_month(int(parts["year"]), month)
+    if parts["month"] in {"mar", "jan", "sept"} or (parts["month"], parts["cue"]) in _NOT_MONTHS:
+        raise ValueError
+    today, is_last = setting.today, parts["cue"] in {"last", "pasado"} or parts["last"]
+    is_last_year = parts["last_year"] or month > today.month or (is_last and month == today.month)
+    start, end = whole_month(today.year - bool(is_last_year), month)
+    return start, min(end, today)
+
+
+_NOT_MONTHS = {("march", "this"), ("may", "this")}
+
+
+@_written(
+    WEEKDAYS,
+    rf"(?:(?:night|nuit|noche) (?:of|from|de|du|del) )?({_WEEKDAY})(?: night)?(?:{_TO}| a | into )({_WEEKDAY})",
+)
+def _two_weekdays(match: re.Match[str], setting: Setting) -> Period:
+    end = latest_weekday(WEEKDAYS[match[2]], setting.today)
+    return latest_weekday(WEEKDAYS[match[1]], end), end
+
+
+@_written(
+    WEEKDAYS,
+    rf"(?P<before>(?:last|past|pasado|next|coming|proximo|santo) )?(?P<name>{_WEEKDAY})"
+    r"(?P<after> (?:(?:of )?last week|de la semaine derniere|de la semana pasada|dernier|pasado|prochain|proximo))?",
+)
+def _weekday(match: re.Match[str], setting: Setting) -> Period:
+    weekday, qualifiers = WEEKDAYS[match["name"]], f"{match['before'] or ''}{match['after'] or ''}"
+    if "santo" in qualifiers:
+        raise ValueError
+    if re.search("next|coming|pro", qualifiers):
+        day = latest_weekday(weekday, setting.today) + 7 * DAY
+    elif re.search("week|sema", qualifiers):
+        day = units_ago(1, "week", setting.today)[0] + weekday * DAY
+    else:
+        day = latest_weekday(weekday, setting.today - DAY * bool(qualifiers))
+    return day, day
+
+
+def _days_back(first: int, last: int, anchors: str, pattern: str) -> None:
+    _written(anchors.split(), pattern)(lambda _, setting: (setting.today - first * DAY, setting.today - last * DAY))
+
+
+_days_back(2, 2, "yesterday hier ayer", "day before yesterday|avant-hier|antes de ayer")
+_days_back(2, 2, "anteayer antier anteanoche", "anteayer|antier|anteanoche")
+_days_back(1, 1, "yesterday hier ayer anoche night veille", "yesterday|hier|ayer|anoche|last night|la veille")
+_days_back(1, 0, "overnight nuit noche", "overnight(?! (?:on|into))|cette nuit|la nuit derniere|pasada noche")
+_days_back(0, 0, "today tonight hui hoy", "today|tonight|aujourd'hui|hoy")
+_days_back(0, 0, "morning afternoon evening", "this (?:morning|afternoon|evening)")
+_days_back(0, 0, "matin midi soir", "ce matin|cet apres-midi|ce midi|ce soir")
+_days_back(0, 0, "manana tarde noche madrugada", "esta (?:manana|tarde|noche|madrugada)")
+_days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
+
+
+@_written(["weekend", "week", "semana"], r"(?:last |pasado )?(?:week-?end|fin de semana)(?: dernier| pasado)?")
+def _weekend(match: re.Match[str], setting: Setting) -> Period:
+    is_last = re.search("last|pasado|dernier", match[0])
+    saturday = latest_weekday(5, setting.today - DAY * (2 if is_last else 0))
+    return saturday, min(saturday + DAY, setting.today)
+
+
+_UNIT = rf"(?P<unit>{_any(UNITS)})"
+_COUNT = r"(?P<count>\w+(?:-\w+)?)"
+
+
+@_written(UNITS, rf"{_COUNT} {_UNIT} ago", rf"(?:il y a|hace) {_COUNT} {_UNIT}")
+def _ago(match: re.Match[str], setting: Setting) -> Period:
+    number = number_at(setting.text, setting.text.token_at(match.start("count")))
+    if not number and match["count"] not in {"a", "an"}:
+        raise ValueError
+    return units_ago(number[0] if number else 1, UNITS[match["unit"]], setting.today)
+
+
+@_written(
+    UNITS,
+    r"(?<!the )(?:last|pasad[oa]) (?P<unit>week|month|year|semana|mes|ano)(?! de\b)",
+    r"(?P<unit>semaine|mois|an|annee|semana|mes|ano) (?:derniere?|passee?|pasad[oa])",
+)
+def _previous_unit(match: re.Match[str], setting: Setting) -> Period:
+    return units_ago(1, UNITS[match["unit"]], setting.today)
+
+
+@_written(UNITS, r"(?:this|cette|ce|est[ae]) (?P<unit>week|month|year|semaine|mois|annee|semana|mes|ano)")
+def _current_unit(match: re.Match[str], setting: Setting) -> Period:
+    return units_ago(0, UNITS[match["unit"]], setting.today)
+
+
+@_written([DIGITS], rf"(?:in|since|during|en|depuis|desde) {_YEAR}(?![-/.,]\d)", rf"(?<=the ){_YEAR}(?= [a-z])")
+def _year(match: re.Match[str], setting: Setting) -> Period:
+    start, end = whole_year(int(match["year"]))
+    return start, min(end, max(setting.own_day or end, start))

@@ -1,0 +1,104 @@
+"""A text as tokens and sentences. Everything works on folded words, so that letter case and accents never matter."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+
+from chainapp.events import Span
+from chainapp.text.sentences import split_sentences
+
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|\S")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+
+class _Folding(dict[int, str]):
+    """A table for str.translate that gives exactly one character for each."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        base = unicodedata.normalize("NFD", letter.lower())[0]
+        self[code] = " " if letter.isspace() else base if base.isascii() else letter.lower()[0]
+        return self[code]
+
+
+_FOLDING = _Folding(str.maketrans("’‘ʼʻ`«»“”‐‑łŁøØđĐıħĦəƏ", "'''''\"\"\"\"--llooddihhaa"))  # type: ignore[arg-type]
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or line breaks, and of the same length, so that offsets carry over."""
+    return text.translate(_FOLDING)
+
+
+def key_of(name: str) -> str:
+    """What two spellings of one name share: "N'Djaména" and "N DJAMENA" both give "n djamena"."""
+    return " ".join(_WORD.findall(fold(name)))
+
+
+def words_of(phrase: str) -> tuple[str, ...]:
+    """The phrase as it would appear in `Text.words`."""
+    return tuple(_TOKEN.findall(fold(phrase)))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(fold(words).split())
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    raw: str
+    folded: str
+    words: list[str]  # folded. Each punctuation mark, hyphen and apostrophe is a token
+    starts: list[int]
+    ends: list[int]
+    sentences: list[range]  # of token indexes
+    sentence_of: list[int]  # for each token
+    cased: bool  # whether capitals mean anything
+
+    def word(self, index: int) -> str:
+        """The token, or "" beyond either end."""
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def span(self, first: int, stop: int) -> Span:
+        return Span.of(self.raw, self.starts[first], self.ends[stop - 1])
+
+    def token_at(self, offset: int) -> int:
+        """The token that holds the character, or else the one before it."""
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def tokens_in(self, span: Span) -> range:
+        return range(self.token_at(span.start), self.token_at(span.end - 1) + 1)
+
+    def sentence_around(self, index: int) -> range:
+        return self.sentences[self.sentence_of[index]]
+
+    def before(self, index: int, count: int) -> list[str]:
+        """Up to `count` words of the same sentence that precede the token, in reading order."""
+        return self.words[max(index - count, self.sentence_around(index).start) : index]
+
+    def after(self, index: int, count: int) -> list[str]:
+        return self.words[index + 1 : min(index + 1 + count, self.sentence_around(index).stop)]
+
+    def capitalised(self, index: int) -> bool:
+        return index < len(self.words) and self.raw[self.starts[index]].isupper()
+
+
+@lru_cache(maxsize=2)
+def analyse(raw: str) -> Text:
+    """Cached, because each service of a chain asks for the same text."""
+    folded = fold(raw)
+    matches = list(_TOKEN.finditer(folded))
+    words = [match[0] for match in matches]
+    starts = [match.start() for match in matches]
+    ends = [match.end() for match in matches]
+    cased = _is_cased(raw)
+    sentences = split_sentences(raw, words, starts, ends, cased)
+    sentence_of = [number for number, sentence in enumerate(sentences) for _ in sentence]
+    return Text(raw, folded, words, starts, ends, sentences, sentence_of, cased)
+
+
+def _is_cased(raw: str) -> bool:
+    sample = raw[:1000]
+    capitals, small = sum(map(str.isupper, sample)), sum(map(str.islower, sample))
+    return 0 < capitals < small
