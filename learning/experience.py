@@ -1,0 +1,51 @@
+"""What a learner is told, and what it has to do."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+
+class Move(NamedTuple):
+    """One step of an episode."""
+
+    state: str
+    action: str
+    offered: tuple[str, ...]  # the actions that it was chosen from
+    explored: bool = False  # it was drawn at random
+
+
+class Outcome(NamedTuple):
+    """How an episode ended, as judged by a review."""
+
+    quality: float  # from 0 to 1
+    seconds: float
+    found: int  # the events that were extracted
+    wanted: int  # the events that there were to extract
+    price: float = 0.0
+
+
+Reward = Callable[[Outcome], float]
+
+
+class Learner(Protocol):
+    @property
+    def values(self) -> Mapping[str, Mapping[str, float]]:
+        """By state, then by action."""
+
+    @property
+    def visits(self) -> Mapping[str, Mapping[str, float]]:
+        """How much feedback stands behind each value."""
+
+    def choose(self, state: str, offered: tuple[str, ...], explore: bool = False) -> Move:
+        """Without `explore` it is the best known action, the same every time."""
+
+    def learn(self, moves: Sequence[Move], outcome: Outcome, weight: float = 1.0) -> None:
+        """Learn from an episode, however long ago it was played. A weight below 1 is weak evidence."""
+
+    def imitate(self, moves: Sequence[Move]) -> None:
+        """Take these actions in these states until feedback shows better ones."""
+
+    def to_json(self) -> dict[str, Any]:
+        """All that it has learned."""
+
+    def load(self, data: Mapping[str, Any]) -> None:
+        """Carry on from what `to_json` gave."""

@@ -1,0 +1,94 @@
+"""Tabular Q-learning with Watkins's eligibility traces, for episodes that are rewarded only at their end."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from learning.experience import Move, Outcome, Reward
+from learning.paper_feedback import quality_per_second
+
+FORMAT = 1
+VISIT_EXPONENT = 0.55
+EXPERT_VALUE = 1.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    epsilon: float = 0.4
+    halve_every: int = 1000  # episodes learned from
+    min_epsilon: float = 0.05
+    gamma: float = 0.9
+    trace_decay: float = 0.95  # λ
+    alpha: float | None = None  # None is 1/n^0.55, where n counts the visits to a state and action
+
+
+class QLearning:
+    def __init__(self, seed: int = 0, settings: Settings = Settings(), reward: Reward = quality_per_second) -> None:
+        self.settings, self.reward = settings, reward
+        self.values: dict[str, dict[str, float]] = {}
+        self.visits: dict[str, dict[str, float]] = {}
+        self.episodes = 0
+        self._random = random.Random(seed)
+
+    @property
+    def epsilon(self) -> float:
+        settings = self.settings
+        halved = settings.epsilon * 0.5 ** (self.episodes // settings.halve_every)
+        return max(halved, min(settings.min_epsilon, settings.epsilon))
+
+    def choose(self, state: str, offered: tuple[str, ...], explore: bool = False) -> Move:
+        if explore and self._random.random() < self.epsilon:
+            return Move(state, self._random.choice(offered), offered, explored=True)
+        values = self._values_of(state, offered)
+        best = max(values)
+        if explore and values.count(best) > 1:
+            tied = [action for action, value in zip(offered, values, strict=True) if value == best]
+            return Move(state, self._random.choice(tied), offered)
+        return Move(state, offered[values.index(best)], offered)
+
+    def learn(self, moves: Sequence[Move], outcome: Outcome, weight: float = 1.0) -> None:
+        if weight <= 0:
+            return
+        gamma, decay = self.settings.gamma, self.settings.gamma * self.settings.trace_decay
+        traces: dict[tuple[str, str], float] = {}  # each one's eligibility, times its learning rate
+        for move, following in zip(moves, [*moves[1:], None], strict=False):
+            if following:
+                ahead = self._values_of(following.state, following.offered)
+                target = gamma * max(ahead)
+                stays_greedy = ahead[following.offered.index(following.action)] == max(ahead)
+            else:
+                target, stays_greedy = self.reward(outcome), False
+            error = target - self.values.setdefault(move.state, {}).setdefault(move.action, 0.0)
+            traces[move.state, move.action] = self._visit(move, weight)
+            for (state, action), trace in traces.items():
+                self.values[state][action] += trace * error
+            # What follows an action that is not the best says nothing of the greedy policy before it.
+            traces = {pair: trace * decay for pair, trace in traces.items()} if stays_greedy and decay else {}
+        self.episodes += 1
+
+    def imitate(self, moves: Sequence[Move]) -> None:
+        for steps_left, move in enumerate(reversed(moves)):
+            self.values.setdefault(move.state, {}).setdefault(
+                move.action, EXPERT_VALUE * self.settings.gamma**steps_left
+            )
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, "episodes": self.episodes, "values": _copy(self.values), "visits": _copy(self.visits)}
+
+    def load(self, data: Mapping[str, Any]) -> None:
+        self.episodes, self.values, self.visits = data["episodes"], _copy(data["values"]), _copy(data["visits"])
+
+    def _values_of(self, state: str, offered: tuple[str, ...]) -> list[float]:
+        known = self.values.get(state, {})
+        return [known.get(action, 0.0) for action in offered]
+
+    def _visit(self, move: Move, weight: float) -> float:
+        """Count the visit, and give its learning rate."""
+        visits = self.visits.setdefault(move.state, {})
+        visits[move.action] = count = visits.get(move.action, 0) + weight
+        return min(weight, 1) * (self.settings.alpha or max(count, 1) ** -VISIT_EXPONENT)
+
+
+def _copy(table: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+    return {state: dict(row) for state, row in table.items()}
