@@ -1,0 +1,36 @@
+"""Loading the labelled corpora. docs/benchmarks/quality.md says where each comes from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchmarks import nist
+from chainapp.chain.knowledge import Example
+from chainapp.events import Event, Submission
+from chainapp.intake.reading import read_sources
+
+CORPORA = ("muc4", "shootings", "popcorn")
+
+
+def load(folder: Path, corpus: str, split: str) -> list[Submission]:
+    """FOLDER/CORPUS/SPLIT.jsonl or, for MUC-4 without that file, NIST's own files in FOLDER/muc4/nist."""
+    path = folder / corpus / f"{split}.jsonl"
+    if corpus == "muc4" and not path.exists():
+        return nist.read_split(path.with_name("nist"), split)
+    return read_labelled(path)
+
+
+def read_labelled(path: Path) -> list[Submission]:
+    documents = []
+    for reading in read_sources([path], labelled=True):
+        if not isinstance(reading, Submission):
+            raise SystemExit(f"Cannot read {path}: {reading.cause}")
+        documents.append(reading)
+    return documents
+
+
+def labels(documents: Iterable[Submission]) -> dict[str, tuple[Event, ...]]:
+    return {document.id: document.events or () for document in documents}
+
+
+def examples(documents: Iterable[Submission]) -> list[Example]:
+    return [Example(str(one.content), one.events or (), one.title, one.published) for one in documents]
