@@ -13,7 +13,6 @@ def nav_link(context: template.RequestContext, label: str, name: str, *other_nam
     except NoReverseMatch:
         return ""
     request = context["request"]
-    here = request.resolver_match.url_name in (name, *other_names) or (
-        request.path.startswith(url.removesuffix("/") + "/") and url != "/"
-    )
+    below = url != "/" and request.path.startswith(url.removesuffix("/") + "/")
+    here = below or request.resolver_match.url_name in (name, *other_names)
     return format_html('<a href="{}"{}>{}</a>', url, " aria-current=page" if here else "", label)

@@ -6,6 +6,7 @@ from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
 from chainapp.models.finding import Mention, SavedFilter
 from chainapp.models.jobs import Job
+from chainapp.models.reviewing import Comment, ReviewRules
 from chainapp.models.runs import Extraction, Run
 from chainapp.models.traces import Trace
 from chainapp.models.users import User
@@ -16,6 +17,7 @@ __all__ = [
     "Actor",
     "ActorAlias",
     "ApiToken",
+    "Comment",
     "Document",
     "EventRecord",
     "EventType",
@@ -25,6 +27,7 @@ __all__ = [
     "Mention",
     "Original",
     "RateCount",
+    "ReviewRules",
     "Run",
     "SavedFilter",
     "Spending",

@@ -14,6 +14,7 @@ class Document(models.Model):
     class Review(models.TextChoices):
         NOT_NEEDED = "none"
         WAITING = "waiting"
+        APPROVAL = "approval"  # reviewed once, and waiting for a second person
         DONE = "done"
 
     name = models.TextField()  # the id or file name that it came with

@@ -19,6 +19,7 @@ class EventRecord(models.Model):
 
     class Status(models.TextChoices):
         UNREVIEWED = "unreviewed"
+        PROPOSED = "proposed", "Awaiting approval"  # accepted by one person, on a desk that asks for two
         ACCEPTED = "accepted"
         REJECTED = "rejected"
         IGNORED = "ignored"
@@ -27,6 +28,7 @@ class EventRecord(models.Model):
     extraction = models.ForeignKey("Extraction", models.SET_NULL, null=True, related_name="+")  # None if added by hand
     data = models.JSONField()
     status = models.CharField(max_length=12, choices=Status, default=Status.UNREVIEWED)
+    proposer = models.ForeignKey("User", models.PROTECT, null=True, related_name="+", db_index=False)
     revision = models.PositiveIntegerField(default=0)  # counts analysts' changes, so that a stale edit is noticed
 
     # Copies of parts of `data`, for the database to filter, sort and count by. Setting `value` keeps them in step.

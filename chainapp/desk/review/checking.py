@@ -1,0 +1,35 @@
+"""What an event from an analyst must satisfy before it is stored."""
+
+from chainapp.errors import UserError
+from chainapp.events import Event
+from chainapp.events.evidence import evidence
+from chainapp.models import EventType
+
+MAX_PARTICIPANTS = 200
+MAX_NAME_LENGTH = 500
+
+
+def checked(event: Event, text: str, before: Event | None = None) -> Event:
+    """The event as it will be stored. What it keeps from `before` is let through, whatever has changed since."""
+    before = before or Event("")
+    try:
+        Event.from_json(event.to_json())
+    except ValueError as error:
+        raise UserError(f"That is not a valid event: {error}.") from error
+    if event.type != before.type and not EventType.objects.filter(name=event.type.replace("\0", " ")).exists():
+        types = ", ".join(EventType.objects.values_list("name", flat=True))
+        raise UserError(f"There is no type “{event.type}”. The types are: {types}.")
+    if len(event.participants) > max(MAX_PARTICIPANTS, len(before.participants)):
+        raise UserError(f"An event can have at most {MAX_PARTICIPANTS} participants.")
+    for name in _names(event) - _names(before):
+        if not name.strip() or len(name) > MAX_NAME_LENGTH or "\0" in name:
+            raise UserError(f"A name has from 1 to {MAX_NAME_LENGTH} printable characters.")
+    for field, span in set(evidence(event)) - set(evidence(before)):
+        if not 0 <= span.start < span.end <= len(text) or text[span.start : span.end] != span.text:
+            raise UserError(f"The evidence for {field} is not the text from {span.start} to {span.end}.")
+    still_unlabelled = {field for field in event.unlabelled if getattr(event, field) == getattr(before, field)}
+    return event.but(unlabelled=frozenset(still_unlabelled))
+
+
+def _names(event: Event) -> set[str]:
+    return {named.name for named in (event.place, *event.participants) if named}

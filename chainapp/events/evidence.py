@@ -1,0 +1,16 @@
+"""The stretches of text that an event rests on."""
+
+from chainapp.events.event import Event, Span
+
+
+def evidence(event: Event) -> list[tuple[str, Span]]:
+    """Each span, with the field or the participant's role that it supports."""
+    spans = [
+        ("type", event.type_span),
+        ("date", event.date.span if event.date else None),
+        ("place", event.place.span if event.place else None),
+        ("killed", event.killed_span),
+        ("wounded", event.wounded_span),
+        *((participant.role, participant.span) for participant in event.participants),
+    ]
+    return [(field, span) for field, span in spans if span]

@@ -1,0 +1,27 @@
+"""Making one event of two that describe the same thing."""
+
+from typing import Any
+
+from chainapp.events.event import Event
+
+
+def joined(first: Event, second: Event) -> Event:
+    """The first, with its gaps filled from the second. Where they disagree, the second's value is a runner-up."""
+    filled: dict[str, Any] = {}
+    runners_up = {}
+    for field in ("type", "date", "place", "killed", "wounded"):
+        ours, theirs = getattr(first, field), getattr(second, field)
+        if ours is None:
+            filled[field] = theirs
+            if field in ("killed", "wounded"):
+                filled[f"{field}_span"] = getattr(second, f"{field}_span")
+        elif theirs is not None and theirs != ours:
+            runners_up[field] = tuple(dict.fromkeys([theirs, *getattr(first.runners_up, field)]))
+    named = {(participant.role, participant.name.casefold()) for participant in first.participants}
+    further = [other for other in second.participants if (other.role, other.name.casefold()) not in named]
+    return first.but(
+        **filled,
+        participants=(*first.participants, *further),
+        runners_up=first.runners_up.but(**runners_up),
+        unlabelled=first.unlabelled & second.unlabelled,
+    )
