@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
                 ('language', models.CharField(blank=True, max_length=8)),
                 ('status', models.CharField(choices=[('queued', 'Queued'), ('processed', 'Processed'), ('failed', 'Failed')], default='queued', max_length=10)),
                 ('error', models.TextField(blank=True)),
-                ('review', models.CharField(choices=[('none', 'Not Needed'), ('waiting', 'Waiting'), ('done', 'Done')], default='none', max_length=10)),
+                ('review', models.CharField(choices=[('none', 'Not Needed'), ('waiting', 'Waiting'), ('approval', 'Approval'), ('done', 'Done')], default='none', max_length=10)),
                 ('doubt', models.FloatField(default=0)),
             ],
         ),
@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('data', models.JSONField()),
-                ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
+                ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('proposed', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('type', models.CharField(max_length=60)),
                 ('date_start', models.DateField(null=True)),
@@ -112,6 +112,13 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('count', models.IntegerField(default=0)),
                 ('expires', models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ReviewRules',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('second_approval', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -230,6 +237,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Comment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(unique=True)),
+                ('text', models.TextField()),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='comments', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Original',
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
@@ -249,9 +266,19 @@ class Migration(migrations.Migration):
             index=models.Index(fields=['review', 'doubt', 'id'], name='chainapp_do_review_8ee0f5_idx'),
         ),
         migrations.AddField(
+            model_name='comment',
+            name='document',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='chainapp.document'),
+        ),
+        migrations.AddField(
             model_name='eventrecord',
             name='document',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document'),
+        ),
+        migrations.AddField(
+            model_name='eventrecord',
+            name='proposer',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddField(
             model_name='eventtype',
