@@ -2,6 +2,9 @@ from django.urls import include, path
 
 PAGES = [
     "health",
+    "login",
+    "account",
+    "users",
 ]
 
 urlpatterns = [path("", include(f"analyst_ui.views.{module}")) for module in PAGES]

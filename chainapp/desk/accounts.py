@@ -2,6 +2,8 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -18,13 +20,18 @@ LOGINS_FROM_ADDRESS = Rate("failed logins from this address", most=100, seconds=
 LOGINS_AS_USER = Rate("failed logins under this name", most=100, seconds=900)
 
 
+def needs_setup() -> bool:
+    """Once false it stays so, because the last admin cannot be removed."""
+    return not _admins().exists()
+
+
 def setup_path() -> str | None:
-    """Where the first admin is created. None once there is one, and there is one from then on."""
-    return None if _admins().exists() else f"/setup/{_setup_secret()}/"
+    """Where the first admin is created, until there is one."""
+    return f"/setup/{_setup_secret()}/" if needs_setup() else None
 
 
-def may_set_up(secret: str) -> bool:
-    return constant_time_compare(secret, _setup_secret()) and not _admins().exists()
+def is_setup_secret(secret: str) -> bool:
+    return constant_time_compare(secret, _setup_secret())
 
 
 def _setup_secret() -> str:
@@ -35,9 +42,16 @@ def _admins() -> QuerySet[User]:
     return User.objects.filter(role=User.Role.ADMIN, is_active=True)
 
 
-def login_limits(username: str, address: str) -> list[tuple[Rate, str]]:
+@contextmanager
+def login_attempt(username: str, address: str) -> Iterator[None]:
+    """Counts as a failed login unless the block ends without an error. Raises TooOftenError past a limit."""
     name = username.casefold()
-    return [(LOGINS_AS_USER_FROM_ADDRESS, f"{address} {name}"), (LOGINS_FROM_ADDRESS, address), (LOGINS_AS_USER, name)]
+    limits = {LOGINS_AS_USER_FROM_ADDRESS: f"{address} {name}", LOGINS_FROM_ADDRESS: address, LOGINS_AS_USER: name}
+    for rate, subject in limits.items():
+        rate.spend(subject)
+    yield
+    for rate, subject in limits.items():
+        rate.refund(subject)
 
 
 @transaction.atomic
