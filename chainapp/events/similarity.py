@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple, Self, TypeVar
 
@@ -16,7 +17,8 @@ NAME_THRESHOLD = 0.45
 T = TypeVar("T")
 
 
-class Weights(NamedTuple):
+@dataclass(frozen=True)
+class Weights:
     """The paper's a, b, c and d."""
 
     type: float = 1
@@ -50,7 +52,7 @@ def document_similarity(
 
 def similarity(found: Event, wanted: Event, types: Taxonomy = STARTING_TYPES, weights: Weights = Weights()) -> float:
     """From 0 to 1: the weighted mean over the dimensions that `wanted` has labels for."""
-    scores, weight = dimensions(found, wanted, types), weights._asdict()
+    scores, weight = dimensions(found, wanted, types), vars(weights)
     return sum(weight[name] * score for name, score in scores.items()) / sum(weight[name] for name in scores)
 
 
