@@ -69,9 +69,8 @@ class QLearning:
 
     def imitate(self, moves: Sequence[Move]) -> None:
         for steps_left, move in enumerate(reversed(moves)):
-            self.values.setdefault(move.state, {}).setdefault(
-                move.action, EXPERT_VALUE * self.settings.gamma**steps_left
-            )
+            row = self.values.setdefault(move.state, {})
+            row.setdefault(move.action, EXPERT_VALUE * self.settings.gamma**steps_left)
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT, "episodes": self.episodes, "values": _copy(self.values), "visits": _copy(self.visits)}

@@ -4,9 +4,10 @@ An outcome's reward is how it fares against the outcomes that the learner has be
 play, so with circular preferences it is the mixture of those outcomes that converges, and not the last policy.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import islice
+from operator import mul
 from typing import Any
 
 from learning.experience import Move, Outcome
@@ -14,36 +15,40 @@ from learning.paper_feedback import dominance, magnitude
 from learning.q_learning import QLearning, Settings
 
 Preference = Callable[[Outcome, Outcome], float]  # φ: above 0 if the first is better, and φ(f, g) = -φ(g, f)
+UNDISCOUNTED = Settings(gamma=1)
 
 
 class SSBQLearning(QLearning):
-    def __init__(self, seed: int = 0, settings: Settings = Settings(gamma=1), *, preference: Preference) -> None:
+    def __init__(self, seed: int = 0, settings: Settings = UNDISCOUNTED, *, preference: Preference) -> None:
         super().__init__(seed, settings, reward=self._against_the_past)
         self.preference = preference
-        self.outcomes: Counter[Outcome] = Counter()  # of the episodes without exploration
+        self.outcomes: dict[Outcome, float] = {}  # counts, over the episodes without exploration
+        self._phi: dict[Outcome, list[float]] = {}  # φ against each of `outcomes`, kept because it never changes
 
     @property
     def frequencies(self) -> dict[Outcome, float]:
         """p."""
-        total = self.outcomes.total()
+        total = sum(self.outcomes.values())
         return {outcome: count / total for outcome, count in self.outcomes.items()}
 
     def learn(self, moves: Sequence[Move], outcome: Outcome, weight: float = 1.0) -> None:
         final = _final_state(outcome)
         super().learn(moves, final, weight)
         if weight > 0 and not any(move.explored for move in moves):
-            self.outcomes[final] += weight  # type: ignore[assignment]
+            self.outcomes[final] = self.outcomes.get(final, 0) + weight
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"outcomes": [[list(outcome), count] for outcome, count in self.outcomes.items()]}
 
     def load(self, data: Mapping[str, Any]) -> None:
         super().load(data)
-        self.outcomes = Counter({Outcome(*fields): count for fields, count in data["outcomes"]})
+        self.outcomes, self._phi = {Outcome(*fields): count for fields, count in data["outcomes"]}, {}
 
     def _against_the_past(self, outcome: Outcome) -> float:
         """Σⱼ pⱼ·φ(f, fⱼ)."""
-        return sum(share * self.preference(outcome, past) for past, share in self.frequencies.items())
+        phi, counts = self._phi.setdefault(outcome, []), self.outcomes.values()
+        phi += [self.preference(outcome, past) for past in islice(self.outcomes, len(phi), None)]
+        return sum(map(mul, counts, phi)) / (sum(counts) or 1)
 
 
 def _final_state(outcome: Outcome) -> Outcome:

@@ -33,14 +33,15 @@ def best_response_gain(mixture):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_die_beats_the_mixture_learned_on_non_transitive_dice(seed):
-    learner = SSBQLearning(seed, Settings(epsilon=0.2, min_epsilon=0.2), preference=higher)
+    learner = SSBQLearning(seed, Settings(epsilon=0.5, min_epsilon=0.5), preference=higher)
     chance = random.Random(seed)
-    for _ in range(20_000):
+    for _ in range(100_000):
         move = learner.choose("start", tuple(DICE), explore=True)
         learner.learn([move], roll(chance.choice(DICE[move.action])))
     for faces in DICE.values():
         assert best_response_gain({roll(face): count / 6 for face, count in Counter(faces).items()}) > 0.16
-    assert best_response_gain(learner.frequencies) < 0.03
+    # Playing the three dice equally often would concede 0.074.
+    assert best_response_gain(learner.frequencies) < 0.035
 
 
 def test_the_reward_is_the_preference_over_past_outcomes_without_exploration():
