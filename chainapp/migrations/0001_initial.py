@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                 ('published', models.CharField(blank=True, max_length=40)),
                 ('media_type', models.CharField(default='text/plain', max_length=100)),
                 ('received', models.DateTimeField(default=django.utils.timezone.now)),
+                ('story', models.CharField(blank=True, db_index=True, max_length=64)),
                 ('text', models.TextField(blank=True)),
                 ('untranslated_text', models.TextField(blank=True)),
                 ('language', models.CharField(blank=True, max_length=8)),
@@ -36,37 +37,8 @@ class Migration(migrations.Migration):
                 ('error', models.TextField(blank=True)),
                 ('review', models.CharField(choices=[('none', 'Not Needed'), ('waiting', 'Waiting'), ('approval', 'Approval'), ('done', 'Done')], default='none', max_length=10)),
                 ('doubt', models.FloatField(default=0)),
+                ('replaced_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='earlier_versions', to='chainapp.document')),
             ],
-        ),
-        migrations.CreateModel(
-            name='EventRecord',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('data', models.JSONField()),
-                ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('proposed', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('type', models.CharField(max_length=60)),
-                ('date_start', models.DateField(null=True)),
-                ('date_end', models.DateField(null=True)),
-                ('place_name', models.TextField(blank=True)),
-                ('country', models.CharField(blank=True, max_length=2)),
-                ('lat', models.FloatField(null=True)),
-                ('lon', models.FloatField(null=True)),
-                ('precision', models.CharField(blank=True, max_length=10)),
-                ('killed', models.PositiveIntegerField(null=True)),
-                ('wounded', models.PositiveIntegerField(null=True)),
-                ('lot', models.FloatField(default=chainapp.models.events.draw_lot)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='EventType',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=60, unique=True)),
-            ],
-            options={
-                'ordering': ['name'],
-            },
         ),
         migrations.CreateModel(
             name='Extraction',
@@ -79,16 +51,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Job',
+            name='Feed',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(max_length=30)),
-                ('key', models.CharField(blank=True, max_length=100)),
-                ('due', models.DateTimeField(default=django.utils.timezone.now, null=True)),
-                ('claim', models.UUIDField(db_index=True, null=True)),
-                ('asked_again', models.BooleanField(default=False)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('url', models.CharField(max_length=600, unique=True)),
+                ('title', models.CharField(blank=True, max_length=200)),
+                ('minutes', models.PositiveSmallIntegerField(choices=[(5, 'Every 5 minutes'), (15, 'Every 15 minutes'), (60, 'Every hour'), (1440, 'Every day')], default=15)),
+                ('paused', models.BooleanField(default=False)),
+                ('next_poll', models.DateTimeField(default=django.utils.timezone.now)),
+                ('polled', models.DateTimeField(null=True)),
                 ('error', models.TextField(blank=True)),
+                ('added', models.PositiveIntegerField(default=0)),
+                ('validators', models.JSONField(default=dict)),
+                ('seen', models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -96,14 +71,6 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('token', models.UUIDField(default=uuid.uuid4)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Mention',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.CharField(max_length=15)),
-                ('key', models.CharField(max_length=200)),
             ],
         ),
         migrations.CreateModel(
@@ -119,62 +86,6 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('second_approval', models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Run',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('policy_version', models.PositiveIntegerField(default=0)),
-                ('chain', models.TextField()),
-                ('step_data', models.JSONField()),
-                ('cpu_ms', models.FloatField()),
-                ('price', models.FloatField(default=0)),
-                ('stopped', models.BooleanField(default=True)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='SavedFilter',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80)),
-                ('query', models.TextField()),
-            ],
-            options={
-                'ordering': ['name'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Spending',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('service', models.CharField(max_length=60)),
-                ('day', models.DateField()),
-                ('amount', models.FloatField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Trace',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
-                ('action', models.CharField(choices=[('edit', 'Edit'), ('accept', 'Accept'), ('bulk_accept', 'Bulk Accept'), ('reject', 'Reject'), ('bulk_reject', 'Bulk Reject'), ('ignore', 'Ignore'), ('add', 'Add'), ('split', 'Split'), ('join', 'Join'), ('nothing_here', 'Nothing Here'), ('prefer', 'Prefer'), ('open_source', 'Open Source'), ('export', 'Export'), ('teach', 'Teach'), ('undo', 'Undo')], max_length=20)),
-                ('changes', models.JSONField(default=list)),
-                ('detail', models.JSONField(default=dict)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Version',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=60)),
-                ('number', models.PositiveIntegerField()),
-                ('content', models.BinaryField()),
-                ('live', models.BooleanField(default=False)),
-                ('gate', models.JSONField(default=dict)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -237,6 +148,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Original',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
+                ('content', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Comment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -244,14 +162,144 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='comments', to=settings.AUTH_USER_MODEL)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='chainapp.document')),
             ],
         ),
         migrations.CreateModel(
-            name='Original',
+            name='EventType',
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
-                ('content', models.BinaryField()),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60, unique=True)),
+                ('parent', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='children', to='chainapp.eventtype')),
             ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='EventRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('data', models.JSONField()),
+                ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('proposed', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('type', models.CharField(max_length=60)),
+                ('date_start', models.DateField(null=True)),
+                ('date_end', models.DateField(null=True)),
+                ('place_name', models.TextField(blank=True)),
+                ('country', models.CharField(blank=True, max_length=2)),
+                ('lat', models.FloatField(null=True)),
+                ('lon', models.FloatField(null=True)),
+                ('precision', models.CharField(blank=True, max_length=10)),
+                ('killed', models.PositiveIntegerField(null=True)),
+                ('wounded', models.PositiveIntegerField(null=True)),
+                ('lot', models.FloatField(default=chainapp.models.events.draw_lot)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document')),
+                ('proposer', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('extraction', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='chainapp.extraction')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=30)),
+                ('key', models.CharField(blank=True, max_length=100)),
+                ('due', models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ('claim', models.UUIDField(db_index=True, null=True)),
+                ('asked_again', models.BooleanField(default=False)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+            ],
+            options={
+                'indexes': [models.Index(fields=['kind', 'due'], name='chainapp_jo_kind_2e71bb_idx')],
+                'constraints': [models.UniqueConstraint(fields=('kind', 'key'), name='one_job_a_subject')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Mention',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(max_length=15)),
+                ('key', models.CharField(max_length=200)),
+                ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='mentions', to='chainapp.eventrecord')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Run',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('policy_version', models.PositiveIntegerField(default=0)),
+                ('chain', models.TextField()),
+                ('step_data', models.JSONField()),
+                ('cpu_ms', models.FloatField()),
+                ('price', models.FloatField(default=0)),
+                ('stopped', models.BooleanField(default=True)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='chainapp.document')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='extraction',
+            name='run',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extractions', to='chainapp.run'),
+        ),
+        migrations.CreateModel(
+            name='SavedFilter',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80)),
+                ('query', models.TextField()),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='saved_filters', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Spending',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(max_length=60)),
+                ('day', models.DateField()),
+                ('amount', models.FloatField(default=0)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('service', 'day'), name='one_sum_a_day')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Trace',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('action', models.CharField(choices=[('edit', 'Edit'), ('accept', 'Accept'), ('bulk_accept', 'Bulk Accept'), ('reject', 'Reject'), ('bulk_reject', 'Bulk Reject'), ('ignore', 'Ignore'), ('add', 'Add'), ('split', 'Split'), ('join', 'Join'), ('nothing_here', 'Nothing Here'), ('prefer', 'Prefer'), ('open_source', 'Open Source'), ('export', 'Export'), ('teach', 'Teach'), ('undo', 'Undo')], max_length=20)),
+                ('changes', models.JSONField(default=list)),
+                ('detail', models.JSONField(default=dict)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='traces', to='chainapp.document')),
+                ('undoes', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='chainapp.trace')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='traces', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Version',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('number', models.PositiveIntegerField()),
+                ('content', models.BinaryField()),
+                ('live', models.BooleanField(default=False)),
+                ('gate', models.JSONField(default=dict)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('name', 'number'), name='version_numbers_are_unique'), models.UniqueConstraint(condition=models.Q(('live', True)), fields=('name',), name='one_live_version')],
+            },
+        ),
+        migrations.AddIndex(
+            model_name='actor',
+            index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
         ),
         migrations.AddIndex(
             model_name='document',
@@ -264,90 +312,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='document',
             index=models.Index(fields=['review', 'doubt', 'id'], name='chainapp_do_review_8ee0f5_idx'),
-        ),
-        migrations.AddField(
-            model_name='comment',
-            name='document',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='chainapp.document'),
-        ),
-        migrations.AddField(
-            model_name='eventrecord',
-            name='document',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document'),
-        ),
-        migrations.AddField(
-            model_name='eventrecord',
-            name='proposer',
-            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
-        ),
-        migrations.AddField(
-            model_name='eventtype',
-            name='parent',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='children', to='chainapp.eventtype'),
-        ),
-        migrations.AddField(
-            model_name='eventrecord',
-            name='extraction',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='chainapp.extraction'),
-        ),
-        migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['kind', 'due'], name='chainapp_jo_kind_2e71bb_idx'),
-        ),
-        migrations.AddConstraint(
-            model_name='job',
-            constraint=models.UniqueConstraint(fields=('kind', 'key'), name='one_job_a_subject'),
-        ),
-        migrations.AddField(
-            model_name='mention',
-            name='event',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='mentions', to='chainapp.eventrecord'),
-        ),
-        migrations.AddField(
-            model_name='run',
-            name='document',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='chainapp.document'),
-        ),
-        migrations.AddField(
-            model_name='extraction',
-            name='run',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extractions', to='chainapp.run'),
-        ),
-        migrations.AddField(
-            model_name='savedfilter',
-            name='user',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='saved_filters', to=settings.AUTH_USER_MODEL),
-        ),
-        migrations.AddConstraint(
-            model_name='spending',
-            constraint=models.UniqueConstraint(fields=('service', 'day'), name='one_sum_a_day'),
-        ),
-        migrations.AddField(
-            model_name='trace',
-            name='document',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='traces', to='chainapp.document'),
-        ),
-        migrations.AddField(
-            model_name='trace',
-            name='undoes',
-            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='chainapp.trace'),
-        ),
-        migrations.AddField(
-            model_name='trace',
-            name='user',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='traces', to=settings.AUTH_USER_MODEL),
-        ),
-        migrations.AddConstraint(
-            model_name='version',
-            constraint=models.UniqueConstraint(fields=('name', 'number'), name='version_numbers_are_unique'),
-        ),
-        migrations.AddConstraint(
-            model_name='version',
-            constraint=models.UniqueConstraint(condition=models.Q(('live', True)), fields=('name',), name='one_live_version'),
-        ),
-        migrations.AddIndex(
-            model_name='actor',
-            index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
         ),
         migrations.AddIndex(
             model_name='eventrecord',
