@@ -1,5 +1,6 @@
 """Loading the labelled corpora. docs/benchmarks/quality.md says where each comes from."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,11 +21,14 @@ def load(folder: Path, corpus: str, split: str) -> list[Submission]:
 
 
 def read_labelled(path: Path) -> list[Submission]:
+    if not path.is_file():
+        raise SystemExit(f"There is no corpus at {path}.")
     documents = []
     for reading in read_sources([path], labelled=True):
-        if not isinstance(reading, Submission):
-            raise SystemExit(f"Cannot read {path}: {reading.cause}")
-        documents.append(reading)
+        if isinstance(reading, Submission):
+            documents.append(reading)
+        else:
+            print(f"Left out of {path}: {reading.cause}", file=sys.stderr)
     return documents
 
 
