@@ -1,0 +1,98 @@
+"""Small float32 networks on autograd: layers, Adam, and weights as plain arrays."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import autograd.numpy as anp
+import numpy as np
+from autograd import grad
+from autograd.extend import defvjp, primitive
+
+Array = Any  # a NumPy array, or autograd's box around one while a gradient is being taken
+Weights = dict[str, Array]
+
+FORMAT = 1
+LONGEST_GRADIENT = 5.0
+
+
+def table(random: np.random.Generator, rows: int, columns: int, scale: float) -> Array:
+    return random.normal(0, scale, (rows, columns)).astype(np.float32)
+
+
+def layer(random: np.random.Generator, name: str, inputs: int, outputs: int, gain: float = 1.0) -> Weights:
+    """The weights that `dense` reads. A last layer with no gain makes a policy start out uniform."""
+    return {name: table(random, inputs, outputs, gain / inputs**0.5), f"{name}_bias": np.zeros(outputs, np.float32)}
+
+
+def dense(weights: Weights, name: str, inputs: Array) -> Array:
+    """An affine map of the last axis."""
+    flat = anp.dot(anp.reshape(inputs, (-1, inputs.shape[-1])), weights[name]) + weights[f"{name}_bias"]
+    return anp.reshape(flat, (*inputs.shape[:-1], -1))
+
+
+def relu(values: Array) -> Array:
+    return values * (values > 0)
+
+
+def rows(matrix: Array, indexes: Array) -> Array:
+    """matrix[indexes]."""
+    width = matrix.shape[1]
+    return _take(matrix, indexes[:, None] * width + np.arange(width))
+
+
+def columns(matrix: Array, indexes: Array) -> Array:
+    """From each row of the matrix, the columns that the same row of `indexes` names."""
+    return _take(matrix, indexes + np.arange(len(indexes))[:, None] * matrix.shape[1])
+
+
+@primitive
+def _take(values: Array, flat_indexes: Array) -> Array:
+    return values.take(flat_indexes)
+
+
+def _put_back(_: Array, values: Array, flat_indexes: Array) -> Callable[[Array], Array]:
+    # Autograd's own gradient of indexing takes several times as long as the rest of a training step.
+    def gradient(outer: Array) -> Array:
+        total = np.zeros(values.size, values.dtype)
+        np.add.at(total, flat_indexes.ravel(), outer.ravel().astype(values.dtype, copy=False))
+        return total.reshape(values.shape)
+
+    return gradient
+
+
+defvjp(_take, _put_back)
+
+
+class Adam:
+    """Kingma and Ba's optimiser, with clipped gradients. It changes `weights` in place."""
+
+    def __init__(self, weights: Weights, rate: float) -> None:
+        self.weights, self.rate, self.steps = weights, rate, 0
+        self._means = {name: np.zeros_like(values) for name, values in weights.items()}
+        self._squares = {name: np.zeros_like(values) for name, values in weights.items()}
+
+    def step(self, loss: Callable[..., Array], *arguments: Any) -> None:
+        """One step down `loss(weights, *arguments)`."""
+        gradients = grad(loss)(self.weights, *arguments)
+        length = sum(float(np.vdot(gradient, gradient)) for gradient in gradients.values()) ** 0.5
+        clip = LONGEST_GRADIENT / max(length, LONGEST_GRADIENT)
+        self.steps += 1
+        rate = self.rate * (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
+        for name, gradient in gradients.items():
+            mean, square = self._means[name], self._squares[name]
+            mean += 0.1 * (clip * gradient - mean)
+            square += 0.001 * (np.square(clip * gradient) - square)
+            self.weights[name] -= rate * mean / (np.sqrt(square) + 1e-8)
+
+
+def to_bytes(weights: Weights) -> bytes:
+    """An .npz archive, which holds arrays and no code."""
+    archive = io.BytesIO()
+    np.savez_compressed(archive, format=FORMAT, **weights)
+    return archive.getvalue()
+
+
+def from_bytes(content: bytes) -> Weights:
+    with np.load(io.BytesIO(content)) as archive:
+        return {name: archive[name] for name in archive.files if name != "format"}
