@@ -74,6 +74,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='LearningSetup',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('preferences', models.JSONField(default=list)),
+                ('learner', models.CharField(default='default', max_length=60)),
+                ('reward', models.CharField(default='default', max_length=60)),
+                ('frozen', models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name='RateCount',
             fields=[
                 ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -155,6 +165,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Replay',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
+                ('policy_version', models.PositiveIntegerField()),
+                ('content', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Reward',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
+                ('judged', models.DateTimeField(db_index=True)),
+                ('draw', models.PositiveIntegerField()),
+                ('action', models.CharField(max_length=20)),
+                ('weight', models.FloatField()),
+                ('kind', models.CharField(max_length=30)),
+                ('event_data', models.JSONField()),
+                ('is_example', models.BooleanField(default=False)),
+                ('trained_on', models.BooleanField(default=False)),
+                ('chain', models.TextField(blank=True)),
+                ('policy_version', models.PositiveIntegerField(default=0)),
+                ('outcome', models.CharField(blank=True, max_length=10)),
+                ('reward', models.FloatField(null=True)),
+                ('corrections', models.FloatField(null=True)),
+                ('cpu_ms', models.FloatField(null=True)),
+                ('price', models.FloatField(null=True)),
+                ('expert_reward', models.FloatField(null=True)),
+                ('expert_corrections', models.FloatField(null=True)),
+                ('expert_cpu_ms', models.FloatField(null=True)),
+                ('lesson', models.BinaryField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Comment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -163,6 +206,14 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='comments', to=settings.AUTH_USER_MODEL)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='chainapp.document')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Anchor',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.BigIntegerField(db_index=True)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.document')),
             ],
         ),
         migrations.CreateModel(
@@ -223,6 +274,15 @@ class Migration(migrations.Migration):
                 ('role', models.CharField(max_length=15)),
                 ('key', models.CharField(max_length=200)),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='mentions', to='chainapp.eventrecord')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='PlaceAlias',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('wording', models.TextField()),
+                ('place_data', models.JSONField()),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.document')),
             ],
         ),
         migrations.CreateModel(
@@ -300,6 +360,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='actor',
             index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='reward',
+            index=models.Index(condition=models.Q(('lesson__isnull', False)), fields=['judged', 'draw'], name='latest_lessons'),
+        ),
+        migrations.AddIndex(
+            model_name='reward',
+            index=models.Index(fields=['is_example', 'trained_on'], name='chainapp_re_is_exam_430b0d_idx'),
         ),
         migrations.AddIndex(
             model_name='document',
