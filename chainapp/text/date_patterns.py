@@ -94,7 +94,8 @@ def _in_figures(match: re.Match[str], setting: Setting) -> Period:
 @_written(
     MONTHS,
     rf"{_NAMED}(?:(?P<first>{_NUMBER}){_ORDINAL}{_TO}{_NAMED})?{_DAY}(?: of | de | |-){_MONTH}"
-    rf"(?:[- ](?P<short_year>\d\d)(?=\s*(?:[-(\[–—]|[.,](?!\d)|$))|-(?P<dashed_year>\d{{4}})|{_THEN_YEAR}){_THEN_OFFSET}",
+    rf"(?:[- ](?P<short_year>\d\d)(?=\s*(?:[-(\[–—]|[.,](?!\d)|$))"
+    rf"|-(?P<dashed_year>\d{{4}})|{_THEN_YEAR}){_THEN_OFFSET}",
     rf"{_NAMED}{_MONTH}\.? (?:the )?(?:(?P<first>{_NUMBER}){_ORDINAL}{_TO})?{_DAY}\b(?![:.,]\d{{2,3}}\b)"
     rf"{_THEN_YEAR}{_THEN_OFFSET}",
 )
@@ -135,7 +136,7 @@ _NOT_MONTHS = {("march", "this"), ("may", "this")}
 
 @_written(
     WEEKDAYS,
-    rf"(?:(?:night|nuit|noche) (?:of|from|de|du|del) )?({_WEEKDAY})(?: night)?(?:{_TO}| a | into )({_WEEKDAY})",
+    rf"({_WEEKDAY})(?: night)?(?:{_TO}| a | into )({_WEEKDAY})",
 )
 def _two_weekdays(match: re.Match[str], setting: Setting) -> Period:
     end = latest_weekday(WEEKDAYS[match[2]], setting.today)
@@ -196,7 +197,7 @@ def _ago(match: re.Match[str], setting: Setting) -> Period:
 
 @_written(
     UNITS,
-    r"(?<!the )(?:last|pasad[oa]) (?P<unit>week|month|year|semana|mes|ano)(?! de\b)",
+    r"(?<!the\s)(?:last|pasad[oa]) (?P<unit>week|month|year|semana|mes|ano)(?! de\b)",
     r"(?P<unit>semaine|mois|an|annee|semana|mes|ano) (?:derniere?|passee?|pasad[oa])",
 )
 def _previous_unit(match: re.Match[str], setting: Setting) -> Period:
@@ -208,7 +209,7 @@ def _current_unit(match: re.Match[str], setting: Setting) -> Period:
     return units_ago(0, UNITS[match["unit"]], setting.today)
 
 
-@_written([DIGITS], rf"(?:in|since|during|en|depuis|desde) {_YEAR}(?![-/.,]\d)", rf"(?<=the ){_YEAR}(?= [a-z])")
+@_written([DIGITS], rf"(?:in|since|during|en|depuis|desde) {_YEAR}(?![-/.,]\d)", rf"(?<=the\s){_YEAR}(?= [a-z])")
 def _year(match: re.Match[str], setting: Setting) -> Period:
     start, end = whole_year(int(match["year"]))
     return start, min(end, max(setting.own_day or end, start))

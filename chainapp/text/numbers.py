@@ -45,15 +45,21 @@ _MULTIPLIERS = {
     "soixantaine": 60,
     "million": 1_000_000,
 }
+_FALSE_FRIENDS: dict[str | None, frozenset[str]] = {
+    "en": word_set("un once seize cent cents sept dos mil tres"),
+    "fr": word_set("tres dos ten"),
+}
 _JOINERS = word_set("- and et y")
 _GROUPED = re.compile(r"[0-9]{1,9}|[0-9]{1,3}(?:[.,][0-9]{3}){1,2}")
 _LARGEST = 999_999_999
 NUMBER_WORDS = frozenset(_VALUES) | frozenset(_MULTIPLIERS)
 
 
-def number_at(text: Text, index: int) -> tuple[int, int] | None:
+def number_at(text: Text, index: int, language: str | None = None) -> tuple[int, int] | None:
     """The number that starts at a token, and the index of the token after it."""
     word = text.word(index)
+    if word in _FALSE_FRIENDS.get(language, ()):
+        return None
     if word in NUMBER_WORDS:
         return _in_words(text, index)
     if not _GROUPED.fullmatch(word):

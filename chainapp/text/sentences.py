@@ -16,6 +16,7 @@ _TITLES_AND_SHORT_FORMS = """
 _ABBREVIATIONS = frozenset(_TITLES_AND_SHORT_FORMS.split())
 _OPENING_WORDS = "the he she it they police an there this no one two three officers authorities separately meanwhile"
 _OPENERS = frozenset(_OPENING_WORDS.split())
+_FRESH_STARTS = _OPENERS | {"a", "at", "on", "in", "un", "une", "una", "des", "les", "au"}
 _LEADING_WORDS = ", - ' a an the of in on at to by and or near from with de du des la le les el los las en et y"
 _UNFINISHED = frozenset(_LEADING_WORDS.split())
 _LINE_BREAK = re.compile(r"[\n\r\f\u2029]\s*")
@@ -25,7 +26,12 @@ _WIDEST_WRAP = 130
 
 def split_sentences(raw: str, words: list[str], starts: list[int], ends: list[int], cased: bool) -> list[range]:
     """Ranges of token indexes that cover every token."""
-    cuts = {0, len(words), *_after_stops(raw, words, starts, ends, cased), *_at_line_breaks(raw, words, starts)}
+    cuts = {
+        0,
+        len(words),
+        *_after_stops(raw, words, starts, ends, cased),
+        *_at_line_breaks(raw, words, starts, ends, cased),
+    }
     return [range(first, stop) for first, stop in pairwise(sorted(cuts))]
 
 
@@ -47,7 +53,7 @@ def _after_stops(raw: str, words: list[str], starts: list[int], ends: list[int],
             yield following
 
 
-def _at_line_breaks(raw: str, words: list[str], starts: list[int]) -> Iterator[int]:
+def _at_line_breaks(raw: str, words: list[str], starts: list[int], ends: list[int], cased: bool) -> Iterator[int]:
     """A blank line ends a sentence. So does the end of a heading, but not a line that was merely full."""
     width = min(max(map(len, raw.splitlines()), default=0), _WIDEST_WRAP)
     line_start = 0
@@ -58,6 +64,7 @@ def _at_line_breaks(raw: str, words: list[str], starts: list[int]) -> Iterator[i
             continue
         is_blank = len(gap[0].splitlines()) > 1 and gap[0].count("\n") != 1
         was_full = _WRAPPED_SHARE * width < length + 1 + len(words[following]) and length < _WIDEST_WRAP > width
-        runs_on = was_full or words[following - 1] in _UNFINISHED or raw[gap.end()].islower()
+        is_fresh = words[following] in _FRESH_STARTS and raw[gap.end() : ends[following]].istitle() and cased
+        runs_on = (was_full and not is_fresh) or words[following - 1] in _UNFINISHED or raw[gap.end()].islower()
         if is_blank or not runs_on:
             yield following

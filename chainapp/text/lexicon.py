@@ -1,0 +1,36 @@
+"""The word lists of each language, which are in words/. An entry's name says how it is inflected."""
+
+from configparser import ConfigParser
+from functools import cache
+from pathlib import Path
+
+from chainapp.text.inflection import noun_forms, verb_forms
+from chainapp.text.phrases import Phrases
+from chainapp.text.tokens import words_of
+
+LANGUAGES = {"en": "English", "fr": "French", "es": "Spanish"}
+
+
+@cache
+def read_lists(path: Path) -> dict[str, dict[str, list[str]]]:
+    """An INI file of comma-separated lists, by section and name."""
+    parser = ConfigParser(interpolation=None, delimiters=("=",))
+    parser.read_string(path.read_text(encoding="utf-8"))
+    return {
+        section: {name: [" ".join(item.split()) for item in items.split(",") if item.strip()] for name, items in lists}
+        for section in parser.sections()
+        for lists in [parser.items(section)]
+    }
+
+
+@cache
+def listed(name: str, language: str | None) -> Phrases[bool]:
+    """One list in all its forms, each with whether it is inflected. A language without lists gets the English ones."""
+    language = language if language in LANGUAGES else "en"
+    section = read_lists(Path(__file__).parent / "words" / f"{language}.ini")[name]
+    plain = {kind: [words_of(item) for item in items] for kind, items in section.items()}
+    forms = [form for words in plain.get("nouns", ()) for form in noun_forms(words, language)]
+    forms += [form for words in plain.get("verbs", ()) for form in verb_forms(words, language)]
+    forms += plain.get("plurals", ())
+    given = [words for kind, phrases in plain.items() if kind != "plurals" for words in phrases]
+    return Phrases([*((form, True) for form in forms), *((words, False) for words in given)])
