@@ -70,3 +70,7 @@ class Trainable(Service):
     @abstractmethod
     def train(self, examples: Sequence[Example]) -> bytes:
         """A new model from all of the desk's examples. The same examples give the same model, and never a pickle."""
+
+    def has_seen(self, text: str) -> bool:
+        """Whether its model learned from this text, so that a score on it would flatter the service."""
+        return False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from chainapp.finding.mentions import index_mentions
+from chainapp.jobs.queue import enqueue
 from chainapp.models import EventRecord, Trace
 
 
@@ -13,3 +14,4 @@ def events_changed(records: Sequence[EventRecord]) -> None:
 
 def traces_added(traces: Sequence[Trace]) -> None:
     """Analysts, or `teach`, did these things."""
+    enqueue("judge", [trace.document_id for trace in traces])

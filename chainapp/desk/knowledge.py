@@ -3,13 +3,15 @@
 import uuid
 from functools import cache, lru_cache, partial
 
+import msgspec
 from django.db.models import F
 from django.utils import timezone
 
 from chainapp.chain.knowledge import Knowledge, Model
 from chainapp.chain.toolbox import Toolbox
-from chainapp.events import Taxonomy
-from chainapp.models import ActorAlias, EventType, KnowledgeRevision, Spending, Version
+from chainapp.events import Place, Taxonomy
+from chainapp.feedback.memory import reviewed_like
+from chainapp.models import ActorAlias, EventType, KnowledgeRevision, PlaceAlias, Spending, Version
 
 
 def knowledge_changed() -> None:
@@ -40,6 +42,11 @@ def _load(revision: uuid.UUID) -> Knowledge:
         types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
         actors=dict(ActorAlias.objects.values_list("wording", "actor__name")),
         models={version.name: model_of(version) for version in Version.objects.filter(live=True)},
+        places={
+            wording: msgspec.convert(data, Place)
+            for wording, data in PlaceAlias.objects.order_by("pk").values_list("wording", "place_data")
+        },
+        reviewed_like=reviewed_like,
         spend=_spend,
     )
 

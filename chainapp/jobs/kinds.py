@@ -22,5 +22,11 @@ KINDS = {
     "process": Kind(
         "chainapp.desk.processing.process_quick", "documents", batch=32, gave_up="chainapp.desk.processing.fail"
     ),
+    "due_feeds": Kind("chainapp.desk.feeds.queue_due_feeds", "documents", every=60),
+    "poll_feed": Kind("chainapp.desk.feeds.poll", "slow", seconds=120, gave_up="chainapp.desk.feeds.failed"),
+    "judge": Kind("chainapp.feedback.judging.judge_documents", "learning", batch=16),
+    "learn": Kind("chainapp.feedback.updating.update_policy", "learning"),
+    "train": Kind("chainapp.feedback.training.train_if_due", "learning", seconds=4 * 3600),
+    "rebuild": Kind("chainapp.feedback.updating.rebuild", "learning", seconds=4 * 3600),
     "process_slow": Kind("chainapp.desk.processing.process", "slow", gave_up="chainapp.desk.processing.fail"),
 }

@@ -4,8 +4,10 @@ from chainapp.models.access import ApiToken, RateCount
 from chainapp.models.actors import Actor, ActorAlias
 from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
+from chainapp.models.feeds import Feed
 from chainapp.models.finding import Mention, SavedFilter
 from chainapp.models.jobs import Job
+from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Replay, Reward
 from chainapp.models.reviewing import Comment, ReviewRules
 from chainapp.models.runs import Extraction, Run
 from chainapp.models.traces import Trace
@@ -16,18 +18,24 @@ from chainapp.models.vocabulary import EventType, KnowledgeRevision, Spending
 __all__ = [
     "Actor",
     "ActorAlias",
+    "Anchor",
     "ApiToken",
     "Comment",
     "Document",
     "EventRecord",
     "EventType",
     "Extraction",
+    "Feed",
     "Job",
     "KnowledgeRevision",
+    "LearningSetup",
     "Mention",
     "Original",
+    "PlaceAlias",
     "RateCount",
+    "Replay",
     "ReviewRules",
+    "Reward",
     "Run",
     "SavedFilter",
     "Spending",

@@ -1,0 +1,50 @@
+"""The names for places and actors that a review shows."""
+
+import msgspec
+
+from chainapp.desk import actors
+from chainapp.desk.knowledge import knowledge_changed
+from chainapp.events import Place
+from chainapp.feedback.verdict import PASSIVE, Verdict
+from chainapp.models import Document, Extraction, PlaceAlias
+from chainapp.text.tokens import key_of
+
+
+def learn_from(document: Document, verdict: Verdict | None) -> None:
+    """A place alias lasts as long as the verdict that it came from. An actor's stays in the register."""
+    events = verdict.events if verdict and verdict.action not in PASSIVE else ()
+    text = f" {key_of(document.text)} "
+    placed = [event.place for event in events if event.place and event.place.span and event.place.lat is not None]
+    places = {
+        place.span.text: msgspec.to_builtins(place.but(span=None))
+        for place in placed
+        if place.span and _is_alias(place, place.span.text, document, text)
+    }
+    stored = PlaceAlias.objects.filter(document=document)
+    if {row.wording: msgspec.convert(row.place_data, Place) for row in stored} != {
+        wording: msgspec.convert(data, Place) for wording, data in places.items()
+    }:
+        stored.delete()
+        PlaceAlias.objects.bulk_create(
+            PlaceAlias(document=document, wording=w, place_data=p) for w, p in places.items()
+        )
+        knowledge_changed()
+    if not (verdict and verdict.settled and verdict.weight == 1):
+        return
+    for group in (group for event in events for group in event.named("organization")):
+        # A name that the text does not have is the analyst's own word for what is highlighted.
+        renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
+        if wordings := [*group.aliases, *renamed]:
+            actors.learn(group.actor or group.name, [group.name, *wordings])
+
+
+def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:
+    """Either GeoNames does not know the wording, or the analyst chose another place of the same name."""
+    from chainapp.places.lookup import resolve
+
+    name = key_of(place.name)
+    if resolve(wording) is None:
+        return name == key_of(wording) or f" {name} " not in text
+    extracted = (e.place for row in Extraction.objects.filter(run__document=document, shown=True) for e in row.events)
+    rivals = [other for other in extracted if other and other.span and other.span.text == wording]
+    return name == key_of(wording) and bool(rivals) and all((r.lat, r.lon) != (place.lat, place.lon) for r in rivals)

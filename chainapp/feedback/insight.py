@@ -1,0 +1,102 @@
+"""What the policy has learned, for the admin's pages. Each reads a bounded number of rows."""
+
+from collections import Counter, defaultdict
+from statistics import fmean
+from typing import NamedTuple
+
+from chainapp.chain.episode import STOP, Step
+from chainapp.desk.knowledge import current_knowledge, current_toolbox, model_of
+from chainapp.feedback.live import POLICY, live_policy
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.updating import latest_lessons
+from chainapp.models import Run, Version
+from chainapp.policy.descriptors import kind_of
+from chainapp.policy.learned import CONDITIONS, LearnedPolicy
+from chainapp.policy.options import RECALL, state_after
+from learning.replay.lesson import Fork, Lesson
+from learning.replay.rules import Rule, Rules
+
+LESSONS, RUNS = 200, 500  # the latest
+
+
+class StateValue(NamedTuple):
+    after: str  # the actions so far. A "!" marks a call that failed
+    kind: str  # the language, and any conditions
+    visits: int
+    values: dict[str, float]  # each action's expected reward, best first
+    best: str
+
+
+class Reason(NamedTuple):
+    """Without values there was only one action, or no rule yet and so the expert's."""
+
+    step: Step
+    kind: str
+    visits: int
+    values: dict[str, float]
+
+
+def state_values() -> list[StateValue]:
+    """The live policy, shortest chains first."""
+    rules = live_policy(current_knowledge())[0].rules
+    return [
+        StateValue(state, kind, leaf.visits, values, next(iter(values)))
+        for state in sorted(rules, key=lambda state: (len(state.split()), state))
+        for kind, leaf in _leaves(rules, state).items()
+        if (values := _ranked(leaf))
+    ]
+
+
+def explain(run: Run) -> list[Reason]:
+    """Each step, with what the run's own version of the policy expected of every action."""
+    version = Version.objects.filter(name=POLICY, number=run.policy_version).first()
+    rules = LearnedPolicy.from_bytes(model_of(version).read()).rules if version else {}
+    reasons, steps = [], run.steps
+    for index, step in enumerate(steps):
+        leaf = _leaves(rules, state_after(steps[:index])).get(step.state, Rule({}, 0))
+        reasons.append(Reason(step, step.state, leaf.visits, _ranked(leaf)))
+    return reasons
+
+
+def chains_by_kind() -> list[tuple[str, str, int]]:
+    """(kind of document, chain, documents), the commonest chain of each kind first."""
+    runs = Run.objects.order_by("-pk").values_list("document__language", "document__text", "chain")[:RUNS]
+    counts = Counter((kind_of(language, text), chain) for language, text, chain in runs)
+    return sorted(((*key, count) for key, count in counts.items()), key=lambda row: (row[0], -row[2]))
+
+
+def contributions() -> dict[str, float]:
+    """For each service that the policy may choose, the mean reward that it would lose by going without."""
+    setup, rules = current_setup(), live_policy(current_knowledge())[0].rules
+    lessons = [scored.lesson(setup, weight) for scored, weight in latest_lessons(LESSONS)]
+    forced = {name for lesson in lessons if isinstance(lesson.tree, Fork) for name in lesson.tree.state.split()}
+    with_all = [_reward(lesson, rules, "") for lesson in lessons]
+    return {
+        name: fmean(best - _reward(lesson, rules, name) for lesson, best in zip(lessons, with_all, strict=True))
+        for name in current_toolbox()
+        if lessons and name not in {*forced, RECALL}
+    }
+
+
+def _reward(lesson: Lesson, rules: Rules, without: str) -> float:
+    tree = lesson.tree
+    while isinstance(tree, Fork):
+        offered = [one for one in tree.branches if one not in tree.barred and one.partition(".")[0] != without]
+        rule = rules.get(tree.state, {}).get(lesson.group, Rule({}, 0))
+        leaf, _ = rule.leaf(defaultdict(float, tree.traits).__getitem__)
+        known = [one for one in offered if one in leaf.values]
+        advised = tree.advised if tree.advised in offered else next(iter(known), STOP)
+        tree = tree.branches[leaf.best(offered, advised)]
+    return lesson.rewards[tree]
+
+
+def _leaves(rules: Rules, state: str) -> dict[str, Rule]:
+    return {
+        CONDITIONS.join((language, *conditions)): leaf
+        for language, rule in sorted(rules.get(state, {}).items())
+        for leaf, conditions in rule.leaves()
+    }
+
+
+def _ranked(rule: Rule) -> dict[str, float]:
+    return dict(sorted(rule.values.items(), key=lambda item: -item[1]))

@@ -1,0 +1,118 @@
+"""Deriving a document's reward, and all else that its review teaches, from its traces."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from chainapp.desk.knowledge import current_knowledge, current_toolbox
+from chainapp.events import Event
+from chainapp.feedback import aliases
+from chainapp.feedback.fixes import fixes
+from chainapp.feedback.lessons import Scored, outcome
+from chainapp.feedback.memory import remember
+from chainapp.feedback.preferences import grade
+from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.setup import Setup, current_setup
+from chainapp.feedback.verdict import PASSIVE, WEIGHTS, Verdict, verdict_of
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Anchor, Document, Extraction, Replay, Reward
+from chainapp.policy.descriptors import kind_of
+from chainapp.policy.replay import Replayed
+from learning.experience import Outcome
+
+FIRM = 0.25  # the least weight of a verdict that services are trained on
+LEARN_DELAY, TRAIN_DELAY = 30, 60  # seconds, so that a burst of clicks is learned from once
+YOUNG = 100  # with fewer reviews than this each one matters, and learning is quick, so it is not put off
+
+
+class _Result(NamedTuple):
+    """Of one chain."""
+
+    chain: str
+    events: Sequence[Event]
+    cpu_ms: float
+    wait_ms: float
+    price: float
+
+
+def judge_documents(keys: Sequence[str]) -> None:
+    """The job that follows every trace."""
+    setup = current_setup()
+    for document in Document.objects.filter(pk__in=keys).order_by("pk"):
+        verdict = current_verdict(document)
+        if verdict and verdict.action not in PASSIVE and not Replay.objects.filter(document=document).exists():
+            store_replay(document, current_toolbox())
+        with transaction.atomic():
+            aliases.learn_from(document, judge(document, setup))
+    is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
+    enqueue("learn", delay=0 if is_young else LEARN_DELAY)
+    enqueue("train", delay=TRAIN_DELAY)
+
+
+def current_verdict(document: Document) -> Verdict | None:
+    return verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
+
+
+@transaction.atomic
+def judge(document: Document, setup: Setup) -> Verdict | None:
+    """Replace what is stored for the document. It runs no service."""
+    Document.objects.select_for_update().filter(pk=document.pk).exists()
+    verdict = current_verdict(document)
+    earlier = Reward.objects.filter(document=document).first()
+    Anchor.objects.filter(document=document).delete()
+    if verdict is None:
+        Reward.objects.filter(document=document).delete()
+        return None
+    events = [event.to_json() for event in (*verdict.events, *verdict.unjudged)]
+    Reward(
+        document=document,
+        judged=verdict.time,
+        draw=int(document.fingerprint[:7], 16),
+        action=verdict.action,
+        weight=verdict.weight,
+        kind=kind_of(document.language, document.text),
+        event_data=events,
+        is_example=verdict.settled and verdict.weight >= FIRM,
+        trained_on=earlier is not None and earlier.trained_on and earlier.event_data == events,
+        **_scores(document, verdict, setup),
+    ).save(force_insert=earlier is None)
+    if verdict.weight >= FIRM or WEIGHTS[verdict.action] == 1:
+        remember(document)
+    return verdict
+
+
+def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any]:
+    types = current_knowledge().types
+    fields: dict[str, Any] = {}
+    results: dict[str, _Result] = {}  # by the prefix of their fields
+    chains: list[Outcome] = []
+    if stored := Replay.objects.filter(document=document).first():
+        replayed = Replayed.from_bytes(bytes(stored.content))
+        scored = Scored.of(replayed, verdict.events, verdict.unjudged, setup, types)
+        chains = scored.outcomes
+        fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
+        for prefix, number in (("", replayed.live), ("expert_", replayed.expert)):
+            if number is not None:
+                end = replayed.ends[number]
+                results[prefix] = _Result(end.chain, replayed.readings[end.reading], end.cpu_ms, end.wait_ms, end.price)
+    if shown := _shown(document):
+        run = shown.run
+        results[""] = _Result(run.chain, shown.events, run.cpu_ms, sum(step.wait_ms for step in run.steps), run.price)
+        fields["policy_version"] = run.policy_version
+    for prefix, result in results.items():
+        quality = setup.quality(result.events, verdict.events, verdict.unjudged, types)
+        final = outcome(quality, len(result.events), len(verdict.events), result.cpu_ms + result.wait_ms, result.price)
+        fields[f"{prefix}reward"] = setup.rewards([final, *chains])[0]
+        fields[f"{prefix}corrections"] = float(fixes(result.events, verdict.events, verdict.unjudged).edits)
+        fields[f"{prefix}cpu_ms"] = result.cpu_ms
+        if not prefix:
+            fields |= {"chain": result.chain, "price": result.price, "outcome": grade(final)}
+    return fields
+
+
+def _shown(document: Document) -> Extraction | None:
+    """The last extraction before the first review, since a later run replaces nothing that was reviewed."""
+    first = document.traces.exclude(action__in=PASSIVE).order_by("pk").values_list("created", flat=True).first()
+    shown = Extraction.objects.filter(run__document=document, shown=True).select_related("run").order_by("pk")
+    return (shown.filter(run__created__lte=first) if first else shown).last()

@@ -1,0 +1,45 @@
+"""How well one trained service does on one reviewed document, for the gate to compare two versions by."""
+
+from functools import partial
+from statistics import fmean
+
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import first_of
+from chainapp.chain.knowledge import Example
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
+from chainapp.chain.service import Stage
+from chainapp.chain.toolbox import Toolbox
+from chainapp.errors import UserError
+from chainapp.events import Submission
+from chainapp.feedback.fixes import fixes
+from chainapp.feedback.preferences import Preferences
+from chainapp.policy.options import RECALL
+from chainapp.text.tokens import key_of
+
+READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 for dropping every labelled name
+
+
+def score(toolbox: Toolbox, name: str, example: Example, preferences: Preferences) -> float:
+    """By what the service provides: the quality of events, the Brier score of a relevance, or what passages keep."""
+    around = {one.name for one in toolbox.values() if not Stage.IDENTIFY < one.stage < Stage.ENRICH and not one.remote}
+    chain = [other for other in toolbox if other in {name, *around} - {RECALL}]
+    document = Submission("", example.text, title=example.title, published=example.published)
+    try:
+        resource = run(Episode(toolbox, Resource(document)), partial(first_of, chain)).resource
+    except UserError:
+        return 0
+    provides = toolbox[name].provides
+    if "events" in provides:
+        return preferences.quality(fixes(resource.events, example.events))
+    if "relevance" in provides:
+        return 1 - ((resource.relevance or 0) - bool(example.events)) ** 2
+    return _kept(resource, example) if "passages" in provides else 0
+
+
+def _kept(resource: Resource, example: Example) -> float:
+    passages = " ".join(span.text for span in resource.passages)
+    kept = key_of(passages)
+    participants = (one for event in example.events for one in event.participants)
+    found = [any(key_of(name) in kept for name in (one.name, *one.aliases)) for one in participants]
+    return fmean(found or [1]) - READING_ALL * len(passages) / max(len(resource.text), 1)

@@ -1,0 +1,130 @@
+"""Storing labelled documents as reviewed, and learning from them at once."""
+
+import datetime
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import first_of
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
+from chainapp.chain.service import Stage
+from chainapp.desk import hooks
+from chainapp.desk.knowledge import current_toolbox, knowledge_changed
+from chainapp.desk.review.tracing import same, state_of
+from chainapp.desk.storing import store
+from chainapp.events import Event, Submission
+from chainapp.events.document import PLAIN_TEXT
+from chainapp.feedback import aliases
+from chainapp.feedback.judging import current_verdict, judge
+from chainapp.feedback.progress import Progress, quietly
+from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.training import HELD_OUT, train
+from chainapp.feedback.updating import update_policy
+from chainapp.intake.batching import batches
+from chainapp.models import Document, EventRecord, EventType, Job, Reward, Trace, Version
+
+
+def teach(submissions: Iterable[Submission], source: str) -> None:
+    course = Course()
+    for batch in batches(submissions):
+        course.add(batch, source)
+    course.learn()
+
+
+class Course:
+    """Documents that are taught together. They count as reviewed at one moment, so no file outweighs an earlier one."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()  # taught, known and unlabelled
+        self._moment = timezone.now()
+        self._setup = current_setup()
+
+    def add(self, submissions: Sequence[Submission], source: str) -> None:
+        labelled = [one for one in submissions if one.events is not None]
+        self.counts["unlabelled"] += len(submissions) - len(labelled)
+        resources = [_identified(one) for one in labelled]
+        with transaction.atomic():
+            _add_types({event.type for one in labelled for event in one.events or ()})
+            documents = [document for document, _ in store(labelled, source)]
+            # Of two rows for one document the later holds.
+            latest = {document.pk: pair for document, *pair in zip(documents, documents, resources, strict=True)}
+            list(Document.objects.select_for_update().filter(pk__in=latest).order_by("pk").values("pk"))
+            taught = [document for document, resource in latest.values() if _label(document, resource, self._moment)]
+            Job.objects.filter(kind="process", key__in=[str(document.pk) for document in taught], claim=None).delete()
+            for document in taught:
+                judge(document, self._setup)
+        self.counts.update(taught=len(taught), known=len(labelled) - len(taught))
+
+    def learn(self, progress: Progress = quietly) -> list[Version]:
+        """It also finishes what an interrupted course left."""
+        versions = train(progress)
+        taught = Reward.objects.filter(action=Trace.Action.TEACH).select_related("document")
+        if not versions:
+            unreplayed = taught.filter(trained_on=False, document__replay=None).order_by("-judged", "-draw")
+            for reward in progress(list(unreplayed[:HELD_OUT]), "Replaying"):
+                store_replay(reward.document, current_toolbox())
+                judge(reward.document, self._setup)
+        # Only now, or a replay would find names that its own document had taught.
+        for reward in taught.filter(judged=self._moment).iterator():
+            aliases.learn_from(reward.document, current_verdict(reward.document))
+        return [*versions, *filter(None, [update_policy()])]
+
+
+def _identified(submission: Submission) -> Resource:
+    toolbox = current_toolbox()
+    reading = [name for name, service in toolbox.items() if service.stage <= Stage.IDENTIFY]
+    return run(Episode(toolbox, Resource(submission)), partial(first_of, reading)).resource
+
+
+def _add_types(names: set[str]) -> None:
+    if new := names - set(EventType.objects.values_list("name", flat=True)):
+        EventType.objects.bulk_create([EventType(name=name) for name in sorted(new)], ignore_conflicts=True)
+        knowledge_changed()
+
+
+def _label(document: Document, resource: Resource, moment: datetime.datetime) -> bool:
+    """False if these were its last labels, in which case analysts' later edits stay."""
+    submission = resource.document
+    events = submission.events or ()
+    digest = hashlib.sha256(msgspec.json.encode([event.to_json() for event in events], order="sorted")).hexdigest()
+    earlier = document.traces.filter(action=Trace.Action.TEACH).order_by("pk").last()
+    if earlier and earlier.detail["labels"] == digest:
+        return False
+    is_plain = isinstance(submission.content, str) and submission.media_type == PLAIN_TEXT
+    text = str(submission.content) if is_plain else resource.text  # what the labels' spans index
+    changes = {"text": text, "untranslated_text": ""} if text != document.text else {}
+    changes |= {"language": resource.language or "", "status": Document.Status.PROCESSED, "error": ""}
+    Document.objects.filter(pk=document.pk).update(review=Document.Review.DONE, **changes)
+    document.text, document.language = text, changes["language"]
+    trace = Trace(document=document, action=Trace.Action.TEACH, detail={"labels": digest}, created=moment)
+    trace.changes = _replace_events(document, events)
+    trace.save()  # judged by the caller, so `hooks.traces_added` would only have workers do the same again
+    return True
+
+
+def _replace_events(document: Document, events: Sequence[Event]) -> list[dict[str, object]]:
+    """An event that the document already has keeps its row, and so its history."""
+    spare = list(document.events.order_by("pk"))
+    before = {record.pk: state_of(record) for record in spare}
+    records = []
+    for event in events:
+        record = next((one for one in spare if one.value == event), None) or EventRecord.of(event, document=document)
+        spare = [one for one in spare if one is not record]
+        record.status, record.proposer = EventRecord.Status.ACCEPTED, None
+        if not same(before.get(record.pk), state_of(record)):
+            record.revision += 1
+            record.save()
+        records.append(record)
+    if spare:
+        EventRecord.objects.filter(pk__in=[record.pk for record in spare]).delete()
+    hooks.events_changed(records)
+    after = {record.pk: state_of(record) for record in records} | {record.pk: None for record in spare}
+    return [{"event": pk, "before": before.get(pk), "after": state} for pk, state in after.items()]

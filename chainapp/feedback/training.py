@@ -1,0 +1,117 @@
+"""Training the services again. Reviews that a trial model has not seen gate it, and teach the policy about it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import uuid4
+
+from chainapp.chain.knowledge import Example, Knowledge, Model
+from chainapp.chain.service import Trainable
+from chainapp.chain.toolbox import Toolbox
+from chainapp.desk.knowledge import current_knowledge, current_toolbox
+from chainapp.feedback.judging import judge
+from chainapp.feedback.memory import example_of
+from chainapp.feedback.progress import Progress, quietly
+from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.service_scores import score
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.versions import frozen_names, offer
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Reward, Version
+from learning.gate import Trial, compare
+
+FIRST_AT = 20  # new examples
+GROWTH = 0.25  # so that the cost of training, spread over the reviews, stays flat
+FEWEST, MOST = 4, 20_000  # examples
+HELD_OUT = 400  # the most
+ENOUGH_ALONE = 200  # examples that may replace a model which there is no fair way to compare with
+
+
+def train_if_due(keys: Sequence[str] = ()) -> None:
+    examples = Reward.objects.filter(is_example=True)
+    known = min(examples.filter(trained_on=True).count(), MOST)
+    if examples.filter(trained_on=False).count() >= max(FIRST_AT, GROWTH * known) and train():
+        enqueue("learn")
+
+
+def train(progress: Progress = quietly) -> list[Version]:
+    """One version of each service that is not frozen. Nothing, if there is nothing new or too little."""
+    frozen = frozen_names()
+    names = [name for name, one in current_toolbox().items() if isinstance(one, Trainable) and name not in frozen]
+    examples = Reward.objects.filter(is_example=True)
+    rows = list(examples.select_related("document").order_by("-judged", "-draw")[:MOST])[::-1]
+    new = sorted((row for row in rows if not row.trained_on), key=lambda row: row.draw)
+    if not names or not new or len(rows) < FEWEST:
+        return []
+    trials = _Trials(names, {row.pk: example_of(row) for row in rows}, progress)
+    for held_out in _folds(new, len(rows)):
+        trials.run(held_out)
+    versions, knowledge = [], current_knowledge()
+    for name in progress(names, "Training on every review"):
+        trial = trials.result(name)
+        # A version that lost is kept as it was tried, in case an admin wants it.
+        content = (
+            _service(knowledge, name).train(list(trials.examples.values())) if trial.passed else trials.models[name]
+        )
+        knowledge = _with_model(knowledge, name, content) if trial.passed else knowledge
+        versions.append((name, content, trial))
+    stored = [offer(*version) for version in versions]
+    examples.filter(trained_on=False, judged__lte=rows[-1].judged).update(trained_on=True)
+    return stored
+
+
+def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
+    """Only new reviews can be held out, as the live models know the rest. A few are tried in two halves."""
+    if total < 4 * FIRST_AT:
+        return [half for half in (new[::2], new[1::2]) if half]
+    return [new[: max(min(len(new) // 2, total // 4, HELD_OUT), 1)]]
+
+
+class _Trials:
+    def __init__(self, names: list[str], examples: dict[int, Example], progress: Progress) -> None:
+        self.names, self.examples, self.progress = names, examples, progress
+        self.models: dict[str, bytes] = {}
+        self._scores: dict[str, list[tuple[float, float, float]]] = defaultdict(list)  # candidate, live, weight
+        self._setup = current_setup()
+
+    def run(self, held_out: list[Reward]) -> None:
+        kept_back = {row.pk for row in held_out}
+        rest = [example for pk, example in self.examples.items() if pk not in kept_back]
+        knowledge = current_knowledge()
+        for name in self.progress(self.names, f"Training without {len(held_out):,} reviews"):
+            self.models[name] = _service(knowledge, name).train(rest)
+            candidate = _with_model(knowledge, name, self.models[name])
+            self._compare(name, Toolbox.installed(candidate), [self.examples[row.pk] for row in held_out])
+            knowledge = candidate if self.result(name).passed else knowledge
+        toolbox = Toolbox.installed(knowledge)
+        for row in self.progress(held_out, "Replaying"):
+            if store_replay(row.document, toolbox):
+                judge(row.document, self._setup)
+
+    def result(self, name: str) -> Trial:
+        if scores := self._scores[name]:
+            return compare(*zip(*scores, strict=True))
+        note = "The live version had been trained on every held-out review, so the two could not be compared."
+        return Trial(len(self.examples) >= ENOUGH_ALONE, note=note)
+
+    def _compare(self, name: str, candidate: Toolbox, examples: list[Example]) -> None:
+        pair = candidate, current_toolbox()
+        for example in examples:
+            # One that only the live version knows would be won by memory.
+            if len({_trainable(toolbox, name).has_seen(example.text) for toolbox in pair}) == 1:
+                new, old = (score(toolbox, name, example, self._setup.weights) for toolbox in pair)
+                self._scores[name].append((new, old, example.weight))
+
+
+def _with_model(knowledge: Knowledge, name: str, content: bytes) -> Knowledge:
+    return replace(knowledge, models={**knowledge.models, name: Model(f"trial-{uuid4().hex[:8]}", lambda: content)})
+
+
+def _service(knowledge: Knowledge, name: str) -> Trainable:
+    return _trainable(Toolbox.installed(knowledge), name)
+
+
+def _trainable(toolbox: Toolbox, name: str) -> Trainable:
+    service = toolbox[name]
+    assert isinstance(service, Trainable)
+    return service

@@ -1,0 +1,46 @@
+"""A new policy from the latest reviews."""
+
+from collections.abc import Sequence
+
+from chainapp.desk.knowledge import current_knowledge
+from chainapp.feedback.judging import judge
+from chainapp.feedback.lessons import Scored
+from chainapp.feedback.live import POLICY, live_policy
+from chainapp.feedback.progress import Progress, quietly
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.versions import frozen_names, offer
+from chainapp.models import Document, Reward, Trace, Version
+from chainapp.policy.learned import LearnedPolicy
+from learning.replay.proposing import propose
+from learning.replay.table import Table
+
+WINDOW = 1000  # reviews. Older ones would count for little, and this keeps the cost of learning flat
+
+
+def update_policy(keys: Sequence[str] = ()) -> Version | None:
+    """It depends only on the verdicts that stand, and not on the order or the number of earlier updates."""
+    if POLICY in frozen_names():
+        return None
+    setup, scored = current_setup(), latest_lessons()
+    live, version = live_policy(current_knowledge())
+    if not scored and not version:
+        return None
+    lessons = [one.lesson(setup, weight) for one, weight in scored]
+    rules, trial = propose(Table(lessons), live.rules, setup.fitter(lessons, [one.outcomes for one, _ in scored]))
+    return offer(POLICY, LearnedPolicy(rules).to_bytes(), trial)
+
+
+def latest_lessons(most: int = WINDOW) -> list[tuple[Scored, float]]:
+    """With their weights, newest first."""
+    rows = Reward.objects.filter(lesson__isnull=False).order_by("-judged", "-draw").values_list("lesson", "weight")
+    return [(Scored.from_bytes(bytes(content or b"")), weight) for content, weight in rows[:most]]
+
+
+def rebuild(keys: Sequence[str] = (), progress: Progress = quietly) -> Version | None:
+    """Derive every reward again from the traces, and the policy from the rewards."""
+    setup = current_setup()
+    reviewed = list(Trace.objects.values_list("document", flat=True).distinct().order_by("document"))
+    for pk in progress(reviewed, "Deriving rewards"):
+        if document := Document.objects.filter(pk=pk).first():
+            judge(document, setup)
+    return update_policy()

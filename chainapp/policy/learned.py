@@ -1,0 +1,55 @@
+"""A learned policy, as it is run and as it is stored."""
+
+import zlib
+from typing import Self
+
+import msgspec
+
+from chainapp.chain.episode import STOP, Episode
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import Choice
+from chainapp.policy.descriptors import DESCRIPTORS, original_language
+from chainapp.policy.options import RECALL, options
+from learning.replay.rules import Rules
+
+CONDITIONS = " | "  # in a step's state, between the language and each condition that the document met
+
+
+class LearnedPolicy(msgspec.Struct, frozen=True):
+    """Where it has no rule, it takes the expert's advice. It never explores."""
+
+    rules: Rules = {}
+    from_expert: bool = True  # if not, it stops where it has no rule, and nothing is barred
+    format: int = 1
+
+    def __call__(self, episode: Episode) -> Choice:
+        choice = self.choose(episode)
+        if choice.action == STOP and any(service.name == RECALL for service in episode.callable_services()):
+            return Choice(RECALL)
+        return choice
+
+    def choose(self, episode: Episode) -> Choice:
+        """Its own choice, without recalling corrections."""
+        offer = options(episode)
+        if len(offer.actions) == 1:
+            return Choice(offer.actions[0])
+        advised, barred = (offer.advised, offer.barred) if self.from_expert else (offer.actions[0], ())
+        language = original_language(episode.resource)
+        if (rule := self.rules.get(offer.state, {}).get(language)) is None:
+            return Choice(advised)
+        leaf, conditions = rule.leaf(lambda name: _describe(name, episode.resource))
+        action = leaf.best([action for action in offer.actions if action not in barred], advised)
+        return Choice(action, CONDITIONS.join((language, *conditions)))
+
+    def to_bytes(self) -> bytes:
+        return zlib.compress(msgspec.json.encode(self, order="sorted"))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return msgspec.json.decode(zlib.decompress(content), type=cls)
+
+
+def _describe(name: str, resource: Resource) -> float:
+    """0 for a descriptor whose package has been removed since the policy was learned."""
+    descriptor = DESCRIPTORS.get(name)
+    return descriptor(resource) if descriptor else 0

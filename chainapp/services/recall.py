@@ -1,0 +1,36 @@
+from collections.abc import Mapping
+from typing import Any
+
+from chainapp.chain.knowledge import Example, Knowledge
+from chainapp.chain.resource import Resource
+from chainapp.chain.service import Service, Stage
+
+
+class Recall(Service):
+    """Gives a near copy of a reviewed document the events that the analyst settled on."""
+
+    name = "recall"
+    stage = Stage.ENRICH
+    uses = frozenset({"events", "language", "published"})
+    provides = frozenset({"events"})
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge)
+        self._last: tuple[object, list[Example]] = (None, [])
+
+    def suits(self, resource: Resource) -> bool:
+        return bool(self._originals(resource))
+
+    def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
+        from chainapp.policy.carrying import carried_over
+
+        found = (carried_over(original, resource) for original in self._originals(resource))
+        return next(({"events": events} for events in found if events is not None), {})
+
+    def _originals(self, resource: Resource) -> list[Example]:
+        """Asked at every step of a chain, and looked up once for each text that a run makes."""
+        annotation, (asked, found) = resource.latest("text"), self._last
+        if annotation is not asked:
+            found = list(self.knowledge.reviewed_like(resource.text))
+            self._last = annotation, found
+        return found

@@ -1,0 +1,27 @@
+"""A new policy, with the trial that says whether it may replace the live one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from learning.gate import Trial, compare
+from learning.replay.rules import Rules
+from learning.replay.table import Table
+
+RECENT = 100
+FOLDS = 2
+
+# From the lessons that a mask lets it use: rules, and their reward on every lesson.
+Fitter = Callable[[Table, np.ndarray], tuple[Rules, np.ndarray]]
+
+
+def propose(table: Table, live: Rules, fit: Fitter) -> tuple[Rules, Trial]:
+    """Each recent lesson is scored by rules that were fitted without it. The rules proposed use every lesson."""
+    numbers = np.arange(len(table.weights))
+    recent = numbers < RECENT
+    unseen = np.zeros(len(numbers))
+    for fold in range(FOLDS):
+        held_out = recent & (numbers % FOLDS == fold)
+        unseen[held_out] = fit(table, ~held_out)[1][held_out]
+    trial = compare(*(column[recent].tolist() for column in (unseen, table.rewards_of(live), table.weights)))
+    return fit(table, numbers >= 0)[0], trial

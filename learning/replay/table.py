@@ -1,0 +1,98 @@
+"""Many lessons as arrays, with one block of rows for each state."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning.replay.lesson import Fork, Lesson
+from learning.replay.rules import Rule, Rules
+
+_NOWHERE = 0  # the node that an action leads to where it is not on offer
+
+
+@dataclass(frozen=True)
+class Visits:
+    """Every lesson's visit to one state, a row each."""
+
+    state: str
+    actions: list[str]
+    trait_names: list[str]
+    lessons: np.ndarray
+    groups: np.ndarray
+    nodes: np.ndarray
+    traits: np.ndarray
+    children: np.ndarray  # by row and action
+    advised: np.ndarray
+    risky: np.ndarray  # by action
+
+
+class Table:
+    """Without `from_expert` nothing is risky or barred, and the advice is the first action on offer."""
+
+    def __init__(self, lessons: Sequence[Lesson], from_expert: bool = True) -> None:
+        self.from_expert = from_expert
+        self.groups = np.array([lesson.group for lesson in lessons], dtype=str)
+        self.weights = np.array([lesson.weight for lesson in lessons], dtype=float)
+        self._rewards = [np.nan]
+        self._forks: dict[str, list[tuple[int, int, Fork, dict[str, int]]]] = defaultdict(list)
+        self._roots = [self._add(lesson.tree, number, lesson) for number, lesson in enumerate(lessons)]
+        # A state's name extends those of the states before it, so the longest come last in any chain.
+        self._states = [self._visits(state) for state in sorted(self._forks, key=len, reverse=True)]
+
+    def play(self, rules_at: Callable[[Visits, np.ndarray], dict[str, Rule]]) -> np.ndarray:
+        """Each lesson's reward, by backward induction. `rules_at` is given each action's return in the state."""
+        values = np.array(self._rewards)
+        for visits in self._states:
+            returns = values[visits.children]
+            chosen = visits.advised.copy()
+            for group, rule in rules_at(visits, returns).items():
+                _choose(rule, visits, np.flatnonzero(visits.groups == group), chosen)
+            values[visits.nodes] = returns[np.arange(len(chosen)), chosen]
+        return values[self._roots]
+
+    def rewards_of(self, rules: Rules) -> np.ndarray:
+        return self.play(lambda visits, _: rules.get(visits.state, {}))
+
+    def _add(self, tree: Fork | int, number: int, lesson: Lesson) -> int:
+        node = len(self._rewards)
+        self._rewards.append(np.nan if isinstance(tree, Fork) else lesson.rewards[tree])
+        if isinstance(tree, Fork):
+            barred = tree.barred if self.from_expert else ()
+            children = {a: self._add(branch, number, lesson) for a, branch in tree.branches.items() if a not in barred}
+            self._forks[tree.state].append((number, node, tree, children))
+        return node
+
+    def _visits(self, state: str) -> Visits:
+        lessons, nodes, forks, children = zip(*self._forks[state], strict=True)
+        actions = sorted(set().union(*children))
+        trait_names = sorted(set().union(*(fork.traits for fork in forks)))
+        risky = set().union(*(fork.risky for fork in forks)) if self.from_expert else set()
+        advised = (fork.advised if self.from_expert else next(iter(fork.branches)) for fork in forks)
+        return Visits(
+            state=state,
+            actions=actions,
+            trait_names=trait_names,
+            lessons=np.array(lessons),
+            groups=self.groups[list(lessons)],
+            nodes=np.array(nodes),
+            traits=np.array([[fork.traits.get(name, 0) for name in trait_names] for fork in forks], dtype=float),
+            children=np.array([[row.get(action, _NOWHERE) for action in actions] for row in children]),
+            advised=np.array([actions.index(action) for action in advised]),
+            risky=np.array([action in risky for action in actions]),
+        )
+
+
+def _choose(rule: Rule, visits: Visits, rows: np.ndarray, chosen: np.ndarray) -> None:
+    """`Rule.leaf` and `Rule.best`, for many rows at once."""
+    if split := rule.split:
+        known = split.trait in visits.trait_names
+        traits = visits.traits[rows, visits.trait_names.index(split.trait)] if known else np.zeros(len(rows))
+        _choose(split.below, visits, rows[traits < split.threshold], chosen)
+        _choose(split.above, visits, rows[traits >= split.threshold], chosen)
+        return
+    values = np.array([rule.values.get(action, -np.inf) for action in visits.actions])
+    best = np.where(visits.children[rows] == _NOWHERE, -np.inf, values).argmax(axis=1)
+    advice = values[visits.advised[rows]]
+    chosen[rows] = np.where((advice > -np.inf) & (values[best] > advice), best, visits.advised[rows])

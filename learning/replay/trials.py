@@ -1,0 +1,43 @@
+"""Letting a learner that needs trials, such as Q-learning, take one on each lesson instead of on an analyst."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from learning.experience import Learner, Move, Outcome
+from learning.replay.lesson import Fork, Lesson
+from learning.replay.rules import Rule, Rules, Split
+
+SPLITTING_TRAIT = "events"  # the paper's states say whether anything has been extracted
+
+
+def rules_by_trial(learner: Learner, lessons: Iterable[tuple[Lesson, Sequence[Outcome]]]) -> Rules:
+    """Start from the expert's choices, and play one exploring episode on each lesson, in order."""
+    places: dict[tuple[str, str], None] = {}
+
+    def play(lesson: Lesson, choose: Callable[[str, tuple[str, ...], Fork], Move]) -> tuple[list[Move], int]:
+        moves, tree = [], lesson.tree
+        while isinstance(tree, Fork):
+            places[tree.state, lesson.group] = None
+            state = _name(tree.state, lesson.group, bool(tree.traits.get(SPLITTING_TRAIT)))
+            moves.append(choose(state, tuple(action for action in tree.branches if action not in tree.barred), tree))
+            tree = tree.branches[moves[-1].action]
+        return moves, tree
+
+    for lesson, outcomes in lessons:
+        learner.imitate(play(lesson, lambda state, offered, fork: Move(state, fork.advised, offered))[0])
+        moves, end = play(lesson, lambda state, offered, _: learner.choose(state, offered, explore=True))
+        learner.learn(moves, outcomes[end], lesson.weight)
+
+    rules: Rules = {}
+    for state, group in places:
+        without, found = (_rule(learner, _name(state, group, has_events)) for has_events in (False, True))
+        split = Split(SPLITTING_TRAIT, 1, without, found)
+        rules.setdefault(state, {})[group] = Rule({}, without.visits + found.visits, split)
+    return rules
+
+
+def _name(state: str, group: str, has_events: bool) -> str:
+    return f"{state}|{group}|{has_events}"
+
+
+def _rule(learner: Learner, state: str) -> Rule:
+    return Rule(dict(learner.values.get(state, {})), round(sum(learner.visits.get(state, {}).values())))

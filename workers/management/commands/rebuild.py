@@ -1,0 +1,14 @@
+from typing import Any
+
+from chainapp.feedback.updating import rebuild
+from chainapp.feedback.versions import describe
+from workers.command import DeskCommand
+from workers.progress import bar
+
+
+class Command(DeskCommand):
+    help = "Derive every reward again from the traces, and the policy from the rewards."
+
+    def handle(self, **_: Any) -> None:
+        version = rebuild(progress=bar)
+        self.stdout.write(describe(version) if version else "The policy stays: it is frozen, or nothing is reviewed.")

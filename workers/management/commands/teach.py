@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from chainapp.errors import UserError
+from chainapp.feedback.teaching import Course
+from chainapp.feedback.versions import describe
+from workers.command import DeskCommand
+from workers.inputs import Inputs
+from workers.progress import bar
+
+
+class Command(DeskCommand):
+    help = "Store labelled documents as reviewed, and learn from them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("sources", nargs="+", metavar="FILE", help="labelled JSON Lines, or a GTD file")
+
+    def handle(self, *, sources: list[str], **_: Any) -> None:
+        course, inputs = Course(), Inputs(sources, "Storing", labelled=True)
+        for source, batch in inputs.batches(100):
+            course.add(batch, source)
+        taught, known, unlabelled = (course.counts[key] for key in ("taught", "known", "unlabelled"))
+        if taught or known:
+            versions = course.learn(bar)
+            self.stdout.write(f"Taught: {taught:,}. Known already: {known:,}. Skipped as unlabelled: {unlabelled:,}.")
+            for version in versions:
+                self.stdout.write(describe(version))
+        inputs.finish()
+        if not taught and not known:
+            raise UserError('No document has labels. Give each one an "events" list, empty if it reports none.')
