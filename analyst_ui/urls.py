@@ -5,6 +5,8 @@ PAGES = [
     "login",
     "account",
     "users",
+    "adding",
+    "sources",
 ]
 
 urlpatterns = [path("", include(f"analyst_ui.views.{module}")) for module in PAGES]

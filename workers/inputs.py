@@ -2,18 +2,18 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from tqdm import tqdm
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
-from chainapp.intake.reading import read_sources
+from chainapp.intake.batching import batches
+from chainapp.intake.reading import expected_count, read_sources
 from chainapp.intake.rows import Unreadable
 
 
 class Inputs:
-    """The documents in files, folders and URLs, with a progress bar. What cannot be read is named, and the rest go on."""
+    """The documents in files, folders and URLs, with a progress bar. What is unreadable is named; the rest go on."""
 
     def __init__(self, sources: Sequence[str], doing: str, labelled: bool = False) -> None:
         self.sources, self.doing, self.labelled = sources, doing, labelled
@@ -25,12 +25,13 @@ class Inputs:
 
     def batches(self, size: int) -> Iterator[tuple[str, list[Submission]]]:
         """Each with the source that all of it came from."""
-        with tqdm(desc=self.doing, unit=" documents", mininterval=0.1 if sys.stderr.isatty() else 5) as bar:
+        pause = 0.1 if sys.stderr.isatty() else 5  # a log needs fewer lines than a person
+        with tqdm(desc=self.doing, total=expected_count(self.sources), unit=" documents", mininterval=pause) as bar:
             for source in self.sources:
-                submissions = self._readable(source)
-                while batch := list(islice(submissions, size)):
+                for batch in batches(self._readable(source), size):
                     yield source, batch
                     bar.update(len(batch))
+            bar.total = bar.n
 
     def report(self, problem: Unreadable) -> None:
         self.failures += 1

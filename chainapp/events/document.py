@@ -17,6 +17,7 @@ class Submission(Value, frozen=True):
     url: str = ""
     published: str = ""  # an ISO date, or a time with the publisher's own offset
     events: tuple[Event, ...] | None = None  # None is unlabelled; () is labelled as having no event
+    story: str = ""  # shared by the versions of one feed item
 
 
 def publication_day(published: str) -> datetime.date | None:

@@ -4,14 +4,24 @@ from chainapp.errors import UserError
 
 MEGABYTE = 1_000_000
 DOCUMENT_BYTES = 50 * MEGABYTE
-COLLECTION_BYTES = 300 * MEGABYTE  # the whole Global Terrorism Database fits
-MARKUP_BYTES = 10 * MEGABYTE  # parsed, a page or a feed takes many times its size
+COLLECTION_BYTES = 300 * MEGABYTE  # a file of rows: the whole Global Terrorism Database has to fit
+MARKUP_BYTES = 10 * MEGABYTE  # once parsed, a page or a feed takes many times its size
+UNPACKED_BYTES = 50 * MEGABYTE
+UNPACKED_RATIO = 20  # a workbook may pass UNPACKED_BYTES if it is packed no tighter than this
 TEXT_CHARACTERS = 2_000_000
+HTML_TAGS = 100_000
+PDF_PAGES = 1_000
+SCANNED_PAGES = 100
+MAIL_PARTS = 200
+MAIL_DEPTH = 5
+SHEET_ROWS = 1_048_576
+FETCH_SECONDS = 30
+REDIRECTS = 5
 
 
 def check_size(size: int, limit: int, what: str = "It") -> None:
     if size > limit:
-        raise UserError(f"{what} is larger than the limit of {limit // MEGABYTE} MB.")
+        raise UserError(f"{what} is larger than the limit of {limit // MEGABYTE:,} MB.")
 
 
 def check_count(count: int, limit: int, things: str) -> None:

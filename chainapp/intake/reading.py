@@ -1,21 +1,108 @@
-"""From files to submissions."""
+"""From files, folders and URLs to submissions."""
 
+import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import IO
+from urllib.parse import unquote, urlsplit
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
+from chainapp.intake import media
+from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, check_size
 from chainapp.intake.rows import Reading, Unreadable, read_json_lines
+from chainapp.intake.tables import read_csv, read_xlsx
+from chainapp.intake.text import storable
+
+_ROW_READERS = {media.JSON_LINES: read_json_lines, media.CSV: read_csv, media.XLSX: read_xlsx}
+_ROW_SUFFIXES = {suffix for kind in _ROW_READERS for suffix in media.SUFFIXES[kind]}
+_UNCOUNTED_SUFFIXES = _ROW_SUFFIXES.union(media.SUFFIXES[media.FEED]) - {".jsonl"}
+_SYSTEM_FILES = (".", "~$", "Thumbs.db", "desktop.ini", "__MACOSX")
 
 
 def read_sources(sources: Iterable[str | Path], labelled: bool = False) -> Iterator[Reading]:
-    """Every document in these files. Labels are read only if `labelled`."""
-    for path in map(Path, sources):
-        try:
-            data = path.read_bytes()
-            if path.suffix == ".jsonl":
-                yield from read_json_lines(path.name, data, labelled)
-            else:
-                yield Submission(path.name, data)
-        except (OSError, UserError) as error:
-            yield Unreadable(str(path), str(error))
+    """Every document in these files, folders and URLs. Labels are read only if `labelled`."""
+    for source in map(str, sources):
+        if "://" in source:
+            yield from read_url(source, labelled)
+        elif os.path.isdir(source):  # noqa: PTH112 (Path's version raises for a name that is too long)
+            yield from _read_folder(Path(source), labelled)
+        else:
+            yield from _read_path(Path(source), Path(source).name, labelled)
+
+
+def expected_count(sources: Iterable[str]) -> int | None:
+    """About how many documents there are, where a quick look can tell."""
+    count = 0
+    try:
+        for path in map(Path, sources):
+            suffix = path.suffix.lower()
+            if not path.is_file() or path.stat().st_size > COLLECTION_BYTES or suffix in _UNCOUNTED_SUFFIXES:
+                return None
+            with path.open("rb") as file:
+                count += sum(1 for _ in file) if suffix == ".jsonl" else 1
+    except OSError:
+        return None
+    return count
+
+
+def read_url(url: str, labelled: bool = False) -> Iterator[Reading]:
+    from chainapp.intake.web import fetch
+
+    try:
+        reply = fetch(url)
+        kind = media.media_type_of(unquote(urlsplit(reply.url).path), reply.body, reply.content_type)
+        yield from _read(reply.url, reply.body, kind, labelled, reply.content_type, reply.url)
+    except UserError as error:
+        yield Unreadable(url, str(error))
+
+
+def read_file(name: str, file: IO[bytes], size: int, labelled: bool = False) -> Iterator[Reading]:
+    name = storable(name)
+    limit = COLLECTION_BYTES if PurePath(name).suffix.lower() in _ROW_SUFFIXES else DOCUMENT_BYTES
+    try:
+        check_size(size, limit)
+        data = file.read(size or limit + 1)  # a pipe has no size
+        check_size(len(data), limit)
+        yield from _read(name, data, media.media_type_of(name, data), labelled)
+    except UserError as error:
+        yield Unreadable(name, str(error))
+
+
+def _read_folder(folder: Path, labelled: bool) -> Iterator[Reading]:
+    closed: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=closed.append):
+        folders[:] = sorted(name for name in folders if not name.startswith(_SYSTEM_FILES))
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(_SYSTEM_FILES)):
+            if not path.is_fifo():
+                yield from _read_path(path, str(path.relative_to(folder)), labelled)
+    yield from (Unreadable(error.filename, f"{error.strerror}.") for error in closed)
+
+
+def _read_path(path: Path, name: str, labelled: bool) -> Iterator[Reading]:
+    try:
+        with path.open("rb") as file:
+            yield from read_file(name, file, path.stat().st_size if path.is_file() else 0, labelled)
+    except OSError as error:
+        yield Unreadable(str(path), f"{error.strerror}.")
+
+
+def _read(
+    name: str, data: bytes, kind: str, labelled: bool, content_type: str = "", url: str = ""
+) -> Iterable[Reading]:
+    if kind in _ROW_READERS:
+        return _at_least_one(_ROW_READERS[kind](name, data, labelled))
+    if kind == media.FEED:
+        from chainapp.intake.feeds import read_feed
+
+        return read_feed(name, data, content_type, url).items
+    charset = media.charset_of(content_type) if kind.startswith("text/") else None
+    return [Submission(name, data, f"{kind}; charset={charset}" if charset else kind, url=url)]
+
+
+def _at_least_one(readings: Iterator[Reading]) -> Iterator[Reading]:
+    first = next(readings, None)
+    if first is None:
+        raise UserError("It has no documents in it.")
+    yield first
+    yield from readings

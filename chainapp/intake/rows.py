@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from chainapp.errors import UserError
 from chainapp.events import Event, Submission
+from chainapp.intake.limits import DOCUMENT_BYTES, check_size
 from chainapp.intake.published import Order, iso_published
 from chainapp.intake.text import decode, document_text, lines, storable
 
@@ -52,6 +54,8 @@ def submission_of(
     row: Mapping[str, Any], default_id: str, order: Callable[[], Order | None] = lambda: None
 ) -> Submission:
     """The unlabelled document in a row whose keys are plain names."""
+    if row.keys().isdisjoint(FIELD_NAMES["text"]):
+        raise UserError('It has no "text".')
     text = field_of(row, "text")
     if not isinstance(text, str | None):
         raise UserError("Its text must be a string.")
@@ -67,17 +71,32 @@ def submission_of(
 
 
 def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
-    for number, line in enumerate(lines(decode(data)), 1):
+    text = decode(data)
+    if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(text)) is not None:
+        unit, entries = "item", (json.dumps(item) for item in items)
+    else:
+        unit, entries = "line", lines(text)
+    for number, line in enumerate(entries, 1):
         if line.strip():
             try:
                 yield _json_document(line, f"{name}:{number}", labelled)
             except UserError as error:
-                yield Unreadable(f"{name}, line {number}", str(error))
+                yield Unreadable(f"{name}, {unit} {number}", str(error))
+
+
+def _one_json_value(text: str) -> list[Any] | None:
+    """The documents of a file that is one list, or one object spread over several lines."""
+    if re.match(r"\s*(\[|\{[ \t]*[\r\n])", text):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(text, strict=False)
+            return value if isinstance(value, list) else [value]
+    return None
 
 
 def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
+    check_size(len(line), DOCUMENT_BYTES)
     try:
-        parsed = json.loads(line, strict=False)
+        parsed = json.loads(line.lstrip("\ufeff"), strict=False)  # files joined with `cat` keep their byte order marks
     except RecursionError:
         raise UserError("Its JSON is nested too deeply.") from None
     except ValueError as error:
@@ -86,7 +105,9 @@ def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
         raise UserError('It must be one object, such as {"id": "1", "text": "…"}.')
     row = {plain_name(key): value for key, value in parsed.items()}
     submission = submission_of(row, default_id)
-    return submission.but(events=_labels(row["events"])) if labelled and row.get("events") is not None else submission
+    # An export also holds what the machine found in documents that nobody has reviewed.
+    has_labels = row.get("events") is not None and row.get("reviewed") is not False
+    return submission.but(events=_labels(row["events"])) if labelled and has_labels else submission
 
 
 def _labels(events: object) -> tuple[Event, ...]:

@@ -2,19 +2,37 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.intake.limits import TEXT_CHARACTERS, check_count
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class Article(NamedTuple):
+    """What a file says, and what it says about itself."""
+
+    text: str
+    title: str = ""
+    published: str = ""
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
     from bs4 import UnicodeDammit
 
     encodings = [name for name in (declared, "utf-8", "windows-1252") if name]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""  # type: ignore[return-value]
+
+
+def read_plain(data: bytes, charset: str | None = None) -> Article:
+    text = decode(data, charset)
+    start = text[:4096]
+    if len(_CONTROL.findall(start)) > 5 + len(start) // 25:
+        raise UserError("It holds binary data, not text. Save it as UTF-8.")
+    return Article(text)
 
 
 def storable(text: str) -> str:
@@ -28,6 +46,17 @@ def document_text(text: str) -> str:
     if not text.strip():
         raise UserError("It has no text.")
     return storable(text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def with_headline(headline: str, body: str) -> str:
+    """An alert may say all that it has to say in its headline."""
+    if one_line(headline).casefold() in one_line(body).casefold():
+        return body
+    return f"{headline}\n\n{body}".strip()
 
 
 def lines(text: str) -> Iterator[str]:

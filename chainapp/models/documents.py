@@ -25,6 +25,8 @@ class Document(models.Model):
     published = models.CharField(max_length=40, blank=True)  # as in Submission
     media_type = models.CharField(max_length=100, default=PLAIN_TEXT)
     received = models.DateTimeField(default=timezone.now)
+    story = models.CharField(max_length=64, blank=True, db_index=True)  # as in Submission
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="earlier_versions")
 
     text = models.TextField(blank=True)  # what spans index
     untranslated_text = models.TextField(blank=True)  # when `text` is a translation

@@ -3,16 +3,16 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
+from chainapp.intake.articles import article_of
 
 
 class Normalise(Service):
-    """Turns a document's content into text."""
+    """Turns a document's content into text, with the title and publication date that a file gives."""
 
     name = "normalise"
     stage = Stage.READ
     requires = frozenset()
-    provides = frozenset({"text"})
+    provides = frozenset({"text", "title", "published"})
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        content = resource.document.content
-        return {"text": content if isinstance(content, str) else content.decode()}
+        return {key: value for key, value in article_of(resource.document)._asdict().items() if value}

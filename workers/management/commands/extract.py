@@ -1,7 +1,9 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 import msgspec
+from tqdm import tqdm
 
 from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import expert, full
@@ -35,7 +37,8 @@ class Command(DeskCommand):
             except UserError as error:
                 inputs.report(Unreadable(submission.id, str(error)))
             else:
-                self.stdout.write(msgspec.json.encode(_result(episode)).decode())
+                with tqdm.external_write_mode() if self.stdout.isatty() else nullcontext():
+                    self.stdout.write(msgspec.json.encode(_result(episode)).decode())
         inputs.finish()
 
 

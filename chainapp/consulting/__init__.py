@@ -1,0 +1,1 @@
+"""Asking another machine, and checking what it says."""

@@ -1,0 +1,21 @@
+"""Taking documents a few at a time."""
+
+from collections.abc import Iterable, Iterator
+
+from chainapp.events import Submission
+from chainapp.intake.limits import MEGABYTE
+
+_BATCH_BYTES = 10 * MEGABYTE
+
+
+def batches(submissions: Iterable[Submission], size: int = 200) -> Iterator[list[Submission]]:
+    """Large documents make a batch end early, so that a folder of them never has to fit in memory."""
+    batch, weight = [], 0
+    for submission in submissions:
+        batch.append(submission)
+        weight += len(submission.content)
+        if len(batch) >= size or weight >= _BATCH_BYTES:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch

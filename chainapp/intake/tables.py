@@ -1,0 +1,118 @@
+"""CSV files and workbooks, with a document in each row."""
+
+import csv
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from chainapp.errors import UserError
+from chainapp.intake import gtd
+from chainapp.intake.limits import TEXT_CHARACTERS
+from chainapp.intake.office import sheet_rows, worksheets
+from chainapp.intake.published import Order, order_of
+from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
+from chainapp.intake.text import lines, read_plain
+
+logger = logging.getLogger(__name__)
+
+# Starts again from the top at each call. It gives each row's number, and its cells or what is wrong with it.
+Rows = Callable[[], Iterator[tuple[int, list[Any] | UserError]]]
+_ROWS_ABOVE_HEADER = 30
+_KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
+_NO_HEADER = "No column is headed text, body, content or summary, so it is not clear where the documents are."
+
+
+class _Header(NamedTuple):
+    """Ordered by how likely it is to be the header, and not a title that happens to say "Summary"."""
+
+    known: int
+    width: int
+    earliness: int
+    names: list[str]
+
+
+def read_csv(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+    text = read_plain(data).text
+    csv.field_size_limit(TEXT_CHARACTERS)
+    readings = [partial(_csv_rows, text, separator) for separator in ",;\t|"]
+    headed = [(header, rows) for rows in readings if (header := _header(rows))]
+    if not headed:
+        raise UserError(_NO_HEADER)
+    yield from _documents(name, *max(headed, key=lambda pair: pair[0]), labelled)
+
+
+def read_xlsx(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+    with worksheets(data) as sheets:
+        readings = {sheet.title: partial(sheet_rows, sheet) for sheet in sheets}
+        headers = {title: header for title, rows in readings.items() if (header := _header(rows))}
+        if not headers:
+            raise UserError(_NO_HEADER)
+        # Beside a real table, a sheet with one column headed "Notes" is only notes.
+        tables = {title: header for title, header in headers.items() if header.width > 1 or "text" in header.names}
+        for title, header in (tables or headers).items():
+            yield from _documents(f"{name}:{title}" if len(tables) > 1 else name, header, readings[title], labelled)
+
+
+def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | UserError]]:
+    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    while True:
+        number += 1
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield number, UserError(f"Its quotation marks do not pair up, or a cell is too long ({error}).")
+
+
+def _header(rows: Rows) -> _Header | None:
+    candidates = []
+    for number, cells in islice(rows(), _ROWS_ABOVE_HEADER):
+        names = [] if isinstance(cells, UserError) else _names(cells)
+        if set(names).intersection(FIELD_NAMES["text"]):
+            candidates.append(_Header(len(_KNOWN_NAMES.intersection(names)), sum(map(bool, names)), -number, names))
+    return max(candidates, default=None)
+
+
+def _names(cells: list[Any]) -> list[str]:
+    return ["" if _is_blank(cell) else plain_name(str(cell)[:100]) for cell in cells]
+
+
+def _is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _records(header: _Header, rows: Rows) -> Iterator[tuple[int, Mapping[str, Any] | UserError]]:
+    names = header.names
+    for number, cells in islice(rows(), -header.earliness, None):
+        if isinstance(cells, UserError):
+            yield number, cells
+        elif not all(map(_is_blank, cells[len(names) :])):
+            yield number, UserError("It has more cells than the header. Put text with a separator in quotation marks.")
+        elif not all(map(_is_blank, cells)) and _names(cells[:3]) != names[:3]:  # pasted tables repeat their header
+            yield number, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+
+
+def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterator[Reading]:
+    @cache
+    def date_order() -> Order | None:
+        return order_of(field_of(row, "published") for _, row in _records(header, rows) if isinstance(row, Mapping))
+
+    is_gtd, without_summary = gtd.COLUMNS.issubset(header.names), 0
+    for number, row in _records(header, rows):
+        try:
+            if isinstance(row, UserError):
+                raise row
+            if not is_gtd:
+                yield submission_of(row, f"{name}:{number}", date_order)
+            elif _is_blank(row["summary"]):
+                without_summary += 1  # usual before 1998, and no fault in the file
+            else:
+                yield gtd.submission_of(row, f"{name}:{number}", labelled)
+        except UserError as error:
+            yield Unreadable(f"{name}, row {number}", str(error))
+    if without_summary:
+        logger.warning("%s: left out %d of its rows, which have no summary.", name, without_summary)
