@@ -5,6 +5,12 @@ PAGES = [
     "login",
     "account",
     "users",
+    "events",
+    "map",
+    "timeline",
+    "export",
+    "actors",
+    "api",
     "adding",
     "sources",
 ]

@@ -1,6 +1,7 @@
 """Django's settings. All that a desk may change comes from the environment: see docs/configuration.md."""
 
 import secrets
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -92,6 +93,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
+# Swagger UI comes with django-ninja. Installing that as an app would have every command import pydantic.
+STATICFILES_DIRS = [Path(str(getattr(find_spec("ninja"), "origin", ""))).with_name("static")]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "chainapp.User"

@@ -16,6 +16,12 @@ def find(name: str) -> Actor | None:
     return Actor.objects.filter(aliases__key=name_key(name)).first()
 
 
+def named(name: str) -> Actor:
+    if not (actor := find(name)):
+        raise UserError(f"The register has no actor called “{name}”.")
+    return actor
+
+
 def search(prefix: str) -> QuerySet[Actor]:
     """The actors that have an alias with a word that starts like this, by name."""
     key = name_key(prefix)
@@ -53,7 +59,9 @@ def add_alias(actor: Actor, wording: str) -> None:
 
 
 @transaction.atomic
-def remove_alias(alias: ActorAlias) -> None:
+def remove_alias(actor: Actor, wording: str) -> None:
+    if not (alias := actor.aliases.filter(key=name_key(wording)).first()):
+        return
     if alias.key == name_key(alias.origin.name):
         raise UserError(f"“{alias.wording}” is an actor's own name. Rename the actor, or undo its merge.")
     alias.delete()

@@ -17,13 +17,25 @@ from chainapp.desk.knowledge import current_knowledge
 from chainapp.errors import UserError
 from chainapp.events import ROLES
 from chainapp.finding.mentions import name_key
-from chainapp.finding.search import count_up_to, matching_ids
+from chainapp.finding.search import count_up_to, documents_matching, matching_ids
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
 
 LONGEST_VALUE = 500
 EVERY_STATUS = "all"
 _FEW = 2000
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+
+MEANINGS = {
+    "q": 'Words in the document: "a phrase", this OR that, -without, kidnap*',
+    "type": "A type of event, with those below it",
+    "since": "Some day of the event's date is in or after this year, month or day",
+    "until": "Some day of the event's date is in or before this year, month or day",
+    "country": "A country's name or code",
+    "place": "The event's place, or one that it lies within",
+    "actor": "A participant in any role, under any alias in the register",
+    "source": "The outlet, feed or file that the document came from",
+    "status": f"One of {', '.join(EventRecord.Status.values)} or {EVERY_STATUS}. By default, all but rejected",
+}
 
 
 class FilterError(UserError):
@@ -41,13 +53,13 @@ def counted_events() -> QuerySet[EventRecord]:
 class EventFilter:
     """An empty field puts no condition, except that rejected events are left out unless `status` asks for them."""
 
-    q: str = ""  # words in the event's document: see chainapp.finding.query
-    type: str = ""  # with the types below it
-    since: datetime.date | None = None  # an event matches if any day of its date is in the range
+    q: str = ""
+    type: str = ""
+    since: datetime.date | None = None
     until: datetime.date | None = None
     country: str = ""  # an ISO 3166 alpha-2 code
-    place: str = ""  # the event's place, or one that it lies within
-    actor: str = ""  # in any role, under any alias
+    place: str = ""
+    actor: str = ""
     source: str = ""
     status: str = ""
 
@@ -77,6 +89,11 @@ class EventFilter:
 
     def events(self) -> QuerySet[EventRecord]:
         return counted_events().filter(self._own_columns(), *self._related())
+
+    def documents(self) -> QuerySet[Document]:
+        """The documents that `q` and `source` select, whether or not they have events."""
+        documents = documents_matching(self.q) if self.q else Document.objects.all()
+        return documents.filter(source=self.source) if self.source else documents
 
     def _own_columns(self) -> Q:
         found = Q()

@@ -1,21 +1,19 @@
 """The index of the names in events, by which they are filtered by actor and by place."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from chainapp.finding.query import words_of
 from chainapp.models import EventRecord, Mention
+from chainapp.text.tokens import fold
 
 LONGEST_NAME = 200
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def name_key(name: str) -> str:
     """What spellings of one name share, whatever their case, accents, punctuation and leading "the"."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
-    return " ".join(words_of(plain)).removeprefix("the ")[:LONGEST_NAME]
+    return " ".join(words_of(fold(unicodedata.normalize("NFKC", name)))).removeprefix("the ")[:LONGEST_NAME]
 
 
 def index_mentions(records: Sequence[EventRecord]) -> None:

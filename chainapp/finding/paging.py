@@ -1,25 +1,29 @@
-"""Pages of events, latest date first. A page starts after a row and not at an offset, so the last is as quick as
-the first, and events that arrive meanwhile make none repeat."""
+"""A page starts after a row and not at an offset: the last is as quick as the first, and new rows make none repeat."""
 
 import datetime
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from chainapp.finding.filters import FilterError
 from chainapp.models import EventRecord
 
+Row = TypeVar("Row", bound=Model)
+PAGE_SIZE = 50
 COUNT_UP_TO = 1000
 _CURSOR = re.compile(r"(\d{4}-\d\d-\d\d)?_(\d{1,18})")
 
 
-class Page(NamedTuple):
-    records: list[EventRecord]
+@dataclass(frozen=True)
+class Page(Generic[Row]):
+    records: list[Row]
     next: str | None  # the `after` of the following page
 
 
-def page_of(events: QuerySet[EventRecord], after: str = "", size: int = 50) -> Page:
+def page_of(events: QuerySet[EventRecord], after: str = "", size: int = PAGE_SIZE) -> Page[EventRecord]:
+    """Latest date first."""
     # Undated events come last, in a query of their own, because the two databases index NULL at opposite ends.
     dated, undated = events.filter(date_end__isnull=False), events.filter(date_end__isnull=True)
     if after:
@@ -36,9 +40,14 @@ def page_of(events: QuerySet[EventRecord], after: str = "", size: int = 50) -> P
     return Page(records[:size], f"{last.date_end or ''}_{last.pk}")
 
 
-def capped_count(events: QuerySet[EventRecord]) -> int:
+def newest_first(rows: QuerySet[Row], after: str = "", size: int = PAGE_SIZE) -> Page[Row]:
+    records = list((rows.filter(pk__lt=_read(after)[1]) if after else rows).order_by("-pk")[: size + 1])
+    return Page(records[:size], f"_{records[size - 1].pk}" if len(records) > size else None)
+
+
+def capped_count(rows: QuerySet[Any]) -> int:
     """Their number, or COUNT_UP_TO + 1 if there are more than that."""
-    return events.values("pk")[: COUNT_UP_TO + 1].count()
+    return rows.values("pk")[: COUNT_UP_TO + 1].count()
 
 
 def _read(cursor: str) -> tuple[datetime.date | None, int]:
@@ -47,4 +56,4 @@ def _read(cursor: str) -> tuple[datetime.date | None, int]:
             return datetime.date.fromisoformat(match[1]) if match[1] else None, int(match[2])
     except ValueError:
         pass
-    raise FilterError("after", "This is not the address of a page of events. Start again from the first page.")
+    raise FilterError("after", "This is not the address of a page. Start again from the first page.")

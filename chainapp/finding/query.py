@@ -28,6 +28,15 @@ def words_of(text: str) -> list[str]:
     return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
 
 
+def loose_terms(text: str) -> list[Term]:
+    """Each word of a sentence by itself, with no operator but the * that ends a prefix."""
+    terms = []
+    for chunk in text.lower().split():
+        words = [word for word in words_of(chunk) if any(map(str.isalnum, word))]
+        terms += [Term(word, prefix=chunk.endswith(f"{word}*")) for word in words]
+    return terms
+
+
 def parse(typed: str) -> Query:
     """Understands words, "a phrase", this OR that, -without and kidnap*."""
     wanted: list[list[Term]] = []

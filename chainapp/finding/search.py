@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from chainapp.finding.query import Term, parse, words_of
+from chainapp.finding.query import Term, loose_terms, parse
 from chainapp.models import Document
 
 COMMON = 2000  # a word in this many documents is too dear to rank by, and says little
@@ -39,12 +39,12 @@ def matching_ids(typed: str) -> tuple[RawSQL | None, RawSQL | None]:
 
 
 def best_documents(text: str, limit: int = 10) -> list[Hit]:
-    """The documents with any of the words of `text`, best first. A word that is repeated counts for more.
+    """The documents with any of the words of `text`, best first. A repeated word counts for more; kidnap* is a prefix.
 
     The work is bounded however large the archive is: common words are left out where there are rarer ones,
     and otherwise only the newest documents are ranked.
     """
-    terms = [Term(word.lower()) for word in words_of(text)[:MOST_WORDS] if any(map(str.isalnum, word))]
+    terms = loose_terms(text)[:MOST_WORDS]
     frequency = {term: count_up_to(RawSQL(*_select([[term]])), COMMON) for term in set(terms)}
     terms = [term for term in terms if frequency[term]]
     if not terms:
@@ -57,7 +57,7 @@ def best_documents(text: str, limit: int = 10) -> list[Hit]:
     else:  # ts_rank knows nothing of how rare a word is
         score = " + ".join([f"%s * ts_rank(words, {_TSQUERY}, 1)"] * len(terms))
         rarity = {term: math.log((newest + 1) / (frequency[term] + 0.5)) for term in terms}
-        weights = [value for term in terms for value in (rarity[term], term.words, "")]
+        weights = [value for term in terms for value in (rarity[term], *_parameters(term))]
     match, parameters = _match([terms])
     with connection.cursor() as cursor:
         cursor.execute(
@@ -99,4 +99,8 @@ def _tsquery(wanted: Groups, unwanted: Sequence[Term]) -> Sql:
 
     expression = " && ".join(map(any_of, wanted)) + (f" && (!! {any_of(unwanted)})" if unwanted else "")
     terms = [term for group in (*wanted, unwanted) for term in group]
-    return f"words @@ ({expression})", [value for term in terms for value in (term.words, ":*" * term.prefix)]
+    return f"words @@ ({expression})", [value for term in terms for value in _parameters(term)]
+
+
+def _parameters(term: Term) -> tuple[str, str]:
+    return term.words, ":*" * term.prefix

@@ -58,6 +58,11 @@ class EventRecord(models.Model):
         return record
 
     @property
+    def is_reviewed(self) -> bool:
+        """Whether it has its final verdict."""
+        return self.status in (self.Status.ACCEPTED, self.Status.REJECTED)
+
+    @property
     def value(self) -> Event:
         return Event.from_json(self.data)
 

@@ -1,0 +1,104 @@
+"""Reviewing through the API. It calls the same actions as the pages, and teaches the desk as they do."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Body, Field, Query, Router, Schema
+from pydantic import RootModel
+
+from analyst_ui.access import ANALYST, VIEWER, require
+from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback
+from chainapp.desk import review
+from chainapp.finding.paging import Page, newest_first
+from chainapp.intake.rows import _labels
+from chainapp.models import Document, Trace, User
+
+router = Router(tags=["Feedback"])
+
+
+class Keyed(Schema):
+    key: UUID | None = Field(None, description="A request that is sent again with the same key counts once")
+
+
+class Seen(Schema):
+    event: Id
+    revision: Id
+
+    def seen(self) -> review.Seen:
+        return review.Seen(self.event, self.revision)
+
+    def document(self) -> Document:
+        return get_object_or_404(Document, events=self.event)
+
+
+class Verdict(Keyed, Seen):
+    action: Literal["accept", "reject", "ignore"]
+
+    def perform(self, user: User) -> Trace:
+        act = {"accept": review.accept, "reject": review.reject, "ignore": review.ignore}[self.action]
+        return act(user, self.document(), self.seen(), self.key)
+
+
+class Edit(Keyed, Seen):
+    """Replace an event's value. An unreviewed event stays so until it is accepted."""
+
+    action: Literal["edit"]
+    value: EventJson
+
+    def perform(self, user: User) -> Trace:
+        return review.edit(user, self.document(), self.seen(), _labels([self.value])[0], self.key)
+
+
+class Add(Keyed):
+    """Add a missed event, and accept it."""
+
+    action: Literal["add"]
+    document: Id
+    value: EventJson
+
+    def perform(self, user: User) -> Trace:
+        return review.add(user, get_object_or_404(Document, pk=self.document), _labels([self.value])[0], self.key)
+
+
+class NothingHere(Keyed):
+    """Say that a document reports no event. `events` lists all that it has, and they are rejected."""
+
+    action: Literal["nothing_here"]
+    document: Id
+    events: list[Seen] = Field([], max_length=1000)
+
+    def perform(self, user: User) -> Trace:
+        document = get_object_or_404(Document, pk=self.document)
+        return review.nothing_here(user, document, [event.seen() for event in self.events], self.key)
+
+
+class Undo(Keyed):
+    action: Literal["undo"]
+    feedback: Id
+
+    def perform(self, user: User) -> Trace:
+        return review.undo(user, get_object_or_404(Trace, pk=self.feedback), self.key)
+
+
+class Feedback(RootModel):
+    root: Annotated[Verdict | Edit | Add | NothingHere | Undo, Field(discriminator="action")]
+
+
+class FeedbackQuery(Paging):
+    document: Id = Field(0, description="Only the feedback on this document")
+
+
+@router.post("/feedback", response=StoredFeedback)
+def give_feedback(request: HttpRequest, feedback: Body[Feedback]) -> Trace:
+    """If the event has changed since its `revision`, the answer is 409 and nothing changes. Needs the analyst role."""
+    return feedback.root.perform(require(request, ANALYST))
+
+
+@router.get("/feedback", response=FeedbackList)
+def list_feedback(request: HttpRequest, query: Query[FeedbackQuery]) -> Page[Trace]:
+    """What has been done to events, on the pages and here, newest first."""
+    require(request, VIEWER)
+    traces = Trace.objects.select_related("user")
+    return newest_first(traces.filter(document=query.document) if query.document else traces, query.after, query.limit)

@@ -1,0 +1,138 @@
+"""What the API takes and returns."""
+
+import datetime
+from typing import Annotated, Any
+
+import msgspec
+from ninja import Field, Schema
+from pydantic import AfterValidator, WithJsonSchema
+
+from chainapp.events import Event
+from chainapp.finding.filters import MEANINGS
+from chainapp.finding.paging import PAGE_SIZE
+from chainapp.intake.text import storable
+from chainapp.models import Document, EventRecord, Trace
+
+LARGEST_PAGE = 500
+
+
+def _event_schema() -> dict[str, Any]:
+    """Derived from the Event class, so that the two cannot drift apart. Pydantic needs it without references."""
+    whole = msgspec.json.schema(Event, ref_template="{name}")
+
+    def inlined(part: Any) -> Any:
+        if isinstance(part, list):
+            return [inlined(item) for item in part]
+        if not isinstance(part, dict):
+            return part
+        if "$ref" in part:
+            return inlined(whole["$defs"][part["$ref"]])
+        return {key: inlined(value) for key, value in part.items()}
+
+    return inlined(whole)
+
+
+Id = Annotated[int, Field(ge=0, le=2**53)]
+Text = Annotated[str, AfterValidator(storable)]
+EventJson = Annotated[dict[str, Any], WithJsonSchema(_event_schema())]
+
+
+class Problem(Schema):
+    detail: str
+
+
+class Paging(Schema):
+    after: str = Field("", description="The `next` of the page before")
+    limit: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
+
+
+class DocumentQuery(Paging):
+    q: str = Field("", description=MEANINGS["q"])
+    source: str = Field("", description=MEANINGS["source"])
+
+
+class EventQuery(DocumentQuery):
+    type: str = Field("", description=MEANINGS["type"])
+    since: str = Field("", description=MEANINGS["since"])
+    until: str = Field("", description=MEANINGS["until"])
+    country: str = Field("", description=MEANINGS["country"])
+    place: str = Field("", description=MEANINGS["place"])
+    actor: str = Field("", description=MEANINGS["actor"])
+    status: str = Field("", description=MEANINGS["status"])
+
+
+class StoredEvent(Schema):
+    id: int
+    document: int = Field(validation_alias="document_id")
+    status: EventRecord.Status
+    reviewed: bool = Field(validation_alias="is_reviewed")
+    revision: int = Field(description="Send it with feedback, so that nobody's change is overwritten")
+    value: EventJson = Field(validation_alias="data")
+
+
+class DocumentSummary(Schema):
+    id: int
+    name: str = Field(description="The id or file name that it came with")
+    title: str
+    url: str
+    source: str
+    published: str
+    received: datetime.datetime
+    language: str
+    status: Document.Status
+    error: str
+    review: Document.Review
+
+
+class StoredDocument(DocumentSummary):
+    text: str = Field(description="What the spans of its events index, by code point")
+    events: list[StoredEvent]
+
+
+class NewDocument(Schema):
+    text: str = Field(min_length=1, examples=["A bomb killed three people in Quetta on Monday."])
+    id: str = Field("", max_length=1000, description="Your own name for it")
+    title: str = Field("", max_length=2000)
+    url: str = Field("", max_length=4000, description="Stored as a link, and never fetched")
+    published: str = Field("", description="An ISO date, or a time with its offset", examples=["2024-03-05"])
+    source: Text = Field("API", min_length=1, max_length=200, description="Used when there is no URL")
+
+
+class Change(Schema):
+    event: int
+    status: EventRecord.Status | None = Field(description="Null if the event was removed")
+    revision: int | None
+
+
+class StoredFeedback(Schema):
+    id: int
+    document: int = Field(validation_alias="document_id")
+    user: str | None
+    action: Trace.Action
+    created: datetime.datetime
+    changes: list[Change]
+
+    @staticmethod
+    def resolve_user(trace: Trace) -> str | None:
+        return trace.user.username if trace.user else None
+
+    @staticmethod
+    def resolve_changes(trace: Trace) -> list[dict[str, Any]]:
+        states = {change["event"]: change["after"] or {} for change in trace.changes}
+        return [{"event": pk, "status": s.get("status"), "revision": s.get("revision")} for pk, s in states.items()]
+
+
+class Listing(Schema):
+    next: str | None = Field(description="Pass it as `after` for the next page. Null on the last")
+
+
+class Events(Listing):
+    items: list[StoredEvent] = Field(validation_alias="records")
+
+
+class Documents(Listing):
+    items: list[DocumentSummary] = Field(validation_alias="records")
+
+
+class FeedbackList(Listing):
+    items: list[StoredFeedback] = Field(validation_alias="records")

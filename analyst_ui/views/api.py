@@ -1,0 +1,34 @@
+"""Where the API, its description and its reference page are served."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import path
+
+from analyst_ui.access import VIEWER, require
+from analyst_ui.api.root import api, description
+from chainapp.desk.accounts import token_user
+
+
+def reference(request: HttpRequest) -> HttpResponse:
+    require(request, VIEWER)
+    return render(request, "api.html")
+
+
+@login_not_required
+def openapi(request: HttpRequest) -> HttpResponse:
+    """For the reference page, which has a session, and for client generators, which have a token."""
+    request.user = token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")) or request.user
+    require(request, VIEWER)
+    return JsonResponse(description())
+
+
+api_urls = api.urls
+for route in api_urls[0]:
+    login_not_required(route.callback)  # each asks for a token instead
+
+urlpatterns = [
+    path("api/docs", reference, name="api_docs"),
+    path("api/openapi.json", openapi, name="openapi"),
+    path("api/", api_urls),
+]

@@ -1,0 +1,92 @@
+"""Lists of the events and documents that a filter finds, and saved filters."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Value
+from django.db.models.functions import Left
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+
+from analyst_ui.access import VIEWER, require
+from analyst_ui.filtering import TABS, filtered_page
+from chainapp.finding.filters import LONGEST_VALUE, EventFilter, FilterError
+from chainapp.finding.paging import COUNT_UP_TO, capped_count, newest_first, page_of
+from chainapp.finding.snippets import SEARCHED_CHARACTERS, snippet
+from chainapp.finding.suggestions import SUGGESTERS
+from chainapp.intake.text import storable
+
+
+def events(request: HttpRequest) -> HttpResponse:
+    user = require(request, VIEWER)
+
+    def results(wanted: EventFilter) -> dict[str, Any]:
+        found = wanted.events()
+        listed = found.select_related("document").defer("document__text", "document__untranslated_text")
+        opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
+        page = page_of(listed.annotate(opening=opening), request.GET.get("after", ""))
+        rows = [(record, record.value, _snippet(record, wanted) if wanted.q else None) for record in page.records]
+        return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
+
+    return filtered_page(request, user, "finding/events.html", results)
+
+
+def search_documents(request: HttpRequest) -> HttpResponse:
+    user = require(request, VIEWER)
+
+    def results(wanted: EventFilter) -> dict[str, Any]:
+        found = wanted.documents()
+        listed = found.defer("text", "untranslated_text").annotate(opening=Left("text", SEARCHED_CHARACTERS))
+        page = newest_first(listed, request.GET.get("after", ""))
+        rows = [(document, _snippet(document, wanted)) for document in page.records]
+        return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
+
+    return filtered_page(request, user, "finding/documents.html", results)
+
+
+def _snippet(row: Any, wanted: EventFilter) -> tuple[str, str, str]:
+    return snippet(row.opening, wanted.q)
+
+
+def suggest(request: HttpRequest, field: str) -> HttpResponse:
+    require(request, VIEWER)
+    if field not in SUGGESTERS:
+        raise Http404
+    typed = storable(request.GET.get(field, ""))[:LONGEST_VALUE]
+    return render(request, "finding/options.html", {"options": SUGGESTERS[field](typed)})
+
+
+@require_POST
+def save_filter(request: HttpRequest) -> HttpResponse:
+    user = require(request, VIEWER)
+    name, tab = storable(request.POST.get("name", "")).strip()[:80], request.POST.get("tab", "")
+    try:
+        query = EventFilter.from_params(QueryDict(request.POST.get("query"))).query_string()
+    except FilterError as error:
+        messages.error(request, str(error))
+        return redirect("events")
+    if name:
+        _, is_new = user.saved_filters.update_or_create(name=name, defaults={"query": query})
+        messages.success(request, f"{'Saved' if is_new else 'Updated'} the filter “{name}”.")
+    else:
+        messages.error(request, "Give the filter a name to save it.")
+    return redirect(f"{reverse(tab if tab in TABS else 'events')}?{query}")
+
+
+@require_POST
+def forget_filter(request: HttpRequest, pk: int) -> HttpResponse:
+    saved = get_object_or_404(require(request, VIEWER).saved_filters, pk=pk)
+    saved.delete()
+    messages.success(request, f"Removed the saved filter “{saved.name}”.")
+    return redirect(f"{reverse('events')}?{saved.query}")  # from where it can be saved again
+
+
+urlpatterns = [
+    path("events", events, name="events"),
+    path("search", search_documents, name="search_documents"),
+    path("filters/suggest/<slug:field>", suggest, name="suggest_filter"),
+    path("filters/save", save_filter, name="save_filter"),
+    path("filters/<int:pk>/forget", forget_filter, name="forget_filter"),
+]

@@ -1,0 +1,1 @@
+"""Writing the events of a filter in the formats that other tools read."""

@@ -1,0 +1,23 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from chainapp.errors import UserError
+from chainapp.exports.formats import FORMATS
+from chainapp.finding.filters import MEANINGS, EventFilter
+from workers.command import DeskCommand
+
+
+class Command(DeskCommand):
+    help = "Write events to standard output. Without a filter, all but the rejected ones."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--format", choices=FORMATS, default="jsonl", help="(default: jsonl)")
+        for name, meaning in MEANINGS.items():
+            parser.add_argument("--search" if name == "q" else f"--{name}", dest=name, help=meaning)
+
+    def handle(self, *, format: str, **options: Any) -> None:
+        if format == "xlsx" and sys.stdout.isatty():
+            raise UserError("A workbook is not text. Send it to a file: chainapp export --format xlsx > events.xlsx")
+        sys.stdout.buffer.writelines(FORMATS[format].write(EventFilter.from_params(options)))
+        sys.stdout.buffer.flush()
