@@ -18,7 +18,7 @@ WINDOW = 1000  # reviews. Older ones would count for little, and this keeps the 
 
 
 def update_policy(keys: Sequence[str] = ()) -> Version | None:
-    """It depends only on the verdicts that stand, and not on the order or the number of earlier updates."""
+    """The candidate depends only on the verdicts that stand, and not on when or how often it was updated before."""
     if POLICY in frozen_names():
         return None
     setup, scored = current_setup(), latest_lessons()

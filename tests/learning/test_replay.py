@@ -1,0 +1,78 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from learning.replay.induction import fit
+from learning.replay.lesson import Fork, Lesson
+from learning.replay.proposing import propose
+from learning.replay.table import Table
+
+
+def lesson(expert, other, group="en", weight=1.0, risky=(), **traits):
+    return Lesson(group, Fork("", traits, {"expert": 0, "other": 1}, "expert", risky), [expert, other], weight)
+
+
+def choice(lessons, group="en", **traits):
+    """`lessons` are oldest first."""
+    rule = fit(Table(lessons[::-1]))[0][""][group]
+    return rule.leaf(traits.get)[0].best(["expert", "other"], "expert")
+
+
+def test_it_takes_a_few_reviews_to_leave_the_expert_and_more_weak_ones():
+    assert choice([lesson(0.5, 0.7)]) == "expert"
+    assert choice([lesson(0.5, 0.7)] * 4) == "other"
+    assert choice([lesson(0.5, 0.7, weight=0.1)] * 10) == "expert"
+
+
+def test_a_risky_action_needs_plenty_of_reviews():
+    assert choice([lesson(0, 1, risky=("other",))] * 20) == "expert"
+    assert choice([lesson(0, 1, risky=("other",))] * 40) == "other"
+
+
+def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
+    lessons = [
+        lesson(0.5, 0.7 if words > 60 else 0.3, words=words) for words in np.random.default_rng(0).permutation(100)
+    ]
+    assert [choice(lessons, words=words) for words in (10, 50, 70, 95)] == ["expert", "expert", "other", "other"]
+
+
+def test_noise_seldom_splits_documents_into_kinds():
+    random = np.random.default_rng(0)
+    tables = (Table([lesson(0.5, 0.6 + random.normal(0, 0.2), words=n) for n in range(100)]) for _ in range(20))
+    assert sum(fit(table)[0][""]["en"].split is not None for table in tables) <= 2
+
+
+def test_a_new_language_starts_from_the_others_and_then_goes_its_own_way():
+    english = [lesson(0.5, 0.7)] * 100
+    assert choice([*english, lesson(0.5, 0.5, "fr")], "fr") == "other"
+    both = [*english, *[lesson(0.5, 0.3, "fr")] * 12]
+    assert (choice(both, "fr"), choice(both, "en")) == ("expert", "other")
+
+
+def test_a_long_record_is_dropped_soon_after_a_service_goes_bad():
+    random = np.random.default_rng(0)
+    good, bad = ([lesson(0.5, mean + random.normal(0, 0.1)) for _ in range(n)] for mean, n in ((0.7, 500), (0.3, 16)))
+    assert choice([*good, *bad]) == "expert"
+
+
+def test_a_first_step_is_valued_by_the_best_that_can_follow_it():
+    def two_steps(words):
+        second = Fork("look", {"words": words}, {"left": 1, "right": 2}, "left")
+        return Lesson("en", Fork("", {}, {"expert": 0, "look": second}, "expert"), [0.6, words % 2, 1 - words % 2])
+
+    assert fit(Table([two_steps(number % 2) for number in range(40)]))[1].tolist() == [1] * 40
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.integers(0, 3)), min_size=1, max_size=60))
+def test_rules_earn_in_a_table_what_they_earn_one_document_at_a_time(rows):
+    lessons = [lesson(expert, other, words=words) for expert, other, words in rows]
+    rules, rewards = fit(Table(lessons))
+    for one, reward in zip(lessons, rewards, strict=True):
+        action = rules[""]["en"].leaf(one.tree.traits.get)[0].best(["expert", "other"], "expert")
+        assert reward == one.rewards[one.tree.branches[action]]
+
+
+def test_the_gate_refuses_rules_that_win_only_on_what_they_were_fitted_to():
+    table = Table([lesson(0.5, 0.5 + 0.3 * (-1) ** number) for number in range(20)])
+    trial = propose(table, {}, fit)[1]
+    assert (trial.passed, trial.live) == (False, 0.5)
