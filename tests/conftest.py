@@ -8,6 +8,7 @@ from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from chainapp.models import User
+from tests.servers import serving
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -77,3 +78,9 @@ def sign_in(live_server):
         page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}])
 
     return sign_in
+
+
+@pytest.fixture
+def server():
+    with serving() as running:
+        yield running

@@ -8,16 +8,18 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 import feedparser
-from feedparser.encodings import convert_to_utf8
+from bs4.dammit import EncodingDetector
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.limits import MARKUP_BYTES, check_size
+from chainapp.intake.media import charset_of
 from chainapp.intake.pages import html_text
 from chainapp.intake.published import first_readable
 from chainapp.intake.rows import Reading, Unreadable
-from chainapp.intake.text import document_text, one_line, storable, with_headline
+from chainapp.intake.text import decode, document_text, one_line, storable, with_headline
 
+_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _TRACKING = re.compile(r"(utm_|at_|ns_|mc_)\w+=|(xtor|fbclid|gclid|ocid|cmp|maca|traffic_source|ref)=", re.I)
 
 
@@ -28,13 +30,12 @@ class FeedContents(NamedTuple):
 
 def read_feed(name: str, data: bytes, content_type: str = "", url: str = "") -> FeedContents:
     check_size(len(data), MARKUP_BYTES, "The feed")
-    headers = {"content-type": content_type} if "xml" in content_type and "charset" in content_type else {}
+    xml = storable(decode(data, EncodingDetector.find_declared_encoding(data) or charset_of(content_type)))
+    if "<!ENTITY" in xml:
+        raise UserError("It declares XML entities, which Chainapp does not resolve.")
+    file = io.BytesIO(_DECLARATION.sub("", xml).encode())  # given bare bytes, feedparser would try them as a path
     try:
-        data = convert_to_utf8(headers, data, {})
-        if b"<!ENTITY" in data:
-            raise UserError("It declares XML entities, which Chainapp does not resolve.")
-        # Given bare bytes, feedparser would try them as the name of a file.
-        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        parsed = feedparser.parse(file, sanitize_html=False, resolve_relative_uris=False)
     except (ValueError, LookupError, OverflowError, AssertionError, AttributeError):
         raise UserError("Its XML is too damaged to read.") from None
     if not parsed.get("version") or (parsed.bozo and not parsed.entries):

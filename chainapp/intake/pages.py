@@ -1,6 +1,7 @@
 """The article in a web page."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from bs4.dammit import EncodingDetector
@@ -85,7 +86,8 @@ def _article(page: HtmlElement, visible: list[str]) -> list[str]:
     """The paragraphs without menus, teasers and comments."""
     if sum(map(len, visible)) < _ALL_ARTICLE:
         return visible
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # it warns that a proxy library, never used here, is missing
+        import trafilatura
 
     main = trafilatura.extract(page, include_comments=False, fast=True) or ""
     if len(main) > _SHORT_ARTICLE:
@@ -120,9 +122,14 @@ def _likely_dates(page: HtmlElement, url: str) -> Iterator[str]:
             yield "-".join(match.groups())
     times = "time[@datetime][not(ancestor::aside or ancestor::nav or ancestor::li or ancestor::a)]"
     for element in (page.xpath(f"//article//{times}") or page.xpath(f"//main//{times}"))[:3]:
-        parent = element.getparent()
-        before = element.getprevious()
-        lead_in = (parent.text if before is None else before.tail or before.text) or ""
-        hints = " ".join([lead_in, element.text or "", *element.attrib.values(), parent.get("class", "")])
-        if len(parent.text or "") < 40 and not _NOT_PUBLICATION.search(hints):  # not a date within a sentence
+        if _is_byline(element):
             yield element.get("datetime")
+
+
+def _is_byline(time: HtmlElement) -> bool:
+    """Whether a <time> is neither part of a sentence nor marked as an edit."""
+    parent, before = time.getparent(), time.getprevious()
+    lead_in = parent.text if before is None else before.text_content() if before.tag in _INLINE else ""
+    words = [lead_in, None if before is None else before.tail, time.text, *time.attrib.values(), parent.get("class")]
+    line = parent.text_content().strip() if parent.tag == "p" else ""
+    return not re.search(r"\w{3}\.$", line) and not _NOT_PUBLICATION.search(" ".join(filter(None, words)))

@@ -89,7 +89,10 @@ def _evident_order(match: re.Match[str]) -> Order | None:
 def _spelled(written: str, ask_order: Callable[[], Order | None]) -> datetime | None:
     import dateparser
 
-    order: str | None = "YMD" if re.match(r"\d{4}\D", written) else "DMY"
+    year_first = re.match(r"\d{4}\D(\d*)", written)
+    if year_first and int(year_first[1] or 0) > 12:
+        return None  # dateparser would swap the day and the month
+    order: str | None = "YMD" if year_first else "DMY"
     if (match := _YEAR_LAST.match(written)) and int(match[1]) != int(match[3]):
         order = _evident_order(match) or ask_order()
         if not order:

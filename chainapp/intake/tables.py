@@ -101,6 +101,8 @@ def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterat
     def date_order() -> Order | None:
         return order_of(field_of(row, "published") for _, row in _records(header, rows) if isinstance(row, Mapping))
 
+    if repeated := [known for known in sorted(_KNOWN_NAMES) if header.names.count(known) > 1]:
+        raise UserError(f"Two of its columns are headed {repeated[0]}. Rename one of them.")
     is_gtd, without_summary = gtd.COLUMNS.issubset(header.names), 0
     for number, row in _records(header, rows):
         try:

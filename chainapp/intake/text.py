@@ -22,8 +22,9 @@ class Article(NamedTuple):
 
 def decode(data: bytes, declared: str | None = None) -> str:
     from bs4 import UnicodeDammit
+    from webencodings import lookup
 
-    encodings = [name for name in (declared, "utf-8", "windows-1252") if name]
+    encodings = [known.codec_info.name for known in map(lookup, (declared or "", "utf-8", "windows-1252")) if known]
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""  # type: ignore[return-value]
 
 

@@ -1,0 +1,25 @@
+from tests.chainapp.intake.files import feed, read, refusal
+
+
+def test_an_item_keeps_its_headline_and_the_publishers_offset():
+    item = {"title": "Riot in Goma", "description": "&lt;p&gt;Two hurt&lt;/p&gt;Shops shut"}
+    [found] = read("a.rss", feed(item | {"pubDate": "Mon, 04 Mar 2024 23:30:00 -0500"}))
+    assert (found.content, found.published) == ("Riot in Goma\n\nTwo hurt\n\nShops shut", "2024-03-04T23:30:00-05:00")
+
+
+def test_an_atom_entry_gives_its_full_content_and_first_date():
+    atom = """<?xml version="1.0" encoding="iso-8859-1"?><feed xmlns="http://www.w3.org/2005/Atom"><entry>
+        <id>tag:1</id><title>Tibú</title><updated>2024-09-01T00:00:00Z</updated><published>2024-03-04</published>
+        <summary>Bomba</summary><content>Bomba en Tibú: 3 &lt; 4</content></entry></feed>"""
+    [found] = read("a.atom", atom.encode("iso-8859-1"))
+    assert (found.content, found.published, found.url) == ("Bomba en Tibú: 3 < 4", "2024-03-04", "")
+
+
+def test_entities_are_not_resolved():
+    xml = '<!DOCTYPE rss [\n<!ENTITY e "inside">\n]>' + feed({"title": "&e;"})
+    assert "entities" in refusal("a.xml", xml)
+    assert "entities" in refusal("a.xml", xml.encode("utf-16"))
+
+
+def test_other_xml_is_not_an_empty_feed():
+    assert "not an RSS or Atom feed" in refusal("a.xml", "<report>Riot</report>")
