@@ -39,10 +39,15 @@ def tolls(event: Event | EventRecord) -> str:
 
 
 @register.filter
+def particulars(event: Event) -> str:
+    """Its date and tolls, as far as they are known."""
+    return " · ".join(filter(None, [event.date and date_words(event.date), tolls(event)]))
+
+
+@register.filter
 def summary(event: Event) -> str:
     """One line of plain text."""
-    parts = [event.place and event.place.name, event.date and date_words(event.date), tolls(event)]
-    return " · ".join(filter(None, [event.type.capitalize(), *parts]))
+    return " · ".join(filter(None, [event.type.capitalize(), event.place and event.place.name, particulars(event)]))
 
 
 @register.filter

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 Role = Literal["perpetrator", "organization", "target", "victim", "affected", "weapon"]
 ROLES: tuple[Role, ...] = get_args(Role)
 Precision = Literal["exact", "town", "near", "province", "country"]
+Attribution = Literal["suspected", "claimed"]
 Toll = Annotated[int, Meta(ge=0, le=2_000_000_000)]
 FIELDS = ("date", "place", "participants", "killed", "wounded")
 
@@ -60,7 +61,7 @@ class Participant(Value, frozen=True):
     name: str
     span: Span | None = None
     aliases: tuple[str, ...] = ()
-    attribution: Literal["suspected", "claimed"] | None = None
+    attribution: Attribution | None = None
     actor: str | None = None  # the register's name for it, when `name` is a known alias
 
 

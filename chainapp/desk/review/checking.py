@@ -1,5 +1,7 @@
 """What an event from an analyst must satisfy before it is stored."""
 
+import re
+
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.events.evidence import evidence
@@ -16,9 +18,10 @@ def checked(event: Event, text: str, before: Event | None = None) -> Event:
         Event.from_json(event.to_json())
     except ValueError as error:
         raise UserError(f"That is not a valid event: {error}.") from error
-    if event.type != before.type and not EventType.objects.filter(name=event.type.replace("\0", " ")).exists():
-        types = ", ".join(EventType.objects.values_list("name", flat=True))
-        raise UserError(f"There is no type “{event.type}”. The types are: {types}.")
+    if event.type != before.type and event.type not in (types := EventType.objects.values_list("name", flat=True)):
+        raise UserError(f"There is no type “{event.type}”. The types are: {', '.join(types)}.")
+    if event.place and event.place.country and not re.fullmatch("[A-Z]{2}", event.place.country):
+        raise UserError("A country is given by its two-letter ISO code, such as PK.")
     if len(event.participants) > max(MAX_PARTICIPANTS, len(before.participants)):
         raise UserError(f"An event can have at most {MAX_PARTICIPANTS} participants.")
     for name in _names(event) - _names(before):
@@ -32,4 +35,6 @@ def checked(event: Event, text: str, before: Event | None = None) -> Event:
 
 
 def _names(event: Event) -> set[str]:
-    return {named.name for named in (event.place, *event.participants) if named}
+    """Every wording in it that is not a piece of the text."""
+    names = {event.place.name, *event.place.within} if event.place else set()
+    return names.union(*({one.name, one.actor or one.name, *one.aliases} for one in event.participants))

@@ -1,0 +1,1 @@
+"""Turning what an analyst types, picks or selects into the value of a field."""

@@ -1,0 +1,61 @@
+"""Who changed what in an event, read from its document's traces."""
+
+import datetime
+from dataclasses import dataclass
+
+from chainapp.desk.review.tracing import State, Status
+from chainapp.events import ROLES, Event
+from chainapp.events.wording import field_words
+from chainapp.models import EventRecord, Trace
+
+Action = Trace.Action
+DEEDS = {
+    Action.EDIT: "edited it",
+    Action.ACCEPT: "accepted it",
+    Action.BULK_ACCEPT: "accepted it in bulk",
+    Action.REJECT: "rejected it",
+    Action.BULK_REJECT: "rejected it in bulk",
+    Action.IGNORE: "ignored it",
+    Action.ADD: "added it",
+    Action.SPLIT: "split an event",
+    Action.JOIN: "joined another event to it",
+    Action.NOTHING_HERE: "found no event in the document",
+    Action.PREFER: "picked another reading",
+    Action.TEACH: "imported it as reviewed",
+    Action.UNDO: "undid a change",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    who: str
+    when: datetime.datetime
+    deed: str
+    revision: int  # that it led to
+    differences: list[tuple[str, str, str]]  # field, before, after
+
+
+def history(record: EventRecord) -> list[Entry]:
+    """Newest first."""
+    traces = Trace.objects.filter(document=record.document_id, action__in=DEEDS).select_related("user").order_by("-pk")
+    return [
+        _entry(trace, change["before"], change["after"])
+        for trace in traces
+        for change in trace.changes
+        if change["event"] == record.pk and change["after"]
+    ]
+
+
+def _entry(trace: Trace, before: State | None, after: State) -> Entry:
+    deed, differences = DEEDS[Action(trace.action)], []
+    if before:
+        old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
+        fields = ("type", "date", "place", "killed", "wounded", *ROLES)
+        wordings = [(field, field_words(old, field), field_words(new, field)) for field in fields]
+        differences = [(field, was, now) for field, was, now in wordings if was != now]
+        if trace.action == Action.UNDO and before["status"] != after["status"]:
+            differences.append(("status", Status(before["status"]).label, Status(after["status"]).label))
+        elif (before["status"], after["status"]) == (Status.PROPOSED, Status.ACCEPTED):
+            deed = "approved it"
+    who = trace.user.username if trace.user else "Someone"
+    return Entry(who, trace.created, deed, after.get("revision", 0), differences)
