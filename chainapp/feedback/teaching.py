@@ -1,8 +1,7 @@
 """Storing labelled documents as reviewed, and learning from them at once."""
 
-import datetime
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -44,6 +43,8 @@ class Course:
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()  # taught, known and unlabelled
+        # Labels by document and row id. A database such as the GTD gives one summary a row for each of its attacks.
+        self._rows: dict[int, dict[str, bytes]] = defaultdict(dict)
         self._moment = timezone.now()
         self._setup = current_setup()
 
@@ -54,10 +55,13 @@ class Course:
         with transaction.atomic():
             _add_types({event.type for one in labelled for event in one.events or ()})
             documents = [document for document, _ in store(labelled, source)]
-            # Of two rows for one document the later holds.
-            latest = {document.pk: pair for document, *pair in zip(documents, documents, resources, strict=True)}
-            list(Document.objects.select_for_update().filter(pk__in=latest).order_by("pk").values("pk"))
-            taught = [document for document, resource in latest.values() if _label(document, resource, self._moment)]
+            list(
+                Document.objects.select_for_update()
+                .filter(pk__in=[d.pk for d in documents])
+                .order_by("pk")
+                .values("pk")
+            )
+            taught = [one for one, resource in zip(documents, resources, strict=True) if self._label(one, resource)]
             Job.objects.filter(kind="process", key__in=[str(document.pk) for document in taught], claim=None).delete()
             for document in taught:
                 judge(document, self._setup)
@@ -77,6 +81,27 @@ class Course:
             aliases.learn_from(reward.document, current_verdict(reward.document))
         return [*versions, *filter(None, [update_policy()])]
 
+    def _label(self, document: Document, resource: Resource) -> bool:
+        """False if it was last taught these labels, in which case analysts' later edits stay."""
+        rows = self._rows[document.pk]
+        labels = [event.to_json() for event in resource.document.events or ()]
+        rows[resource.document.id] = msgspec.json.encode(labels, order="sorted")
+        digests = sorted({hashlib.sha256(row).hexdigest() for row in rows.values()})
+        earlier = document.traces.filter(action=Trace.Action.TEACH).order_by("pk").last()
+        if earlier and set(digests) <= set(earlier.detail["labels"]):
+            return False
+        _mark_reviewed(document, resource)
+        events = [Event.from_json(data) for row in dict.fromkeys(rows.values()) for data in msgspec.json.decode(row)]
+        # The caller judges it, so `hooks.traces_added` would only have workers do the same again.
+        Trace.objects.create(
+            document=document,
+            action=Trace.Action.TEACH,
+            changes=_replace_events(document, events),
+            detail={"labels": digests},
+            created=self._moment,
+        )
+        return True
+
 
 def _identified(submission: Submission) -> Resource:
     toolbox = current_toolbox()
@@ -90,24 +115,20 @@ def _add_types(names: set[str]) -> None:
         knowledge_changed()
 
 
-def _label(document: Document, resource: Resource, moment: datetime.datetime) -> bool:
-    """False if these were its last labels, in which case analysts' later edits stay."""
+def _mark_reviewed(document: Document, resource: Resource) -> None:
     submission = resource.document
-    events = submission.events or ()
-    digest = hashlib.sha256(msgspec.json.encode([event.to_json() for event in events], order="sorted")).hexdigest()
-    earlier = document.traces.filter(action=Trace.Action.TEACH).order_by("pk").last()
-    if earlier and earlier.detail["labels"] == digest:
-        return False
     is_plain = isinstance(submission.content, str) and submission.media_type == PLAIN_TEXT
     text = str(submission.content) if is_plain else resource.text  # what the labels' spans index
-    changes = {"text": text, "untranslated_text": ""} if text != document.text else {}
-    changes |= {"language": resource.language or "", "status": Document.Status.PROCESSED, "error": ""}
-    Document.objects.filter(pk=document.pk).update(review=Document.Review.DONE, **changes)
-    document.text, document.language = text, changes["language"]
-    trace = Trace(document=document, action=Trace.Action.TEACH, detail={"labels": digest}, created=moment)
-    trace.changes = _replace_events(document, events)
-    trace.save()  # judged by the caller, so `hooks.traces_added` would only have workers do the same again
-    return True
+    fields = [
+        "language",
+        "status",
+        "error",
+        "review",
+        *(["text", "untranslated_text"] if text != document.text else []),
+    ]
+    document.text, document.untranslated_text, document.language = text, "", resource.language or ""
+    document.status, document.review, document.error = Document.Status.PROCESSED, Document.Review.DONE, ""
+    document.save(update_fields=fields)
 
 
 def _replace_events(document: Document, events: Sequence[Event]) -> list[dict[str, object]]:

@@ -44,6 +44,14 @@ def test_teaching_twice_changes_nothing_and_keeps_later_edits(desk):
     assert versions("pupil") == [True]
 
 
+def test_rows_that_share_a_text_are_one_document_with_all_their_events(desk):
+    rows = [report(1), report(1, type_="riot").but(id="second attack")]
+    for _ in range(2):
+        teach(rows, "test")
+        assert sorted(EventRecord.objects.values_list("type", flat=True)) == ["kidnapping", "riot"]
+    assert Trace.objects.count() == 2
+
+
 def test_a_document_that_was_ingested_gets_its_labels(desk):
     document = desk.receive(report(1))
     teach([report(1)], "test")
