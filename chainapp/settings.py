@@ -31,7 +31,7 @@ def _database(url: str) -> dict:
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST",
         }
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
     if not url.startswith(("postgres://", "postgresql://")):
@@ -76,6 +76,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000  # of a request, less its files
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 ROOT_URLCONF = "analyst_ui.urls"
 TEMPLATES = [
     {

@@ -1,11 +1,34 @@
+"""Routes for monitors."""
+
 from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+
+from analyst_ui.access import VIEWER, require
+from chainapp.desk.accounts import token_user
+from chainapp.desk.metrics import DeskMetrics
+from chainapp.models import Job
 
 
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
+    """It does not ask the broker: without one, pages work and no work is lost."""
+    try:
+        Job.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database cannot be reached.\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
 
 
-urlpatterns = [path("healthz", healthz, name="healthz")]
+@login_not_required
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")):
+        require(request, VIEWER)
+    registry = CollectorRegistry()
+    registry.register(DeskMetrics())
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+
+urlpatterns = [path("healthz", healthz, name="healthz"), path("metrics", metrics, name="metrics")]

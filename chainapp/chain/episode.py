@@ -6,6 +6,7 @@ An action is a string: a service's name calls it, `service.parameter=value` sets
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from resource import RUSAGE_CHILDREN, getrusage
 from typing import Any, Self
 
 from chainapp.chain.resource import Resource
@@ -81,15 +82,15 @@ class Episode:
 
     def call(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
         """The service's annotations, and the step with its cost. Replay overrides this to reuse results."""
-        cpu, clock = time.process_time(), time.perf_counter()
+        cpu, clock = _cpu_seconds(), time.perf_counter()
         try:
             service.prepare()
-            cpu, clock = time.process_time(), time.perf_counter()
+            cpu, clock = _cpu_seconds(), time.perf_counter()
             values = service.run(self.resource, **self.parameters_of(service))
             step = step.but(price=service.price)
         except ServiceError as error:
             values, step = {}, step.but(error=str(error))
-        cpu_ms, clock_ms = (time.process_time() - cpu) * 1000, (time.perf_counter() - clock) * 1000
+        cpu_ms, clock_ms = (_cpu_seconds() - cpu) * 1000, (time.perf_counter() - clock) * 1000
         wait_ms = max(clock_ms - cpu_ms, 0) if service.remote else 0
         return values, step.but(version=service.version, cpu_ms=round(cpu_ms, 3), wait_ms=round(wait_ms, 3))
 
@@ -100,3 +101,9 @@ class Episode:
 
     def _is_ready(self, service: Service) -> bool:
         return all(key in self.resource for key in service.requires)
+
+
+def _cpu_seconds() -> float:
+    """Of this process, and of the programs that it has run, such as Tesseract and Apertium."""
+    programs = getrusage(RUSAGE_CHILDREN)
+    return time.process_time() + programs.ru_utime + programs.ru_stime

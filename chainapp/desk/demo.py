@@ -2,14 +2,21 @@
 
 from importlib.resources import files
 
-import msgspec
-
 from chainapp.desk.storing import store
 from chainapp.events import Submission
+from chainapp.feedback.teaching import Course
+from chainapp.intake.reading import read_sources
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Document
+
+REVIEWED_ONE_IN = 4  # so that the pages about learning have something to show
 
 
 def load_demo() -> None:
-    rows = [msgspec.json.decode(line) for line in (files("chainapp") / "data/demo.jsonl").read_bytes().splitlines()]
-    store(
-        [Submission(r["id"], r["text"], title=r["title"], url=r["url"], published=r["published"]) for r in rows], "demo"
-    )
+    """Loading it again changes nothing. Workers do the processing and the learning."""
+    rows = read_sources([str(files("chainapp") / "data" / "demo.jsonl")], labelled=True)
+    documents = sorted((row for row in rows if isinstance(row, Submission)), key=lambda row: row.published)
+    reviewed = documents[::REVIEWED_ONE_IN]
+    Course().add(reviewed, "demo")
+    store([document.but(events=None) for document in documents], "demo")
+    enqueue("judge", Document.objects.filter(name__in=[row.id for row in reviewed]).values_list("pk", flat=True))

@@ -14,11 +14,13 @@ from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.errors import UserError
 from chainapp.feedback.live import live_policy
 from chainapp.jobs.queue import enqueue
-from chainapp.models import Document, EventRecord, Extraction, Run
+from chainapp.models import Document, EventRecord, Extraction, Run, Trace
 
 # Without these reviews a missed event would never be noticed, and stopping early would never be punished.
 SAMPLE_ONE_EMPTY_DOCUMENT_IN = 20
-SLOW_MEDIA_TYPES = ("application/pdf", "image/")
+SLOW_MEDIA_TYPES = ("application/pdf", "message/rfc822")  # they may need OCR
+SLOW_LENGTH = 100_000  # characters
+_ONLY_LOOKING = (Trace.Action.OPEN_SOURCE, Trace.Action.EXPORT)
 
 
 class _TooSlowError(Exception):
@@ -26,7 +28,7 @@ class _TooSlowError(Exception):
 
 
 def process_quick(keys: Sequence[str]) -> None:
-    """Process these documents, but pass to the slow queue those that need OCR or a remote service."""
+    """Process these documents, but pass to the slow queue those that are long or need OCR or a remote service."""
     process(keys, _without_waiting)
 
 
@@ -57,8 +59,9 @@ def process_again(keys: Sequence[int]) -> None:
 def _without_waiting(policy: Policy) -> Policy:
     def choose(episode: Episode) -> Choice:
         choice = policy(episode)
-        service = episode.toolbox.get(choice.action)
-        if (service and service.remote) or episode.resource.document.media_type.startswith(SLOW_MEDIA_TYPES):
+        service, resource = episode.toolbox.get(choice.action), episode.resource
+        is_slow = resource.document.media_type.startswith(SLOW_MEDIA_TYPES) or len(resource.text) > SLOW_LENGTH
+        if is_slow or (service and service.remote):
             raise _TooSlowError
         return choice
 
@@ -73,6 +76,11 @@ def checked(episode: Episode) -> Episode:
         raise UserError("; ".join(errors))
     if not episode.stopped:
         raise UserError("Its chain ran out of time or steps before anything was extracted.")
+    if "relevance" not in episode.resource:
+        raise UserError(
+            f"No extractor reads its language ({episode.resource.language}). "
+            "Set up translation, or teach documents in that language, and try again."
+        )
     return episode
 
 
@@ -85,7 +93,8 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
     extractions = Extraction.objects.bulk_create(extraction_of(episodes[row.document_id], row) for row in runs)
 
     # Once an analyst has touched a document, its events and the text that their spans index are theirs.
-    touched = set(Document.objects.filter(pk__in=episodes, traces__isnull=False).values_list("pk", flat=True))
+    reviews = Trace.objects.filter(document__in=episodes).exclude(action__in=_ONLY_LOOKING)
+    touched = set(reviews.values_list("document", flat=True))
     EventRecord.objects.filter(document__in=[d for d in documents if d.pk not in touched]).delete()
     records = []
     for document, shown in zip(documents, extractions, strict=True):
@@ -93,7 +102,10 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
         changes: dict[str, object] = {"status": Document.Status.PROCESSED}
         if document.pk not in touched:
             changes |= _findings(document, resource)
-            records += [EventRecord.of(event, document=document, extraction=shown) for event in resource.events]
+            if document.replaced_by_id:  # its newer version reports the same events
+                changes["review"] = Document.Review.NOT_NEEDED
+            else:
+                records += [EventRecord.of(event, document=document, extraction=shown) for event in resource.events]
         Document.objects.filter(pk=document.pk).update(**changes)
     events_changed(EventRecord.objects.bulk_create(records))
 

@@ -20,7 +20,11 @@ class Kind:
 
 KINDS = {
     "process": Kind(
-        "chainapp.desk.processing.process_quick", "documents", batch=32, gave_up="chainapp.desk.processing.fail"
+        "chainapp.desk.processing.process_quick",
+        "documents",
+        batch=32,
+        seconds=180,
+        gave_up="chainapp.desk.processing.fail",
     ),
     "due_feeds": Kind("chainapp.desk.feeds.queue_due_feeds", "documents", every=60),
     "poll_feed": Kind("chainapp.desk.feeds.poll", "slow", seconds=120, gave_up="chainapp.desk.feeds.failed"),

@@ -14,9 +14,10 @@ from tests.conftest import signed_in
 PUBLIC = {"healthz", "login", "logout", "setup"}
 # The least role that may GET or POST. A route that is not named needs an analyst.
 ROLES = {
-    VIEWER: """account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
+    VIEWER: """queue document
+        account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor""",
-    ADMIN: "users user set_password",
+    ADMIN: "rules users user set_password",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}
 

@@ -1,0 +1,79 @@
+"""Loading a backup into an empty desk."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.apps.registry import Apps
+from django.core.management import call_command
+from django.db import connection, models, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from chainapp.backups import APP, FORMAT, Header, Table, rows_of
+from chainapp.errors import UserError
+from chainapp.feedback.progress import Progress, quietly
+
+_BATCH_BYTES = 4_000_000
+
+
+def restore(path: Path, progress: Progress = quietly) -> None:
+    """All of it or nothing."""
+    try:
+        with gzip.open(path) as lines:
+            apps = _schema_for(msgspec.json.decode(lines.readline(), type=Header))
+            with transaction.atomic():
+                _clear(apps)
+                for _ in progress(list(apps.get_app_config(APP).get_models()), "Loading tables"):
+                    table = msgspec.json.decode(lines.readline(), type=Table)
+                    _load(apps.get_model(APP, table.model), table, lines)
+                lines.read()  # gzip checks its checksum at the end
+    except (gzip.BadGzipFile, zlib.error, EOFError, msgspec.DecodeError) as error:
+        raise UserError(f"{path} is not a Chainapp backup, or it is damaged: {error}") from error
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _schema_for(header: Header) -> Apps:
+    """Bring the database to the schema of the release that wrote the backup, and give that release's models."""
+    loader, target = MigrationLoader(connection), (APP, header.migration)
+    if header.chainapp_backup > FORMAT or target not in loader.graph.nodes:
+        raise UserError("A later release of Chainapp wrote this backup. Upgrade, and restore it again.")
+    if {key for key in loader.applied_migrations if key[0] == APP} - set(loader.graph.forwards_plan(target)):
+        raise UserError(
+            "An earlier release wrote this backup. Restore it into a new database before any other command."
+        )
+    call_command("migrate", *target, verbosity=0, skip_checks=True)
+    return loader.project_state(target).apps
+
+
+def _clear(apps: Apps) -> None:
+    if any(rows_of(apps.get_model(APP, name)).exists() for name in ("Document", "User")):
+        raise UserError("This desk has documents or users. Restore into a new CHAINAPP_HOME or an empty database.")
+    for model in apps.get_app_config(APP).get_models():
+        rows_of(model).delete()
+
+
+def _load(model: type[models.Model], table: Table, lines: Iterator[bytes]) -> None:
+    fields: list[Any] = [model._meta.get_field(column) for column in table.columns]
+    batch, size = [], 0
+    for line in islice(lines, table.rows):
+        values = zip(fields, msgspec.json.decode(line), strict=True)
+        batch.append(model(**{field.attname: field.to_python(value) for field, value in values}))
+        if (size := size + len(line)) > _BATCH_BYTES:
+            rows_of(model).bulk_create(batch)
+            batch, size = [], 0
+    rows_of(model).bulk_create(batch)
+    if table.last_id:
+        _continue_ids(model._meta.db_table, table.last_id)
+
+
+def _continue_ids(table: str, last_id: int) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last_id])
+        else:
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last_id])
