@@ -1,0 +1,56 @@
+"""Writing the index of place names as an SQLite file."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from chainapp.places.sources import Source, gather
+from chainapp.text.tokens import key_of
+
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE places (id INTEGER PRIMARY KEY, name, kind, country, province, province_name, lat, lon, population, capital);
+    CREATE TABLE names (key, place, main, PRIMARY KEY (key, place)) WITHOUT ROWID;
+"""
+_SHORT_FORMS = {"saint": "st", "st": "saint", "sainte": "ste", "fort": "ft", "mount": "mt"}
+
+
+def build(path: Path) -> None:
+    sources = gather()
+    provinces = {source.province: source.name for source in sources if source.kind == "province"}
+    places = (
+        (
+            number,
+            s.name,
+            s.kind,
+            s.country,
+            s.province,
+            provinces.get(s.province, ""),
+            s.lat,
+            s.lon,
+            s.population,
+            s.is_capital,
+        )
+        for number, s in enumerate(sources)
+    )
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(_SCHEMA)
+        database.executemany("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", places)
+        database.executemany("INSERT INTO names VALUES (?, ?, ?)", sorted(_names(sources)))
+        database.commit()
+
+
+def _names(sources: list[Source]) -> Iterator[tuple[str, int, bool]]:
+    for number, source in enumerate(sources):
+        own = key_of(source.name)
+        first, _, rest = own.partition(" ")
+        main = {own, f"{_SHORT_FORMS[first]} {rest}"} if rest and first in _SHORT_FORMS else {own}
+        for key in main | {key_of(alias) for alias in source.aliases}:
+            if key and key.isascii():
+                yield key, number, key in main
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]))

@@ -1,0 +1,67 @@
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from chainapp.chain.resource import Resource
+from chainapp.chain.service import Service, Stage
+from chainapp.events import Event, Place
+from chainapp.places.index import named, open_index
+from chainapp.places.lookup import resolve
+from chainapp.places.mentions import find_places, locate
+from chainapp.text.tokens import Text, analyse, key_of
+
+
+class Geocode(Service):
+    """Gives the places of any extractor's events a country, coordinates and a precision."""
+
+    name = "geocode"
+    stage = Stage.ENRICH
+    requires = frozenset({"text", "events"})
+    uses = frozenset({"language"})
+    provides = frozenset({"events"})
+
+    def suits(self, resource: Resource) -> bool:
+        return any(event.place or event.runners_up.place for event in resource.events)
+
+    def prepare(self) -> None:
+        open_index()
+
+    def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
+        geocoder = _Geocoder(analyse(resource.text), resource.language, self._aliases)
+        return {"events": tuple(map(geocoder.placed, resource.events))}
+
+    @cached_property
+    def _aliases(self) -> dict[str, Place]:
+        return {key_of(wording): place for wording, place in self.knowledge.places.items()}
+
+
+class _Geocoder:
+    def __init__(self, text: Text, language: str | None, aliases: Mapping[str, Place]) -> None:
+        self.text, self.language, self.aliases = text, language, aliases
+        mentions = find_places(text, language, aliases)
+        self.at_token = {index: mention.place for mention in mentions for index in mention.tokens}
+        self.by_name = {key_of(m.place.span.text): m.place for m in reversed(mentions) if m.place.span}
+
+    def placed(self, event: Event) -> Event:
+        place = event.place and self._resolved(event.place)
+        others = {(other.name, other.country): other for other in map(self._resolved, event.runners_up.place)}
+        if place:
+            others.pop((place.name, place.country), None)
+        return event.but(place=place, runners_up=event.runners_up.but(place=tuple(others.values())))
+
+    def _resolved(self, place: Place) -> Place:
+        if place.lat is not None:
+            return place
+        key = key_of(place.name)
+        if not place.span:
+            return (
+                self.by_name.get(key)
+                or self.aliases.get(key)
+                or resolve(", ".join([place.name, *place.within]))
+                or place
+            )
+        tokens = self.text.tokens_in(place.span)
+        # An extractor may have taken more than the name: "the town of Gao".
+        if mentioned := next((self.at_token[index] for index in tokens if index in self.at_token), None):
+            return mentioned
+        return locate(self.text, tokens, named(key), self.language)
