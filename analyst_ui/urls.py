@@ -5,6 +5,7 @@ PAGES = [
     "login",
     "account",
     "users",
+    "review",
     "events",
     "map",
     "timeline",
@@ -13,6 +14,9 @@ PAGES = [
     "api",
     "adding",
     "sources",
+    "policy",
+    "policy_controls",
+    "why",
 ]
 
 urlpatterns = [path("", include(f"analyst_ui.views.{module}")) for module in PAGES]

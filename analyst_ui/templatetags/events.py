@@ -5,8 +5,9 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from chainapp.events import DateRange, Event, Place
-from chainapp.events.wording import PLACE_PRECISIONS, date_precision, date_words, place_words
+from chainapp.events.wording import PLACE_PRECISIONS, date_precision, date_words
 from chainapp.models import EventRecord
+from chainapp.places.lookup import label
 
 register = template.Library()
 
@@ -23,7 +24,7 @@ def when(date: DateRange | None) -> str:
 
 @register.filter
 def where(place: Place | None) -> str:
-    return format_html(WITH_PRECISION, place_words(place), PLACE_PRECISIONS[place.precision]) if place else UNKNOWN
+    return format_html(WITH_PRECISION, label(place), PLACE_PRECISIONS[place.precision]) if place else UNKNOWN
 
 
 @register.filter

@@ -4,9 +4,10 @@ import datetime
 from dataclasses import dataclass
 
 from chainapp.desk.review.tracing import State, Status
-from chainapp.events import ROLES, Event
-from chainapp.events.wording import field_words
+from chainapp.events import ROLES, Event, Place
+from chainapp.events.wording import PLACE_PRECISIONS, date_words
 from chainapp.models import EventRecord, Trace
+from chainapp.places.lookup import label
 
 Action = Trace.Action
 DEEDS = {
@@ -51,7 +52,7 @@ def _entry(trace: Trace, before: State | None, after: State) -> Entry:
     if before:
         old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
         fields = ("type", "date", "place", "killed", "wounded", *ROLES)
-        wordings = [(field, field_words(old, field), field_words(new, field)) for field in fields]
+        wordings = [(field, _words(old, field), _words(new, field)) for field in fields]
         differences = [(field, was, now) for field, was, now in wordings if was != now]
         if trace.action == Action.UNDO and before["status"] != after["status"]:
             differences.append(("status", Status(before["status"]).label, Status(after["status"]).label))
@@ -59,3 +60,20 @@ def _entry(trace: Trace, before: State | None, after: State) -> Entry:
             deed = "approved it"
     who = trace.user.username if trace.user else "Someone"
     return Entry(who, trace.created, deed, after.get("revision", 0), differences)
+
+
+def _words(event: Event, field: str) -> str:
+    """All that the event says in one field, or in one role."""
+    if field == "date":
+        return date_words(event.date) if event.date else "unknown"
+    if field == "place":
+        return _place_in_full(event.place) if event.place else "unknown"
+    if field in ("type", "killed", "wounded"):
+        return "unknown" if getattr(event, field) is None else str(getattr(event, field))
+    named = [one for one in event.participants if one.role == field]
+    return "; ".join(f"{one.name} ({one.attribution})" if one.attribution else one.name for one in named) or "none"
+
+
+def _place_in_full(place: Place) -> str:
+    position = "" if place.lat is None else f" at {place.lat:g}, {place.lon:g}"
+    return f"{label(place)} ({PLACE_PRECISIONS[place.precision]}{position})"

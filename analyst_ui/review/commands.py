@@ -1,0 +1,159 @@
+"""What each button of the review page does."""
+
+import re
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.http import QueryDict
+
+from analyst_ui.review.editors import entries
+from analyst_ui.review.position import number
+from chainapp.desk import review
+from chainapp.desk.correcting.corrections import corrected, type_named
+from chainapp.desk.correcting.source import Source
+from chainapp.desk.review import ConflictError, Seen
+from chainapp.desk.second_reading import second_reading
+from chainapp.errors import UserError
+from chainapp.events import Event
+from chainapp.models import Document, EventRecord, Extraction, Trace, User
+
+
+@dataclass(frozen=True)
+class Done:
+    message: str
+    event: int | None = None  # the one to open; without it, the first that needs a verdict
+    document: int | None = None  # when it is not the one that was open
+    can_undo: bool = True
+
+
+@dataclass(frozen=True)
+class Command:
+    action: str
+    user: User
+    document: Document
+    posted: QueryDict
+
+    @property
+    def key(self) -> uuid.UUID:
+        """The same for a form that is sent twice, as each page carries a nonce, and for nothing else."""
+        sent = sorted((name, values) for name, values in self.posted.lists() if name != "csrfmiddlewaretoken")
+        if "nonce" not in self.posted:
+            return uuid.uuid4()
+        return uuid.uuid5(uuid.NAMESPACE_OID, ascii((self.action, self.user.pk, self.document.pk, sent)))
+
+    def all_seen(self, name: str) -> list[Seen]:
+        pairs = re.findall("([0-9]{1,18}):([0-9]{1,9})", " ".join(self.posted.getlist(name)))
+        return [Seen(int(event), int(revision)) for event, revision in pairs]
+
+    def seen(self, name: str = "event") -> Seen:
+        if not (seen := self.all_seen(name)):
+            raise UserError("Choose an event first.")
+        return seen[0]
+
+    def event(self) -> Event:
+        if record := self.document.events.filter(pk=self.seen().event).first():
+            return record.value
+        raise ConflictError("That event has been joined to another, or replaced. Nothing was changed.")
+
+
+def _verdict(give: Callable[[User, Document, Seen, uuid.UUID], Trace], message: str) -> Callable[[Command], Done]:
+    def run(command: Command) -> Done:
+        seen = command.seen()
+        trace = give(command.user, command.document, seen, command.key)
+        is_proposed = any(change["after"]["status"] == EventRecord.Status.PROPOSED for change in trace.changes)
+        later = command.document.events.filter(pk__gt=seen.event, status=EventRecord.Status.UNREVIEWED).order_by("pk")
+        return Done("Sent for approval" if is_proposed else message, later.values_list("pk", flat=True).first())
+
+    return run
+
+
+def _bulk(give: Callable[[User, list[Seen], uuid.UUID], list[Trace]], verb: str) -> Callable[[Command], Done]:
+    def run(command: Command) -> Done:
+        count = sum(len(trace.changes) for trace in give(command.user, command.all_seen("events"), command.key))
+        return Done(f"{verb} {count} event{'' if count == 1 else 's'}")
+
+    return run
+
+
+def _edit(command: Command) -> Done:
+    source, field, event = Source(command.document), command.posted.get("field", ""), command.event()
+    return _save(command, event, corrected(event, field, entries(field, command.posted, source), source), field)
+
+
+def _remove(command: Command) -> Done:
+    event, index = command.event(), number(command.posted.get("remove", ""))
+    kept = tuple(one for at, one in enumerate(event.participants) if at != index)
+    return _save(command, event, event.but(participants=kept), "participants")
+
+
+def _save(command: Command, before: Event, after: Event, field: str) -> Done:
+    seen = command.seen()
+    if after == before:
+        return Done("", seen.event, can_undo=False)
+    review.edit(command.user, command.document, seen, after, command.key)
+    return Done(f"{field.capitalize()} saved", seen.event)
+
+
+def _add(command: Command) -> Done:
+    event = Event(type_named(entries("type", command.posted, Source(command.document))[0].words))
+    trace = review.add(command.user, command.document, event, command.key, complete=False)
+    return Done("Event added. Fill it in, then accept it.", trace.changes[0]["event"])
+
+
+def _split(command: Command) -> Done:
+    trace = review.split(command.user, command.document, command.seen(), command.key)
+    return Done("Split in two. This is the copy.", trace.changes[-1]["event"])
+
+
+def _join(command: Command) -> Done:
+    review.join(command.user, command.document, command.seen(), command.seen("join"), command.key)
+    return Done("Joined", command.seen().event)
+
+
+def _nothing_here(command: Command) -> Done:
+    review.nothing_here(command.user, command.document, command.all_seen("every_event"), command.key)
+    return Done("Marked as having no event")
+
+
+def _compare(command: Command) -> Done:
+    if not second_reading(command.document):
+        raise UserError("This desk has no other way to read this document.")
+    return Done("", can_undo=False)
+
+
+def _prefer(command: Command) -> Done:
+    if not (better := Extraction.objects.filter(pk=number(command.posted.get("prefer", ""))).first()):
+        raise UserError("That reading no longer exists.")
+    review.prefer(command.user, command.document, better, command.key)
+    return Done("Kept this reading" if better.shown else "Changed to the other reading")
+
+
+def _comment(command: Command) -> Done:
+    review.comment(command.user, command.document, command.posted.get("value", ""), command.key)
+    return Done("Comment added", next((seen.event for seen in command.all_seen("event")), None), can_undo=False)
+
+
+def _undo(command: Command) -> Done:
+    trace = review.undo_latest(command.user, command.key)[-1]
+    standing = [change["event"] for change in trace.changes if change["after"]]
+    return Done("Undone", next(iter(standing), None), trace.document_id, can_undo=False)
+
+
+COMMANDS: dict[str, Callable[[Command], Done]] = {
+    "accept": _verdict(review.accept, "Accepted"),
+    "reject": _verdict(review.reject, "Rejected"),
+    "ignore": _verdict(review.ignore, "Ignored"),
+    "accept_all": _bulk(review.accept_all, "Accepted"),
+    "reject_all": _bulk(review.reject_all, "Rejected"),
+    "edit": _edit,
+    "remove": _remove,
+    "add": _add,
+    "split": _split,
+    "join": _join,
+    "nothing_here": _nothing_here,
+    "compare": _compare,
+    "prefer": _prefer,
+    "comment": _comment,
+    "undo": _undo,
+}

@@ -1,0 +1,117 @@
+"""The small form behind each field of the open event."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any, get_args
+
+from django.http import QueryDict
+
+from chainapp.desk.correcting.corrections import Entry
+from chainapp.desk.correcting.source import Source
+from chainapp.desk.correcting.suggestions import Suggestion
+from chainapp.desk.review.checking import MAX_NAME_LENGTH
+from chainapp.errors import UserError
+from chainapp.events import ROLES, Event, Participant, Precision
+from chainapp.events.event import Attribution
+from chainapp.events.wording import PLACE_PRECISIONS, date_words
+from chainapp.places.lookup import label
+
+KEYS = dict(zip(("type", "date", "place", "killed", "wounded", *ROLES), "1234567890w", strict=True))
+HINTS = {
+    "new": "Type of the missed event",
+    "type": "Type of event",
+    "date": "4 March 2024, yesterday, March 2024, before 4 March",
+    "place": "Town, province or country",
+    "killed": "Empty if unknown",
+    "wounded": "Empty if unknown",
+    "perpetrator": "Who did it",
+    "organization": "The group behind it",
+    "target": "The thing that was hit",
+    "victim": "A person who is named",
+    "affected": "People described but not named",
+    "weapon": "What was used",
+}
+ATTRIBUTED_ROLES = ("perpetrator", "organization")
+_PARTS = ("value", "span", "choice", "precision", "coordinates", "role", "attribution")
+Line = dict[str, str]
+
+
+@dataclass
+class Editor:
+    name: str
+    lines: list[Line]
+    suggestions: list[Suggestion]
+    participants: dict[int, Participant] = field(default_factory=dict)  # by their place among all of the event's
+    error: str = ""
+
+    @classmethod
+    def of(cls, event: Event, name: str, suggestions: list[Suggestion]) -> "Editor":
+        if name not in ROLES:
+            return cls(name, [{"value": _words(event, name)}], suggestions)
+        participants = {index: one for index, one in enumerate(event.participants) if one.role == name}
+        lines = [
+            {"value": " ".join(one.name.split()), "role": name, "attribution": one.attribution or ""}
+            for one in participants.values()
+        ]
+        return cls(name, [*lines, {"role": name}], suggestions, participants)
+
+    roles, attributions, precisions = ROLES, get_args(Attribution), PLACE_PRECISIONS
+
+    @property
+    def key(self) -> str:
+        return KEYS[self.name]
+
+    @property
+    def hint(self) -> str:
+        return HINTS[self.name]
+
+    @property
+    def is_role(self) -> bool:
+        return self.name in ROLES
+
+    @property
+    def is_attributed(self) -> bool:
+        return self.name in ATTRIBUTED_ROLES or any(one.attribution for one in self.participants.values())
+
+
+def posted_lines(posted: QueryDict) -> list[Line]:
+    rows = zip_longest(*(posted.getlist(part) for part in _PARTS), fillvalue="")
+    return [dict(zip(_PARTS, row, strict=True)) for row in rows] or [dict.fromkeys(_PARTS, "")]
+
+
+def entries(name: str, posted: QueryDict, source: Source) -> list[Entry]:
+    if name not in KEYS:
+        raise UserError("An event has no such field.")
+    return [_entry(name, line, source) for line in posted_lines(posted)]
+
+
+def _entry(name: str, line: Line, source: Source) -> Entry:
+    selection = re.fullmatch("([0-9]{1,9})-([0-9]{1,9})", line["span"])
+    span = source.span(int(selection[1]), int(selection[2])) if selection else None
+    words = " ".join((span.text if span else line["value"]).split())
+    if max(len(words), len(line["coordinates"])) > MAX_NAME_LENGTH or "\0" in words:
+        raise UserError(f"A field takes at most {MAX_NAME_LENGTH} printable characters.")
+    return Entry(
+        words,
+        span,
+        line["choice"],
+        _one_of(line["precision"], get_args(Precision)),
+        line["coordinates"].strip(),
+        _one_of(line["role"] or name, ROLES) if name in ROLES else None,
+        _one_of(line["attribution"], get_args(Attribution)),
+    )
+
+
+def _one_of(value: str, allowed: tuple[str, ...]) -> Any:
+    if value and value not in allowed:
+        raise UserError(f"“{value}” is not one of: {', '.join(allowed)}.")
+    return value or None
+
+
+def _words(event: Event, name: str) -> str:
+    if name == "date":
+        return date_words(event.date) if event.date else ""
+    if name == "place":
+        return label(event.place) if event.place else ""
+    return "" if getattr(event, name) is None else str(getattr(event, name))

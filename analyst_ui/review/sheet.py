@@ -1,0 +1,114 @@
+"""One document as the review page shows it: its text, its events, and the editors of the open one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from analyst_ui.review.editors import KEYS, Editor, Line
+from analyst_ui.review.listing import Listing, as_seen
+from analyst_ui.review.reading import Mark, is_shouted, marked_up
+from chainapp.desk.correcting.source import Source
+from chainapp.desk.correcting.suggestions import Suggester
+from chainapp.desk.review.actions import has_preference
+from chainapp.desk.review.history import Entry, history
+from chainapp.events import Event
+from chainapp.events.evidence import evidence
+from chainapp.models import Comment, Document, EventRecord, Extraction
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An action that was not carried out, and what had been typed for it."""
+
+    message: str
+    field: str  # the editor to open again, if any: a field of the event, or "new"
+    lines: list[Line]
+    seen_revision: int | None  # in a conflict
+
+
+@dataclass(frozen=True)
+class Card:
+    record: EventRecord
+    event: Event
+    url: str
+    keys: str  # that go to it from the open one
+
+
+class Sheet:
+    def __init__(self, document: Document, listing: Listing, event: int | None, refusal: Refusal | None) -> None:
+        self.document, self.refusal, self._position = document, refusal, listing.position
+        self.source = Source(document)
+        self.records = list(document.events.order_by("pk"))
+        self.open_records = list(filter(listing.queue.is_open, self.records))
+        asked_for = [record for record in self.records if record.pk == event]
+        self.active = next(iter(asked_for or self.open_records or self.records), None)
+
+    def text(self) -> str:
+        marks = [Mark("", span) for card in self.cards for _, span in evidence(card.event)]
+        if self.active:
+            event = self.active.value
+            marks += [Mark(name, span) for name, span in evidence(event)]
+            # Imported labels name things without saying where.
+            unplaced: list[tuple[str, str]] = [(one.role, one.name) for one in event.participants if not one.span]
+            unplaced += [("place", event.place.name)] if event.place and not event.place.span else []
+            marks += [Mark(name, span) for name, words in unplaced if (span := self.source.locate(words))]
+        return marked_up(self.document.text, marks)
+
+    def untranslated_text(self) -> str:
+        return marked_up(self.document.untranslated_text)
+
+    def is_shouted(self) -> bool:
+        return is_shouted(self.document.text)
+
+    def web_address(self) -> str:
+        return self.document.url if self.document.url.lower().startswith(("http://", "https://")) else ""
+
+    def earlier_versions(self) -> list[Document]:
+        return list(self.document.earlier_versions.only("received", "replaced_by"))
+
+    def comments(self) -> list[Comment]:
+        return list(self.document.comments.select_related("user").order_by("pk"))
+
+    def seen(self) -> dict[str, str]:
+        groups = {"active": [self.active] if self.active else [], "open": self.open_records, "every": self.records}
+        return {name: as_seen(records) for name, records in groups.items()}
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        at, count = self.records.index(self.active) if self.active else 0, len(self.records)
+        return [
+            Card(
+                record,
+                record.value,
+                self._position.but(event=record.pk).url(self.document.pk),
+                " ".join(key for key, step in (("n", 1), ("p", -1)) if index == (at + step) % count),
+            )
+            for index, record in enumerate(self.records)
+        ]
+
+    def editors(self) -> list[Editor]:
+        suggester = Suggester.of(self.records, self.active, self.source)
+        editors = [Editor.of(suggester.event, name, suggester.suggest(name)) for name in KEYS]
+        return [self._with_refusal(editor) for editor in editors]
+
+    def new_event_editor(self) -> Editor:
+        return self._with_refusal(Editor("new", [{}], Suggester.of([], None, self.source).suggest("type")))
+
+    @cached_property
+    def history(self) -> list[Entry]:
+        return history(self.active) if self.active else []
+
+    def changes_not_seen(self) -> list[Entry]:
+        seen = self.refusal.seen_revision if self.refusal else None
+        return [] if seen is None else [entry for entry in self.history if entry.revision > seen]
+
+    def readings(self) -> list[Extraction]:
+        """The latest run's: the shown one, then any other. They are of use only until someone gives a verdict."""
+        if len(self.open_records) < len(self.records) or self.document.review == Document.Review.APPROVAL:
+            return []
+        latest = list(Extraction.objects.filter(run__document=self.document).order_by("-run", "pk")[:2])
+        return [] if has_preference(self.document) else [one for one in latest if one.run_id == latest[0].run_id]
+
+    def _with_refusal(self, editor: Editor) -> Editor:
+        if self.refusal and self.refusal.field == editor.name:
+            editor.lines, editor.error = self.refusal.lines, self.refusal.message
+        return editor

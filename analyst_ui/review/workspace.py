@@ -1,0 +1,58 @@
+"""The review page: the queue beside one document."""
+
+import uuid
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+
+from analyst_ui.review.commands import Command, Done
+from analyst_ui.review.editors import posted_lines
+from analyst_ui.review.listing import Listing
+from analyst_ui.review.position import Position, Review
+from analyst_ui.review.sheet import Refusal, Sheet
+from chainapp.desk.review import ConflictError
+from chainapp.desk.review.queue import Queue
+from chainapp.errors import UserError
+from chainapp.models import Document, User
+
+
+class Workspace:
+    def __init__(self, user: User, position: Position, document: Document | None, refusal: Refusal | None = None):
+        self.listing = Listing(user, position, document)
+        self.is_front = document is None  # so a phone shows the queue, and not its first document
+        self.document = document or (self.listing.open and Document.objects.get(pk=self.listing.open.pk))
+        self.sheet = self.document and Sheet(self.document, self.listing, position.event, refusal)
+        self.done: Done | None = None
+        self.finished: Document | None = None  # the document that the last action took off the list
+
+    @classmethod
+    def after(cls, command: Command, position: Position, done: Done, was_listed: bool) -> "Workspace":
+        """The same document as it now is, or the next if this one has left the list."""
+        queue = Queue(command.user, position.review, position.order)
+        document = Document.objects.get(pk=done.document or command.document.pk)
+        is_finished = was_listed and not done.document and position.review != Review.DONE and not queue.holds(document)
+        desk = cls(command.user, position.but(event=done.event), queue.after(document) if is_finished else document)
+        desk.done, desk.finished, desk.is_front = done, document if is_finished else None, False
+        return desk
+
+    @classmethod
+    def refusing(cls, command: Command, position: Position, error: UserError) -> "Workspace":
+        """The same document as it now is, with the cause and all that was typed."""
+        seen = next(iter(command.all_seen("event")), None)
+        is_gone = seen and not command.document.events.filter(pk=seen.event).exists()
+        revision = seen.revision if seen and not is_gone and isinstance(error, ConflictError) else None
+        field = "" if is_gone else command.posted.get("field", "")
+        refusal = Refusal(str(error), field, posted_lines(command.posted), revision)
+        return cls(command.user, position.but(event=seen.event if seen else None), command.document, refusal)
+
+    @property
+    def url(self) -> str:
+        return self.listing.position.url(self.document.pk if self.document else None)
+
+    def response(self, request: HttpRequest, status: int = 200) -> HttpResponse:
+        template = "review/fragment.html" if request.headers.get("HX-Target") == "desk" else "review/page.html"
+        context = {**vars(self), "nonce": uuid.uuid4(), "links": self.listing.links()}
+        response = render(request, template, context, status=status)
+        add_never_cache_headers(response)  # or Back could show the fragment in place of the page
+        return response

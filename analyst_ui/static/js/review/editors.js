@@ -1,0 +1,128 @@
+// Opening a field's editor, and filling it from a suggestion or from the text.
+
+import { $, $$, on, whenDrawn } from "./desk.js";
+import { selected } from "./selection.js";
+
+const openEditor = () => $(".editor:not([hidden])");
+const inputsOf = (editor) => $$("[name=value]", editor);
+let typingIn = null;
+
+export function closeEditor() {
+  const editor = openEditor();
+  if (!editor) return;
+  editor.hidden = true;
+  editor.reset();
+  inputsOf(editor).forEach((input) => setOrigin(input));
+  $(".source").focus({ preventScroll: true });
+}
+
+function show(editor, input) {
+  if (editor !== openEditor()) closeEditor();
+  editor.hidden = false;
+  input.focus({ preventScroll: true });
+  input.select();
+  editor.scrollIntoView({ block: "nearest" });
+}
+
+/** Say where the words in a line came from. Typed words have no origin. */
+function setOrigin(input, { span = "", choice = "" } = {}) {
+  $("[name=span]", input.parentElement).value = span;
+  $("[name=choice]", input.parentElement).value = choice;
+}
+
+function fill(input, { words, ...origin }) {
+  input.value = words;
+  setOrigin(input, origin);
+}
+
+on("click", "[data-opens]", (opener, { target }) => {
+  if (target.closest("[hx-post]")) return;
+  const editor = $(`#editor-${opener.dataset.opens}`);
+  const selection = editor.id === "editor-new" ? null : selected();
+  // Selected words join those of a role, which is what its last, empty line is for.
+  const input = inputsOf(editor).at(selection ? -1 : (target.closest("[data-line]")?.dataset.line ?? 0));
+  show(editor, input);
+  if (selection) {
+    fill(input, selection);
+    editor.requestSubmit();
+  }
+});
+
+on("click", "[data-cancels]", closeEditor);
+on("focusin", ".editor [name=value]", (input) => (typingIn = input));
+
+on("input", ".editor [name=value]", (input) => {
+  setOrigin(input);
+  highlight(input, null);
+});
+
+// Suggestions
+
+function highlight(input, option) {
+  for (const other of $$("[role=option]", input.form)) other.ariaSelected = other === option;
+  input.setAttribute("aria-activedescendant", option?.id ?? "");
+  option?.scrollIntoView({ block: "nearest" });
+}
+
+function pick(option) {
+  fill(typingIn, option.dataset);
+  typingIn.form.requestSubmit();
+}
+
+on("click", "[role=option]", pick);
+
+on("keydown", ".editor [name=value]", (input, event) => {
+  const options = $$("[role=option]", input.form);
+  const at = options.findIndex((option) => option.ariaSelected === "true");
+  const numbered = event.altKey && options[event.code.match(/^Digit([1-9])$/)?.[1] - 1];
+  if (event.key === "ArrowDown") highlight(input, options[at + 1] ?? options[0]);
+  else if (event.key === "ArrowUp") highlight(input, options[at - 1]);
+  else if (event.key === "Enter" && options[at]) pick(options[at]);
+  else if (numbered) pick(numbered);
+  else return;
+  event.preventDefault();
+});
+
+on("keydown", ".editor select", (select, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  select.form.requestSubmit();
+});
+
+// Selections
+
+function offerFields() {
+  const toolbar = $("#use-as");
+  if (!toolbar) return;
+  const selection = selected();
+  toolbar.hidden = !selection || Boolean(openEditor());
+  if (toolbar.hidden) return;
+  const { left, top, bottom } = selection.box;
+  const fitsBelow = bottom + toolbar.offsetHeight + 16 < innerHeight;
+  toolbar.style.left = `${Math.max(8, Math.min(left, innerWidth - toolbar.offsetWidth - 8))}px`;
+  toolbar.style.top = `${fitsBelow ? bottom + 8 : top - toolbar.offsetHeight - 8}px`;
+}
+
+let isDragging = false;
+on("mousedown", "#text", () => (isDragging = true));
+document.addEventListener("selectionchange", () => (isDragging && !getSelection().isCollapsed) || offerFields());
+document.addEventListener("scroll", offerFields, true);
+
+document.addEventListener("mouseup", () => {
+  const selection = isDragging && selected();
+  isDragging = false;
+  if (selection && openEditor()) {
+    fill(typingIn, selection);
+    typingIn.focus({ preventScroll: true });
+  }
+  offerFields();
+});
+
+// A press would otherwise drop the selection, or take the focus from the line being typed.
+on("mousedown", "[data-opens], [role=option]", (_, event) => event.preventDefault());
+
+whenDrawn(() => {
+  const refused = openEditor();
+  if (refused) show(refused, inputsOf(refused)[0]);
+  else $(".source")?.focus({ preventScroll: true });
+});

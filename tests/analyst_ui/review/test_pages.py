@@ -1,0 +1,138 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from analyst_ui.review.commands import COMMANDS
+from chainapp.desk import review
+from chainapp.events import Event, Participant
+from chainapp.models import ReviewRules, Trace
+from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
+
+
+def act(client, document, action, **data):
+    event = "".join(f"{one.event}:{one.revision}" for one in seen(document)[:1])
+    return client.post(f"/documents/{document.pk}/do/{action}", {"event": event, **data}, headers={"HX-Target": "desk"})
+
+
+def corrected(client, field, **data):
+    document = waiting(BOMBING)
+    assert act(client, document, "edit", field=field, **data).status_code == 200
+    return records(document)[0].value
+
+
+def test_an_empty_desk_says_what_to_do(analyst):
+    assert "No documents yet" in analyst.get("/").text
+
+
+def test_a_viewer_sees_and_cannot_change(viewer):
+    document = waiting(BOMBING)
+    page = viewer.get("/").text
+    assert ("Red Dawn Front" in page, "hx-post" in page) == (True, False)
+    assert {act(viewer, document, action).status_code for action in COMMANDS} == {403}
+    assert viewer.get(f"/documents/{document.pk}/suggest/place").status_code == 403
+
+
+def test_only_an_admin_sets_the_rules(analyst, admin):
+    assert analyst.post("/rules", {"second_approval": "on"}).status_code == 403
+    admin.post("/rules", {"second_approval": "on"})
+    assert ReviewRules.current().second_approval
+    admin.post("/rules", {})
+    assert not ReviewRules.current().second_approval
+
+
+def test_the_queries_of_a_page_do_not_grow_with_its_rows(analyst):
+    def queries(count):
+        document = [waiting(*[BOMBING] * count) for _ in range(count)][-1]
+        for killed in range(count):
+            review.edit(analyst.user, document, seen(document)[0], BOMBING.but(killed=killed + 10))
+            review.comment(analyst.user, document, "Checked")
+        analyst.get("/")
+        with CaptureQueriesContext(connection) as captured:
+            analyst.get("/")
+        return len(captured)
+
+    assert queries(1) == queries(8)
+
+
+def test_text_stays_text(analyst):
+    markup = '"><script>x</script>'
+    event = Event("riot", participants=(Participant("victim", markup),))
+    document = waiting(event, text=markup, title=markup, source=markup, url="javascript:x", untranslated_text=markup)
+    page = act(analyst, document, "comment", value=markup).text
+    assert ("<script>" in page, "javascript:" in page, "&lt;script&gt;" in page) == (False, False, True)
+
+
+def test_finishing_a_document_opens_the_next(analyst):
+    older, newer = waiting(ARREST), waiting(BOMBING)
+    assert act(analyst, newer, "accept")["HX-Push-Url"] == f"/documents/{older.pk}"
+    assert "All caught up" in act(analyst, older, "reject").text
+    assert act(analyst, newer, "undo")["HX-Push-Url"] == f"/documents/{older.pk}"
+
+
+def test_a_form_that_is_sent_twice_counts_once(analyst):
+    document = waiting()
+    for _ in range(2):
+        act(analyst, document, "add", value="riot", nonce="1", event="")
+    assert statuses(document) == ["waiting", "unreviewed"]
+
+
+def test_a_typed_value_finds_its_evidence(analyst):
+    assert corrected(analyst, "wounded", value="12").wounded_span == span("12")
+    assert corrected(analyst, "victim", value="tariq  example").named("victim")[0].span == span("Tariq Example")
+    place = corrected(analyst, "place", value="karachi").place
+    assert (place.name, place.country, place.precision, place.span) == ("Karachi", "PK", "town", span("Karachi"))
+
+
+def test_a_place_takes_coordinates_and_a_precision(analyst):
+    place = corrected(analyst, "place", value="Quetta, Balochistan, Pakistan", coordinates="30.2, 67.1").place
+    assert (place.name, place.lat, place.lon, place.precision) == ("Quetta", 30.2, 67.1, "exact")
+    assert (
+        corrected(analyst, "place", value="Quetta, Balochistan, Pakistan", precision="near").place.precision == "near"
+    )
+
+
+def test_a_participant_keeps_its_evidence_in_another_role(analyst):
+    event = corrected(analyst, "organization", value="Red Dawn Front", role="perpetrator", attribution="claimed")
+    assert event.participants[1:] == (
+        Participant("perpetrator", "Red Dawn Front", span("Red Dawn Front"), attribution="claimed"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("date", "4 Mar 2024"), ("killed", "3"), ("weapon", "bomb"), ("place", "Quetta, Balochistan, Pakistan")],
+)
+def test_saving_an_unchanged_field_is_not_an_edit(analyst, field, value):
+    assert (corrected(analyst, field, value=value), Trace.objects.count()) == (BOMBING, 0)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"field": "colour"},
+        {"field": "type", "value": "s"},
+        {"field": "place", "span": "5-9999"},
+        {"field": "place", "choice": '{"name": "X", "lat": 100}'},
+        {"field": "place", "choice": '{"name": "X", "within": ["\\u0000"]}'},
+        {"field": "date", "choice": '{"start": "2024-02-02", "end": "2024-02-01"}'},
+        {"field": "victim", "value": "x" * 501},
+        {"field": "victim", "value": "x", "role": "hero"},
+        {"field": "killed", "value": "1", "event": ""},
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(analyst, data):
+    document = waiting(BOMBING)
+    assert act(analyst, document, "edit", **data).status_code == 422
+    assert records(document)[0].value == BOMBING
+
+
+def test_what_was_typed_for_an_event_that_is_gone_is_shown(analyst, admin):
+    document = waiting(BOMBING, ARREST)
+    kept, gone = seen(document)
+    review.join(admin.user, document, kept, gone)
+    response = act(analyst, document, "edit", event=f"{gone.event}:0", field="victim", value="A Long Name")
+    assert (response.status_code, "You had entered: <bdi>A Long Name" in response.text) == (409, True)
+
+
+def test_names_are_completed_from_the_text(analyst):
+    assert 'data-words="Tariq Example"' in analyst.get(f"/documents/{waiting().pk}/suggest/victim?value=exam").text
