@@ -237,6 +237,7 @@ class Migration(migrations.Migration):
                 ('type', models.CharField(max_length=60)),
                 ('date_start', models.DateField(null=True)),
                 ('date_end', models.DateField(null=True)),
+                ('days_between', models.PositiveIntegerField(db_index=True, default=0)),
                 ('place_name', models.TextField(blank=True)),
                 ('country', models.CharField(blank=True, max_length=2)),
                 ('lat', models.FloatField(null=True)),
