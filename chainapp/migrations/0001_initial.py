@@ -147,6 +147,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='AnswerMark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.TextField()),
+                ('answer', models.TextField()),
+                ('question_key', models.CharField(max_length=64)),
+                ('answer_key', models.CharField(max_length=64)),
+                ('is_right', models.BooleanField()),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='ApiToken',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -361,6 +373,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='actor',
             index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='answermark',
+            constraint=models.UniqueConstraint(fields=('question_key', 'answer_key', 'user'), name='one_mark_each'),
         ),
         migrations.AddIndex(
             model_name='reward',
