@@ -17,6 +17,7 @@ from chainapp.finding.paging import COUNT_UP_TO, capped_count, newest_first, pag
 from chainapp.finding.snippets import SEARCHED_CHARACTERS, snippet
 from chainapp.finding.suggestions import SUGGESTERS
 from chainapp.intake.text import storable
+from chainapp.models import EventRecord
 
 
 def events(request: HttpRequest) -> HttpResponse:
@@ -24,9 +25,9 @@ def events(request: HttpRequest) -> HttpResponse:
 
     def results(wanted: EventFilter) -> dict[str, Any]:
         found = wanted.events()
-        listed = found.select_related("document").defer("document__text", "document__untranslated_text")
+        listed = EventRecord.objects.select_related("document").defer("document__text", "document__untranslated_text")
         opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
-        page = page_of(listed.annotate(opening=opening), request.GET.get("after", ""))
+        page = page_of(found, request.GET.get("after", ""), load=listed.annotate(opening=opening))
         rows = [(record, record.value, _snippet(record, wanted) if wanted.q else None) for record in page.records]
         return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
 

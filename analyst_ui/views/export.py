@@ -22,9 +22,7 @@ def export(request: HttpRequest, name: str) -> HttpResponseBase:
         wanted = EventFilter.from_params(request.GET)
     except FilterError as error:
         return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
-    if (
-        request.method == "POST" and user.is_analyst
-    ):  # the list's menu posts; a plain link says nothing of what was seen
+    if request.method == "POST" and user.is_analyst:  # only the list posts, as only it shows events
         record_export(user, wanted)
     mark = [codecs.BOM_UTF8] if chosen.media_type == CSV else []  # without it Excel garbles accents
     disposition = content_disposition_header(True, f"events-{timezone.localdate()}{chosen.suffix}")

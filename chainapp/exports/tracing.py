@@ -11,7 +11,7 @@ from chainapp.models import EventRecord, Trace, User
 @transaction.atomic
 def record_export(user: User, wanted: EventFilter) -> None:
     """Only the first page counts, because the rest was never shown, and each document counts once."""
-    shown = page_of(wanted.events().only("document", "status", "date_end")).records
+    shown = page_of(wanted.events()).records
     documents = {record.document_id for record in shown if record.status == EventRecord.Status.UNREVIEWED}
     earlier = Trace.objects.filter(document__in=documents, action=Trace.Action.EXPORT)
     documents -= set(earlier.values_list("document", flat=True))

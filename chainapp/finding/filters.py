@@ -9,7 +9,7 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
 
@@ -17,7 +17,7 @@ from chainapp.desk.knowledge import current_knowledge
 from chainapp.errors import UserError
 from chainapp.events import ROLES
 from chainapp.finding.mentions import name_key
-from chainapp.finding.search import count_up_to, documents_matching, matching_ids
+from chainapp.finding.search import documents_matching, first_ids, matching_ids
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
 
 LONGEST_VALUE = 500
@@ -104,7 +104,7 @@ class EventFilter:
         if self.since:
             found &= Q(date_end__gte=self.since)
         if self.until:
-            found &= Q(date_end__lte=self.until) | Q(date_start__lte=self.until)
+            found &= _begun_by(self.until)
         return found & Q(country=self.country) if self.country else found
 
     def _related(self) -> list[Any]:
@@ -129,10 +129,19 @@ def _sql(ids: QuerySet[Any, Any]) -> RawSQL:
 
 
 def _among(column: str, ids: RawSQL) -> In:
-    # SQLite always starts from the subquery, and reads and sorts every row that it names. When those are many it is
-    # quicker to walk the index that is in the wanted order and stop early. Adding 0 leaves it no other choice.
-    many = connection.vendor == "sqlite" and count_up_to(ids, _FEW) == _FEW
-    return In(F(column) + 0 if many else F(column), ids)
+    """Neither database can tell how many ids there are, and the quick plan for a few is the slow one for many."""
+    found = first_ids(ids, _FEW)
+    if len(found) < _FEW:
+        return In(F(column), RawSQL(", ".join(map(str, found or [0])), []))
+    # SQLite would read and sort the rows of them all. Adding 0 makes it walk an index in order, and stop early.
+    return In(F(column) + 0 if connection.vendor == "sqlite" else F(column), ids)
+
+
+def _begun_by(day: datetime.date) -> Q:
+    # No event that began by then ends later than this. Saying so spares a walk through all the later ones.
+    longest = EventRecord.objects.aggregate(days=Max("days_between", default=0))["days"]
+    latest_end = datetime.date.fromordinal(min(day.toordinal() + longest, datetime.date.max.toordinal()))
+    return Q(date_end__lte=latest_end) & (Q(date_end__lte=day) | Q(date_start__lte=day))
 
 
 def _days(typed: str) -> tuple[datetime.date, datetime.date]:

@@ -1,8 +1,8 @@
 """What the map draws. A country's or a province's centre is never passed off as the place where something happened."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -71,18 +71,21 @@ def extent(events: QuerySet[EventRecord], exact: bool = False) -> Extent:
 def marks(events: QuerySet[EventRecord], view: Box, zoom: int, exact: bool = False) -> tuple[list[Mark], bool]:
     """The marks in view, and whether their counts are estimates."""
     visible = events.filter(lat__range=(view.south, view.north), lon__range=(view.west, view.east))
-    found = tally(visible.exclude(precision="country"), "lat", "lon", "precision", "place_name", "country", exact=exact)
+    found = tally(visible.exclude(precision="country"), "lat", "lon", "precision", exact=exact)
     size = 360 / 2**zoom / CELLS_ACROSS_A_TILE
-    cells: dict[tuple[float, float, bool], dict[Any, float]] = defaultdict(Counter)
-    for (lat, lon, precision, name, country), count in found.counts.items():
-        cells[lat // size, lon // size, precision not in POINT_PRECISIONS][lat, lon, name, country] += count
-    return [_mark(places, area) for (_, _, area), places in cells.items()], found.estimated
-
-
-def _mark(places: dict[tuple[float, float, str, str], float], area: bool) -> Mark:
-    lat, lon, name, country = max(places, key=places.__getitem__)
-    points = list({place[:2] for place in places})
-    return Mark(lat, lon, round(sum(places.values())), area, len(points), name, country, _around(points))
+    cells = defaultdict(list)
+    for spot in sorted(found.counts, key=found.counts.__getitem__, reverse=True):
+        lat, lon, precision = spot
+        cells[lat // size, lon // size, precision not in POINT_PRECISIONS].append(spot)
+    examples = EventRecord.objects.filter(pk__in=[found.examples[spots[0]] for spots in cells.values()])
+    names = {pk: (name, country) for pk, name, country in examples.values_list("pk", "place_name", "country")}
+    drawn = []
+    for (_, _, area), spots in cells.items():
+        points = list(dict.fromkeys((lat, lon) for lat, lon, _ in spots))
+        count = round(sum(found.counts[spot] for spot in spots))
+        name, country = names.get(found.examples[spots[0]], ("", ""))
+        drawn.append(Mark(*points[0], count, area, len(points), name, country, _around(points)))
+    return drawn, found.estimated
 
 
 def _around(points: list[tuple[float, float]]) -> Box:

@@ -22,8 +22,10 @@ class Page(Generic[Row]):
     next: str | None  # the `after` of the following page
 
 
-def page_of(events: QuerySet[EventRecord], after: str = "", size: int = PAGE_SIZE) -> Page[EventRecord]:
-    """Latest date first."""
+def page_of(
+    events: QuerySet[EventRecord], after: str = "", size: int = PAGE_SIZE, load: QuerySet[EventRecord] | None = None
+) -> Page[EventRecord]:
+    """Latest date first. The page is picked from an index, and only then are its rows read, through `load`."""
     # Undated events come last, in a query of their own, because the two databases index NULL at opposite ends.
     dated, undated = events.filter(date_end__isnull=False), events.filter(date_end__isnull=True)
     if after:
@@ -32,12 +34,12 @@ def page_of(events: QuerySet[EventRecord], after: str = "", size: int = PAGE_SIZ
             dated = dated.filter(date_end__lte=day).exclude(date_end=day, pk__gte=pk)
         else:
             dated, undated = dated.none(), undated.filter(pk__lt=pk)
-    records = list(dated.order_by("-date_end", "-pk")[: size + 1])
-    records += undated.order_by("-pk")[: size + 1 - len(records)]
-    if len(records) <= size:
-        return Page(records, None)
-    last = records[size - 1]
-    return Page(records[:size], f"{last.date_end or ''}_{last.pk}")
+    keys = list(dated.order_by("-date_end", "-pk").values_list("date_end", "pk")[: size + 1])
+    keys += undated.order_by("-pk").values_list("date_end", "pk")[: size + 1 - len(keys)]
+    ids = [pk for _, pk in keys[:size]]
+    records = (EventRecord.objects if load is None else load).in_bulk(ids)
+    following = f"{keys[size - 1][0] or ''}_{ids[-1]}" if len(keys) > size else None
+    return Page([records[pk] for pk in ids if pk in records], following)
 
 
 def newest_first(rows: QuerySet[Row], after: str = "", size: int = PAGE_SIZE) -> Page[Row]:

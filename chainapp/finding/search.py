@@ -45,7 +45,7 @@ def best_documents(text: str, limit: int = 10) -> list[Hit]:
     and otherwise only the newest documents are ranked.
     """
     terms = loose_terms(text)[:MOST_WORDS]
-    frequency = {term: count_up_to(RawSQL(*_select([[term]])), COMMON) for term in set(terms)}
+    frequency = {term: _frequency(term) for term in set(terms)}
     terms = [term for term in terms if frequency[term]]
     if not terms:
         return []
@@ -67,9 +67,17 @@ def best_documents(text: str, limit: int = 10) -> list[Hit]:
         return [Hit(*row) for row in cursor.fetchall()]
 
 
-def count_up_to(ids: RawSQL, most: int) -> int:
+def first_ids(ids: RawSQL, most: int) -> list[int]:
+    """Some of the rows of a subquery, in no order."""
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT count(*) FROM ({ids.sql} LIMIT %s) AS found", [*ids.params, most])
+        cursor.execute(f"{ids.sql} LIMIT %s", [*ids.params, most])
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+def _frequency(term: Term) -> int:
+    select, parameters = _select([[term]])
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT count(*) FROM ({select} LIMIT %s) AS found", [*parameters, COMMON])
         return cursor.fetchone()[0]
 
 

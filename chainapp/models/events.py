@@ -35,6 +35,7 @@ class EventRecord(models.Model):
     type = models.CharField(max_length=60)
     date_start = models.DateField(null=True)
     date_end = models.DateField(null=True)
+    days_between = models.PositiveIntegerField(default=0, db_index=True)  # those two
     place_name = models.TextField(blank=True)
     country = models.CharField(max_length=2, blank=True)
     lat = models.FloatField(null=True)
@@ -72,5 +73,6 @@ class EventRecord(models.Model):
         self.data = event.to_json()
         self.type, self.killed, self.wounded = event.type, event.killed, event.wounded
         self.date_start, self.date_end = (event.date.start, event.date.end) if event.date else (None, None)
+        self.days_between = (event.date.end - event.date.start).days if event.date and event.date.start else 0
         self.place_name, self.country, self.precision = place.name, place.country or "", place.precision or ""
         self.lat, self.lon = place.lat, place.lon

@@ -16,7 +16,8 @@ PUBLIC = {"healthz", "login", "logout", "setup"}
 ROLES = {
     VIEWER: """queue document
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
-        forget_filter map map_marks timeline export actors actor complete_registered_actor""",
+        forget_filter map map_marks timeline export actors actor complete_registered_actor
+        sources sources-live failed-documents document-state original""",
     ADMIN: "rules users user set_password",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}

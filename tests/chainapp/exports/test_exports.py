@@ -113,9 +113,8 @@ def test_labelled_lines_teach_a_fresh_desk_the_same_events_and_no_guesses(review
     submissions = list(read_json_lines("export", exported("jsonl"), labelled=True))
     Document.objects.all().delete()
     teach([submission for submission in submissions if submission.events is not None], "wire")
-    assert [(line["text"], line["events"]) for line in lines()] == [
-        (line["text"], line["events"]) for line in before[:2]
-    ]
+    for key in ("id", "text", "events"):
+        assert [line[key] for line in lines()] == [line[key] for line in before[:2]]
 
 
 def test_a_filter_does_not_turn_a_documents_other_events_into_false_ones(reviewed_desk):

@@ -1,5 +1,6 @@
 import random
 from datetime import date
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -51,7 +52,7 @@ def test_bars_cover_any_span_without_gaps(first, scale):
     _, bars = _bars(first, last)
     assert bars[0].first <= first <= bars[0].last
     assert bars[-1].first <= last <= bars[-1].last
-    assert all((after.first - before.last).days == 1 for before, after in zip(bars, bars[1:], strict=False))
+    assert all((after.first - before.last).days == 1 for before, after in pairwise(bars))
     assert len(bars) <= 122
 
 

@@ -53,9 +53,10 @@ def test_what_people_type_finds_what_they_mean():
     assert {typed: found(typed) for typed in expected} == expected
 
 
-@given(
-    st.text(st.sampled_from("ab1 \"'*-:()&|!\\^{}%\0é\u0301½⑴™ͺ")) | st.text(), st.sampled_from(["", " OR ", " NEAR("])
-)
+SYNTAX = "ab1 \"'*-:()&|!\\^{}%\0é\u0301½⑴™ͺ"
+
+
+@given(st.text(st.sampled_from(SYNTAX)) | st.text(), st.sampled_from(["", " OR ", " NEAR("]))
 def test_no_query_is_an_error(typed, operator):
     assert found(typed + operator + typed) == set()
     assert best_documents(typed) == []
