@@ -18,7 +18,8 @@ ROLES = {
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor
         sources sources-live failed-documents document-state original""",
-    ADMIN: "rules users user set_password",
+    ADMIN: """rules users user set_password
+        policy policy_chains policy_values policy_versions older_versions freeze unfreeze restore policy_preferences""",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}
 

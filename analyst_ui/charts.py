@@ -1,0 +1,60 @@
+"""The geometry of a line chart, in percentages, so that templates/policy/chart.html fits any width."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    value: float
+    when: str
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    points: list[Point]
+
+    @property
+    def first(self) -> Point:
+        return self.points[0]
+
+    @property
+    def last(self) -> Point:
+        return self.points[-1]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    note: str
+    lines: list[Line]
+    ticks: list[tuple[float, str]]  # a height and its label
+
+
+def line_chart(title: str, note: str, times: Sequence[str], series: Mapping[str, Sequence[float]]) -> Chart:
+    """Each series has a value for each of the times. The scale always includes 0."""
+    marks = round_marks([value for values in series.values() for value in values])
+
+    def height(value: float) -> float:
+        return round(100 * (marks[-1] - value) / (marks[-1] - marks[0]), 2)
+
+    xs = [round(100 * (position + 0.5) / len(times), 2) for position in range(len(times))]
+    lines = [
+        Line(label, [Point(x, height(value), value, when) for x, value, when in zip(xs, values, times, strict=True)])
+        for label, values in series.items()
+    ]
+    return Chart(title, note, lines, [(height(mark), f"{mark:g}") for mark in marks])
+
+
+def round_marks(values: Sequence[float]) -> list[float]:
+    """A few evenly spaced round numbers that span the values and 0."""
+    low, high = min(0, *values), max(0, *values)
+    if math.isclose(low, high, abs_tol=1e-9):
+        return [0, 1]
+    power = 10 ** math.floor(math.log10((high - low) / 4))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor * 4 >= high - low)
+    return [step * mark for mark in range(math.floor(low / step), math.ceil(high / step) + 1)]

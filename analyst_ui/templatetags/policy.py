@@ -1,0 +1,41 @@
+"""Showing the numbers and rules on the policy pages."""
+
+from django import template
+from django.utils.html import format_html
+
+from chainapp.policy.learned import CONDITIONS
+
+register = template.Library()
+
+NONE = "–"
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    """Two decimals for a small number, and fewer for a large one."""
+    if value is None:
+        return NONE
+    return f"{value:z,.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
+
+
+@register.filter
+def worth(value: float | None) -> str:
+    """A reward or a value, where the third decimal can decide."""
+    return NONE if value is None else f"{value:z.3f}".replace("-", "−")
+
+
+@register.filter
+def money(price: float) -> str:
+    return f"{price:,.{4 if price < 1 else 2}f}" if price else NONE
+
+
+@register.filter
+def share_bar(share: float) -> str:
+    bar = '<svg aria-hidden="true"><rect width="{0}" height="100%"/></svg>'
+    return format_html(f'<span class="share">{bar}<span>{{0}}</span></span>', f"{share:.0%}")
+
+
+@register.filter
+def conditions(kind: str) -> str:
+    """What a document had to meet, apart from its language."""
+    return " and ".join(kind.split(CONDITIONS)[1:])

@@ -1,0 +1,1 @@
+"""What an admin sees of the learning. Every query here reads a bounded number of rows."""

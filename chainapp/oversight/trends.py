@@ -1,0 +1,50 @@
+"""Corrections, reward and cost over a desk's whole history, beside the expert chain's on the same documents."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from chainapp.models import Reward
+
+MOST_PERIODS = 20
+FEWEST_IN_A_PERIOD = 10  # or the line would show the documents and not the policy
+MOST_READ_IN_A_PERIOD = 100
+MEASURES = ("corrections", "reward", "cpu_ms")
+_COLUMNS = (*MEASURES, *(f"expert_{measure}" for measure in MEASURES))
+
+
+class Comparison(NamedTuple):
+    used: float  # the mean for the chains that were used
+    expert: float
+
+
+@dataclass(frozen=True)
+class Period:
+    last_judged: datetime.datetime
+    documents: int  # those that its means are taken over
+    means: dict[str, Comparison]  # by measure
+
+
+def periods() -> list[Period]:
+    """Oldest first: equal numbers of reviews while all can be read, and then the last few in equal spans of time."""
+    compared = Reward.objects.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
+    newest_first = compared.order_by("-judged", "-draw").values("judged", *_COLUMNS)
+    few = MOST_PERIODS * MOST_READ_IN_A_PERIOD
+    rows = list(newest_first[: few + 1])[::-1]
+    if len(rows) <= few:
+        count = min(max(len(rows) // FEWEST_IN_A_PERIOD, 1), MOST_PERIODS)
+        stretches = [rows[a:b] for a, b in pairwise(len(rows) * part // count for part in range(count + 1))]
+    else:
+        start, end = newest_first.reverse()[0]["judged"], rows[-1]["judged"] + datetime.timedelta(seconds=1)
+        bounds = pairwise(start + (end - start) * part / MOST_PERIODS for part in range(MOST_PERIODS + 1))
+        stretches = [list(newest_first.filter(judged__gte=a, judged__lt=b)[:MOST_READ_IN_A_PERIOD]) for a, b in bounds]
+    return [_period(stretch) for stretch in stretches if stretch]
+
+
+def _period(rows: Sequence[Any]) -> Period:
+    mean = {column: fmean(row[column] for row in rows) for column in _COLUMNS}
+    means = {measure: Comparison(mean[measure], mean[f"expert_{measure}"]) for measure in MEASURES}
+    return Period(max(row["judged"] for row in rows), len(rows), means)
