@@ -12,7 +12,7 @@ from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback
 from chainapp.desk import review
 from chainapp.finding.paging import Page, newest_first
-from chainapp.intake.rows import _labels
+from chainapp.intake.labels import labels_of
 from chainapp.models import Document, Trace, User
 
 router = Router(tags=["Feedback"])
@@ -48,7 +48,7 @@ class Edit(Keyed, Seen):
     value: EventJson
 
     def perform(self, user: User) -> Trace:
-        return review.edit(user, self.document(), self.seen(), _labels([self.value])[0], self.key)
+        return review.edit(user, self.document(), self.seen(), labels_of([self.value])[0], self.key)
 
 
 class Add(Keyed):
@@ -59,7 +59,7 @@ class Add(Keyed):
     value: EventJson
 
     def perform(self, user: User) -> Trace:
-        return review.add(user, get_object_or_404(Document, pk=self.document), _labels([self.value])[0], self.key)
+        return review.add(user, get_object_or_404(Document, pk=self.document), labels_of([self.value])[0], self.key)
 
 
 class NothingHere(Keyed):

@@ -11,6 +11,7 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 
 from analyst_ui.access import ANALYST, VIEWER, require
+from chainapp.desk import review
 from chainapp.desk.receiving import Receipt, original_file, pasted, receive
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, MEGABYTE, TEXT_CHARACTERS
 from chainapp.intake.media import SUFFIXES
@@ -90,8 +91,11 @@ def state(request: HttpRequest, pk: int) -> HttpResponse:
 
 def original(request: HttpRequest, pk: int) -> HttpResponse:
     """Always a download: a stranger's page must not run on the desk's own address."""
-    require(request, VIEWER)
-    name, content = original_file(get_object_or_404(Document, pk=pk))
+    user = require(request, VIEWER)
+    document = get_object_or_404(Document, pk=pk)
+    if user.is_analyst and document.status == Document.Status.PROCESSED:
+        review.open_source(user, document)
+    name, content = original_file(document)
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, "application/octet-stream", headers=headers)
 

@@ -16,6 +16,7 @@ from chainapp.desk import progress
 from chainapp.desk.feeds import poll_soon
 from chainapp.desk.knowledge import current_toolbox
 from chainapp.errors import UserError
+from chainapp.intake.programs import can_read_scans
 from chainapp.intake.web import web_address
 from chainapp.models import Feed
 
@@ -50,7 +51,8 @@ def sources(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Following the feed. Its items will arrive in a moment.")
         return redirect("sources")
     toolbox = current_toolbox()
-    context = {"form": form, "ready": list(toolbox), "missing": toolbox.missing, **_live(request)}
+    missing = toolbox.missing | ({} if can_read_scans() else {"scans": "To read scanned PDFs, install Tesseract."})
+    context = {"form": form, "ready": list(toolbox), "missing": missing, **_live(request)}
     return render(request, "intake/sources.html", context, status=422 if form.errors else 200)
 
 

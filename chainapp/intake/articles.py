@@ -1,5 +1,7 @@
 """From one document's content to its text."""
 
+import unicodedata
+
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.events.document import PLAIN_TEXT
@@ -9,9 +11,14 @@ from chainapp.intake.text import Article, document_text, read_plain, storable
 
 def article_of(submission: Submission) -> Article:
     """Raises UserError if it is unreadable or empty. Plain text keeps its offsets."""
-    content = submission.content
-    article = Article(content) if isinstance(content, str) else _read(content, submission.media_type, submission.url)
-    return Article(document_text(article.text), storable(article.title), article.published)
+    content, media_type = submission.content, submission.media_type
+    text, title, published = (
+        Article(content) if isinstance(content, str) else _read(content, media_type, submission.url)
+    )
+    text = document_text(text)
+    if not media_type.startswith(PLAIN_TEXT):  # typesetting leaves soft hyphens and loose accents inside words
+        text = unicodedata.normalize("NFC", text.replace("\xad", ""))
+    return Article(text, storable(title), published)
 
 
 def _read(data: bytes, media_type: str, url: str = "") -> Article:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
 from chainapp.errors import UserError
 from chainapp.events import Answers, DateRange, Event, Participant, Place, Precision, Role, Span, Submission
 from chainapp.intake.text import document_text, storable
+from chainapp.places.lookup import country_code
 
 # Names are plain: attacktype1_txt is attacktype1txt.
 COLUMNS = frozenset({"summary", "iyear", "imonth", "iday"})
@@ -26,12 +26,7 @@ _TYPES_BY_WEAPON = {
     ("facility/infrastructure attack", "incendiary"): "arson",
 }
 _UNKNOWN = {"", "unknown", "na", "n/a", "nan", "null", "none", ".", "-"}
-# Where the database's name for a country is none of ISO's.
-_COUNTRIES = {
-    "bosnia-herzegovina": "BA", "brunei": "BN", "democratic republic of the congo": "CD", "east timor": "TL",
-    "ivory coast": "CI", "kosovo": "XK", "macedonia": "MK", "russia": "RU", "swaziland": "SZ", "turkey": "TR",
-    "west bank and gaza strip": "PS", "zaire": "CD",
-}  # fmt: skip
+_COUNTRIES = {"Bosnia-Herzegovina": "BA", "West Bank and Gaza Strip": "PS"}  # names of its own
 
 
 def submission_of(row: Mapping[str, Any], default_id: str, labelled: bool) -> Submission:
@@ -107,16 +102,8 @@ def _place(row: Mapping[str, Any], text: str) -> Place | None:
     if lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180:
         lat = lon = None
     within = (province,) if city and province else ()
-    return Place(name, within, _country_code(country), lat, lon, precision, _span(name, text))
-
-
-@lru_cache(maxsize=512)
-def _country_code(name: str) -> str | None:
-    import pycountry
-
-    with suppress(LookupError):
-        return _COUNTRIES.get(name.lower()) or pycountry.countries.lookup(name).alpha_2
-    return None
+    code = _COUNTRIES.get(country) or country_code(country)
+    return Place(name, within, code, lat, lon, precision, _span(name, text))
 
 
 def _participant(role: Role, name: str, text: str) -> Participant:

@@ -11,19 +11,28 @@ from typing import cast
 from chainapp.errors import UserError
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
-from chainapp.intake.limits import MAIL_DEPTH, MAIL_PARTS, check_count
+from chainapp.intake.limits import MAIL_DEPTH, MAIL_HEADER, MAIL_PARTS, check_count
 from chainapp.intake.published import first_readable
-from chainapp.intake.text import Article, decode, one_line, with_headline
+from chainapp.intake.text import Article, decode, one_line, storable, with_headline
 
 FileReader = Callable[[bytes, str], Article]
 _ATTACHMENTS = (PLAIN_TEXT, media.HTML, media.PDF, media.DOCX)
 _PART = re.compile(rb"^content-type:", re.I | re.M)
+_PARSED_HEADER = re.compile(rb"^(?:content-[a-z-]+|subject):.*+(?:\n[ \t].*+)*+", re.I | re.M)
 
 
 def read_mail(data: bytes, read_file: FileReader) -> Article:
     """`read_file` takes an attachment and its media type."""
     check_count(len(_PART.findall(data)), MAIL_PARTS, "parts")
-    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    for header in _PARSED_HEADER.finditer(data):  # the time to parse one grows with the square of its length
+        check_count(len(header[0]), MAIL_HEADER, "characters in one header")
+    try:
+        return _article(message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()), read_file)
+    except (ValueError, TypeError, IndexError, RecursionError):
+        raise UserError("Its headers are too damaged to read.") from None
+
+
+def _article(message: Message, read_file: FileReader) -> Article:
     if not any(header in message for header in ("From", "To", "Subject", "Date")):
         raise UserError("It is not an e-mail: it has no From, To, Subject or Date line.")
     published = first_readable([_header(message, "Date")])
@@ -75,4 +84,4 @@ def _leaf_text(part: Message, read_file: FileReader) -> str:
     try:
         return read_file(data, f"{kind}; charset={part.get_content_charset('')}").text
     except UserError as error:
-        raise UserError(f"Its attachment {name} cannot be read. {error}") from None
+        raise UserError(f"Its attachment {storable(name or '')} cannot be read. {error}") from None

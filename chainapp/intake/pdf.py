@@ -2,14 +2,13 @@
 
 import os
 import re
-import shutil
 from contextlib import closing
 
 import pypdfium2
 
 from chainapp.errors import ServiceError, UserError
 from chainapp.intake.limits import PDF_PAGES, SCANNED_PAGES, TEXT_CHARACTERS, check_count
-from chainapp.intake.programs import output_of
+from chainapp.intake.programs import can_read_scans, output_of
 from chainapp.intake.published import published_in
 from chainapp.intake.text import Article, one_line
 
@@ -42,7 +41,7 @@ def _page_texts(pdf: pypdfium2.PdfDocument) -> list[str]:
             if _is_scan(page, texts[-1]):
                 scans.append(index)
     check_count(len(scans), SCANNED_PAGES, "scanned pages")
-    if scans and not shutil.which("tesseract"):
+    if scans and not can_read_scans():
         raise UserError(f"Page {scans[0] + 1} is a scan. Install Tesseract (tesseract-ocr), and then retry.")
     for index in scans:
         with closing(pdf[index]) as page:

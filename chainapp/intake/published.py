@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
@@ -75,6 +75,8 @@ def order_of(values: Iterable[object]) -> Order | None:
 
 
 def _standard(written: str) -> date | None:
+    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", written):  # a spreadsheet's count of days, in a cell with no date format
+        return date(1899, 12, 30) + timedelta(days=int(float(written)))
     with suppress(ValueError):
         return parsedate_to_datetime(written) if _MAIL_STYLE.fullmatch(written) else datetime.fromisoformat(written)
     return None

@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import Any
 
 from chainapp.errors import UserError
-from chainapp.events import Event, Submission
+from chainapp.events import Submission
+from chainapp.intake.labels import labels_of
 from chainapp.intake.limits import DOCUMENT_BYTES, check_size
 from chainapp.intake.published import Order, iso_published
-from chainapp.intake.text import decode, document_text, lines, storable
+from chainapp.intake.text import LINE, decode, document_text, storable
 
 # What people call each field, the likeliest first.
 FIELD_NAMES = {
@@ -24,6 +25,7 @@ FIELD_NAMES = {
     "published": ("published", "publishedat", "publisheddate", "datepublished", "publicationdate", "pubdate", "date",
                   "fecha"),
 }  # fmt: skip
+_LINE = re.compile(LINE.encode())
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,13 @@ def submission_of(
 
 
 def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
-    text = decode(data)
-    if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(text)) is not None:
+    if not json.detect_encoding(data).startswith("utf-8"):
+        data = decode(data).encode()
+    if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(data)) is not None:
         unit, entries = "item", (json.dumps(item) for item in items)
     else:
-        unit, entries = "line", lines(text)
+        # Line by line, so that one stray byte cannot change how all the others are read.
+        unit, entries = "line", (decode(line[0]) for line in _LINE.finditer(data))
     for number, line in enumerate(entries, 1):
         if line.strip():
             try:
@@ -84,11 +88,11 @@ def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]
                 yield Unreadable(f"{name}, {unit} {number}", str(error))
 
 
-def _one_json_value(text: str) -> list[Any] | None:
+def _one_json_value(data: bytes) -> list[Any] | None:
     """The documents of a file that is one list, or one object spread over several lines."""
-    if re.match(r"\s*(\[|\{[ \t]*[\r\n])", text):
+    if re.match(rb"(\xef\xbb\xbf)?\s*(\[|\{[ \t]*[\r\n])", data):
         with suppress(ValueError, RecursionError):
-            value = json.loads(text, strict=False)
+            value = json.loads(decode(data), strict=False)
             return value if isinstance(value, list) else [value]
     return None
 
@@ -96,7 +100,7 @@ def _one_json_value(text: str) -> list[Any] | None:
 def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
     check_size(len(line), DOCUMENT_BYTES)
     try:
-        parsed = json.loads(line.lstrip("\ufeff"), strict=False)  # files joined with `cat` keep their byte order marks
+        parsed = json.loads(line, strict=False)
     except RecursionError:
         raise UserError("Its JSON is nested too deeply.") from None
     except ValueError as error:
@@ -106,22 +110,6 @@ def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
     row = {plain_name(key): value for key, value in parsed.items()}
     submission = submission_of(row, default_id)
     # An export also holds what the machine found in documents that nobody has reviewed.
-    has_labels = row.get("events") is not None and row.get("reviewed") is not False
-    return submission.but(events=_labels(row["events"])) if labelled and has_labels else submission
-
-
-def _labels(events: object) -> tuple[Event, ...]:
-    if not isinstance(events, list) or not all(isinstance(event, dict) for event in events):
-        raise UserError("Its events must be a list of objects.")
-    try:
-        return tuple(Event.from_json(_storable_json(event)) for event in events)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"One of its events is wrong: {error}.") from None
-
-
-def _storable_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {storable(key): _storable_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_storable_json(item) for item in value]
-    return storable(value) if isinstance(value, str) else value
+    if not labelled or row.get("events") is None or row.get("reviewed") is False:
+        return submission
+    return submission.but(events=labels_of(row["events"], drop_reversed_dates=True))

@@ -2,6 +2,7 @@
 
 import csv
 import logging
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from itertools import islice
@@ -9,11 +10,11 @@ from typing import Any, NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.intake import gtd
-from chainapp.intake.limits import TEXT_CHARACTERS
+from chainapp.intake.limits import COLUMNS, TEXT_CHARACTERS, check_count
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
 from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
-from chainapp.intake.text import lines, read_plain
+from chainapp.intake.text import LINE, read_plain
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,8 @@ def read_xlsx(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | UserError]]:
-    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (match[0] for match in re.finditer(LINE, text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     while True:
         number += 1
@@ -86,14 +88,14 @@ def _is_blank(cell: object) -> bool:
 
 
 def _records(header: _Header, rows: Rows) -> Iterator[tuple[int, Mapping[str, Any] | UserError]]:
-    names = header.names
+    names, blank_row = header.names, dict.fromkeys(header.names)
     for number, cells in islice(rows(), -header.earliness, None):
         if isinstance(cells, UserError):
             yield number, cells
         elif not all(map(_is_blank, cells[len(names) :])):
             yield number, UserError("It has more cells than the header. Put text with a separator in quotation marks.")
         elif not all(map(_is_blank, cells)) and _names(cells[:3]) != names[:3]:  # pasted tables repeat their header
-            yield number, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+            yield number, blank_row | dict(zip(names, cells, strict=False))
 
 
 def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterator[Reading]:
@@ -101,6 +103,7 @@ def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterat
     def date_order() -> Order | None:
         return order_of(field_of(row, "published") for _, row in _records(header, rows) if isinstance(row, Mapping))
 
+    check_count(header.width, COLUMNS, "columns")
     if repeated := [known for known in sorted(_KNOWN_NAMES) if header.names.count(known) > 1]:
         raise UserError(f"Two of its columns are headed {repeated[0]}. Rename one of them.")
     is_gtd, without_summary = gtd.COLUMNS.issubset(header.names), 0

@@ -1,7 +1,6 @@
 """Text that can be stored and read."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from chainapp.errors import UserError
@@ -9,7 +8,7 @@ from chainapp.intake.limits import TEXT_CHARACTERS, check_count
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE = r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+"  # `splitlines` would copy a large file, and break at other characters too
 
 
 class Article(NamedTuple):
@@ -58,8 +57,3 @@ def with_headline(headline: str, body: str) -> str:
     if one_line(headline).casefold() in one_line(body).casefold():
         return body
     return f"{headline}\n\n{body}".strip()
-
-
-def lines(text: str) -> Iterator[str]:
-    """With their ends. `splitlines` would copy the text, and break at separators that JSON allows in a string."""
-    return (match[0] for match in _LINE.finditer(text))

@@ -94,6 +94,8 @@ def test_a_forwarded_email_is_read():
         ("a.docx", word_xml("<t>&e;</t>", '<!DOCTYPE d [<!ENTITY e "inside">]>'), "damaged"),
         ("a.docx", word_xml("<p>" * 300 + "</p>" * 300), "nesting"),
         ("a.eml", TEXT, "not an e-mail"),
+        ("a.eml", "Subject: " + "long " * 3000, "in one header"),
+        ("a.eml", "To: a\nContent-Type: text/plain; name*=u\0''a\n\nx", "damaged"),
         ("a.eml", forwarded(6), "inside one another"),
     ],
     ids=lambda value: str(value)[:12],

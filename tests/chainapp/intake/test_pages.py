@@ -20,6 +20,10 @@ def test_a_page_is_read_in_the_charset_that_it_declares():
     assert article("a.html", b'<meta charset="iso-8859-1"><p>l\x92arm\xe9e</p>').text == "l’armée"
 
 
+def test_typesetting_does_not_break_words():
+    assert page("bom&shy;ba en Tibu\u0301").text == "bomba en Tibú"
+
+
 def test_a_short_page_is_read_once_with_its_words_apart():
     paragraphs = ["Bulletin, 4 March 2024", "A bomb killed 3 people in Quetta", "Markets stay shut", "Roads are open."]
     assert case("short.html").text.split("\n\n") == paragraphs

@@ -22,6 +22,7 @@ from chainapp.intake.published import iso_published, published_in
         ("4 de marzo de 2024", "2024-03-04"),
         ("1er août 2024", "2024-08-01"),
         (1709575200000, "2024-03-04T18:00:00"),
+        (45376, "2024-03-25"),
         (None, ""),
     ],
 )

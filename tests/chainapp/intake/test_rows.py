@@ -40,6 +40,12 @@ def test_a_bad_line_is_named_and_the_rest_go_on():
     assert [problem.name for problem in bad] == ["a.jsonl, line 3", "a.jsonl, line 4", "a.jsonl, line 5"]
 
 
+def test_one_line_in_another_encoding_does_not_garble_the_rest():
+    line = json.dumps({"text": TEXT}, ensure_ascii=False) + "\n"
+    data = b"".join(line.encode(encoding) for encoding in ("utf-8", "cp1252", "utf-8-sig"))
+    assert [each.content for each in read("a.jsonl", data) + read("a.jsonl", line.encode("utf-16"))] == [TEXT] * 4
+
+
 def test_a_json_list_is_read_too():
     assert fields(read("a.json", json.dumps([{"id": "a", "text": TEXT}], indent=2))) == [("a", TEXT, "")]
 
@@ -48,6 +54,19 @@ def test_labels_are_read_only_when_asked_for():
     line = json.dumps({"text": TEXT, "events": [{"type": "bombing", "killed": "several"}]})
     assert read("a.jsonl", line)[0].events is None
     assert "killed" in read("a.jsonl", line, labelled=True)[0].cause
+
+
+def test_labels_as_people_and_data_frames_write_them():
+    line = '{"text": "x", "events": [{"type": "Bombing ", "killed": 3.0, "wounded": NaN}]}'
+    [event] = read("a.jsonl", line, labelled=True)[0].events
+    assert (event.type, event.killed, event.wounded) == ("bombing", 3, None)
+
+
+def test_a_date_that_ends_before_it_starts_teaches_nothing():
+    slip = {"start": "2025-03-04", "end": "2024-03-04"}
+    line = json.dumps({"text": "x", "events": [{"type": "riot", "date": slip, "also": {"date": [slip]}}]})
+    [event] = read("a.jsonl", line, labelled=True)[0].events
+    assert (event.date, event.also.date, "date" in event.unlabelled) == (None, (), True)
 
 
 def test_no_events_differs_from_no_labels():

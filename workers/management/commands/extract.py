@@ -1,8 +1,8 @@
+import json
 from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
-import msgspec
 from tqdm import tqdm
 
 from chainapp.chain.episode import Episode
@@ -38,7 +38,7 @@ class Command(DeskCommand):
                 inputs.report(Unreadable(submission.id, str(error)))
             else:
                 with tqdm.external_write_mode() if self.stdout.isatty() else nullcontext():
-                    self.stdout.write(msgspec.json.encode(_result(episode)).decode())
+                    self.stdout.write(json.dumps(_result(episode)))
         inputs.finish()
 
 
