@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks import nist
 from chainapp.chain.knowledge import Example
 from chainapp.events import Event, Submission
+from chainapp.extractor.course import example_of
 from chainapp.intake.reading import read_sources
 
 CORPORA = ("muc4", "shootings", "popcorn")
@@ -37,4 +38,4 @@ def labels(documents: Iterable[Submission]) -> dict[str, tuple[Event, ...]]:
 
 
 def examples(documents: Iterable[Submission]) -> list[Example]:
-    return [Example(str(one.content), one.events or (), one.title, one.published) for one in documents]
+    return list(map(example_of, documents))

@@ -1,0 +1,22 @@
+"""The fields of an event that have one value, each as a choice among those that the text offers."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from chainapp.events import Event
+from chainapp.extractor.fields import dates, places, tolls
+from chainapp.extractor.frames import Frame
+from chainapp.extractor.rows import Features
+
+
+class Field(NamedTuple):
+    options: Callable[[Frame], list[tuple[Any, Features]]]  # one of which is None, for unknown
+    is_right: Callable[[Any, Event], bool]
+
+
+FIELDS = {
+    "date": Field(dates.options, dates.is_right),
+    "place": Field(places.options, places.is_right),
+    "killed": Field(tolls.KILLED.options, tolls.KILLED.is_right),
+    "wounded": Field(tolls.WOUNDED.options, tolls.WOUNDED.is_right),
+}

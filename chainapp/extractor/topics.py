@@ -1,0 +1,40 @@
+"""Documents and sentences as bags of words, from which to tell what they are about."""
+
+import numpy as np
+
+from chainapp.extractor.page import Page, unit_length
+from chainapp.extractor.rows import Floats, Ints, Rows, keys_of, paired
+
+_GIST_SCALE = 4
+
+
+def document_row(page: Page) -> Rows:
+    keys, values = _terms(page)
+    # A report leads with what it is about.
+    values = values * (1 + 0.5 * np.exp(-np.arange(len(values), dtype=np.float32) / 80))[:, None]
+    distinct, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    weights = values.ravel()[first] * (1 + np.log(counts, dtype=np.float32))
+    gists = page.gists
+    dense = np.concatenate([unit_length(gists.sum(axis=0)), gists[0]]) * _GIST_SCALE
+    return Rows(distinct, unit_length(weights) * 8, np.array([0, len(distinct)]), dense[None])
+
+
+def sentence_rows(page: Page) -> Rows:
+    keys, values = _terms(page)
+    sizes = np.add.reduceat((values**2).sum(axis=1), page.bounds[:-1])
+    values = values * (4 / np.sqrt(sizes + 4))[page.sentence_of, None]
+    gists = page.gists * _GIST_SCALE
+    position = np.arange(len(gists), dtype=np.float32)
+    around = np.vstack([gists[:1] * 0, gists[:-1]]), np.broadcast_to(gists.mean(axis=0), gists.shape)
+    dense = np.column_stack([gists, *around, position == 0, np.log1p(position) / 2, np.log(sizes) / 2])
+    return Rows(keys.ravel(), values.ravel(), page.bounds * keys.shape[1], dense)
+
+
+def _terms(page: Page) -> tuple[Ints, Floats]:
+    """For each token: its word, stem and cluster, and the pair that it makes with the next word."""
+    words = page.words
+    following = np.append(words.codes[1:], np.uint32(0))
+    codes = np.column_stack([words.codes, words.stems, words.narrow, paired(words.codes, following)])
+    pair_rarity = (words.rarity + np.append(words.rarity[1:], np.float32(0))) / 2
+    values = np.column_stack([words.rarity, words.rarity, words.rarity, pair_rarity * 0.7])
+    return keys_of(paired(codes, np.arange(codes.shape[1]))), values

@@ -1,0 +1,36 @@
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from chainapp.chain.resource import Resource
+from chainapp.chain.service import Stage
+from chainapp.extractor.labels import Labelled
+from chainapp.extractor.network import Network
+from chainapp.extractor.rows import chance
+from chainapp.extractor.service import LearnedService
+from chainapp.extractor.topics import sentence_rows
+
+_THRESHOLD = 0.12
+
+
+class Filter(LearnedService):
+    """Narrows a document to the sentences that may tell of an event, and its first, which sets the scene."""
+
+    name = "filter"
+    stage = Stage.FILTER
+    provides = frozenset({"passages"})
+
+    def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
+        if not (page := self.page(resource)):
+            return {"passages": ()}
+        chances = chance(self.model.by_name["sentence"](sentence_rows(page))[:, 0])
+        kept = chances >= min(_THRESHOLD, chances.max())
+        kept[0] = True
+        body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
+        runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
+        return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}
+
+    def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        from chainapp.extractor.training import train_filter
+
+        return {"sentence": train_filter(documents, parents.get("sentence"))}
