@@ -30,7 +30,8 @@ class FilesField(forms.Field):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(
+    uploads = FilesField(
+        label="Files",
         help_text=(
             f"Text, HTML, PDF, DOCX or e-mail (EML), up to {DOCUMENT_BYTES // MEGABYTE} MB each. CSV, XLSX or JSON "
             f"Lines with a document in each row and a column named “text”, up to {COLLECTION_BYTES // MEGABYTE} MB."
@@ -39,7 +40,7 @@ class UploadForm(forms.Form):
     )
 
     def receive(self) -> Iterable[Receipt]:
-        uploads: list[UploadedFile] = self.cleaned_data["files"]
+        uploads: list[UploadedFile] = self.cleaned_data["uploads"]
         return (receive(str(file.name), read_file(str(file.name), file, file.size or 0)) for file in uploads)
 
 

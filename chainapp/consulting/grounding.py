@@ -12,7 +12,7 @@ from chainapp.intake.text import storable
 from chainapp.text.dates import find_dates
 from chainapp.text.numbers import number_at
 from chainapp.text.tokens import analyse, words_of
-from chainapp.text.tolls import find_tolls
+from chainapp.text.tolls import find_tolls, total
 
 MOST_EVENTS = 100
 MOST_PARTICIPANTS = 100
@@ -75,7 +75,7 @@ class _Evidence:
 
     def _participant(self, participant: Participant, near: int) -> Participant | None:
         span = self._find(participant.span, participant.name, near)
-        return span and Participant(participant.role, span.text, span, attribution=participant.attribution)
+        return Participant(participant.role, span.text, span, attribution=participant.attribution) if span else None
 
     def _place(self, place: Place, near: int) -> Place | None:
         if not (span := self._find(place.span, place.name, near)):
@@ -93,7 +93,7 @@ class _Evidence:
         agreeing = {date.span: date for date in self._dates if date.span and _overlap(date, claimed)}
         exact = [span for span, date in agreeing.items() if (date.start, date.end) == (claimed.start, claimed.end)]
         span = _nearest(exact or agreeing, near)
-        return span and agreeing[span]
+        return agreeing[span] if span else None
 
     def _toll(self, kind: str, count: int | None, near: int) -> Span | None:
         if count is None:
@@ -105,10 +105,15 @@ class _Evidence:
         return find_dates(self.text, self.resource.published_on, self.resource.language)
 
     @cached_property
-    def _tolls(self) -> dict[tuple[str, int], list[Span]]:
-        spans: dict[tuple[str, int], list[Span]] = defaultdict(list)
+    def _tolls(self) -> dict[tuple[str, int | None], list[Span]]:
+        """Each figure, and each sentence's sum: "two soldiers and a child died" bears out three."""
+        spans: dict[tuple[str, int | None], list[Span]] = defaultdict(list)
+        sentences = defaultdict(list)
         for mention in find_tolls(self.text, self.resource.language):
             spans[mention.kind, mention.count].append(mention.span)
+            sentences[mention.kind, self.text.sentence_of[mention.cue]].append(mention)
+        for (kind, _), mentions in sentences.items():
+            spans[kind, total(mentions)].append(mentions[0].span)
         return spans
 
     @cached_property

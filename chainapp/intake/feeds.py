@@ -13,8 +13,8 @@ from bs4.dammit import EncodingDetector
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.limits import MARKUP_BYTES, check_size
+from chainapp.intake.markup import html_text
 from chainapp.intake.media import charset_of
-from chainapp.intake.pages import html_text
 from chainapp.intake.published import first_readable
 from chainapp.intake.rows import Reading, Unreadable
 from chainapp.intake.text import decode, document_text, one_line, storable, with_headline

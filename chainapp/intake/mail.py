@@ -12,6 +12,7 @@ from chainapp.errors import UserError
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
 from chainapp.intake.limits import MAIL_DEPTH, MAIL_HEADER, MAIL_PARTS, check_count
+from chainapp.intake.markup import html_text
 from chainapp.intake.published import first_readable
 from chainapp.intake.text import Article, decode, one_line, storable, with_headline
 
@@ -67,8 +68,6 @@ def _texts(part: Message, read_file: FileReader, depth: int) -> Iterator[str]:
 
 
 def _leaf_text(part: Message, read_file: FileReader) -> str:
-    from chainapp.intake.pages import html_text
-
     data, name = cast(bytes, part.get_payload(decode=True)), part.get_filename()
     if not name and part.get_content_maintype() == "text":
         text = decode(data, part.get_content_charset()).replace("\r\n", "\n")

@@ -2,134 +2,63 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 
 from bs4.dammit import EncodingDetector
-from lxml import etree
-from lxml.html import HtmlElement, HTMLParser, document_fromstring
+from lxml.html import HtmlElement
 
-from chainapp.errors import UserError
-from chainapp.intake.limits import HTML_TAGS, MARKUP_BYTES, check_count, check_size
-from chainapp.intake.published import first_readable, heading_dates, stated_dates
-from chainapp.intake.text import Article, decode, one_line, storable, with_headline
+from chainapp.intake.limits import MARKUP_BYTES, check_size
+from chainapp.intake.markup import paragraphs, parse
+from chainapp.intake.page_dates import published_of
+from chainapp.intake.text import Article, decode, one_line, with_headline
 
-_UNSEEN = {"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "select", "button"}
-_FURNITURE = {"nav", "aside", "footer"}
-_INLINE = {
-    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd"),
-    *("mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
-}
-_ALL_ARTICLE = 300  # characters: a page with less has no room for clutter
-_SHORT_ARTICLE = 2000
-
-_PUBLISHED_META = re.compile(
-    r"((og:)?article:published(_time)?|og:published_time|date_?published|pub(lish(ed)?|lication)?[_-]?(date|time)"
-    r"|(parsely-pub-|sailthru\.|citation_publication_)date|dc(terms)?\.(date\.)?issued)",
+_SHORT = 2000  # characters
+_LEAD = 4  # the most paragraphs between a headline and its article: a summary, a byline, a caption
+_CLUTTER = re.compile(
+    r"(?:^|\s)(?:comments?|related|sidebar|menu|nav|navbar|footer|cookies?|share|promo|newsletter|ads?|advert\w*"
+    r"|trending|most-read|recommended|ticker|breadcrumbs?)(?![a-z])",
     re.I,
 )
-_PLAIN_DATE_META = re.compile(r"(dc(terms)?\.)?date", re.I)
-_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
-_DATE_IN_URL = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)\b")
-_NOT_PUBLICATION = re.compile(r"updat|modifi|edited|related|comment|à jour|actualiz", re.I)
 
 
 def read_page(data: bytes, charset: str | None = None, url: str = "") -> Article:
     check_size(len(data), MARKUP_BYTES, "The page")
-    page = _parse(decode(data, charset or EncodingDetector.find_declared_encoding(data, is_html=True)))
-    visible = _paragraphs(page)
-    article = _article(page, visible)
-    headline = _first_text(page, "(//article//h1 | //main//h1)[1]")
-    title = _first_text(page, "//meta[@property='og:title']/@content") or headline or _first_text(page, "//title")
-    dates = [*_declared_dates(page), *stated_dates(visible), *_likely_dates(page, url), *heading_dates(article)]
-    return Article(with_headline(headline, "\n\n".join(article)), title, first_readable(dates))
+    page = parse(decode(data, charset or EncodingDetector.find_declared_encoding(data, is_html=True)))
+    headings = page.xpath("(//article//h1 | //main//h1)[1]") or page.xpath("//h1")
+    headline = " ".join(paragraphs(headings[-1])[:1]) if headings else ""
+    titles = [*page.xpath("//meta[@property='og:title']/@content"), headline, page.findtext(".//title") or ""]
+    article = _article(page, headline)
+    title = next(filter(None, map(one_line, titles)), "")
+    return Article(with_headline(headline, "\n\n".join(article)), title, published_of(page, article, url))
 
 
-def html_text(markup: str) -> str:
-    """All that a reader would see of a fragment, such as a feed item or the body of an e-mail."""
-    return "\n\n".join(_paragraphs(_parse(markup)))
-
-
-def _parse(markup: str) -> HtmlElement:
-    check_count(markup.count("<") - markup.count("</"), HTML_TAGS, "tags")
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    try:
-        page = document_fromstring(storable(markup).encode(), parser)
-    except etree.ParserError:
-        return document_fromstring("<html/>")
-    # The parser would silently leave out the rest.
-    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
-        raise UserError("Its tags are nested deeper than the limit of 256.")
-    return page
-
-
-def _paragraphs(page: HtmlElement) -> list[str]:
-    pieces = []
-    walk = etree.iterwalk(page, events=("start", "end"))
-    for event, element in walk:
-        if element.tag not in _INLINE:
-            pieces.append(" " if element.tag in ("td", "th", "img") else "\0")
-        if event == "end":
-            pieces.append(element.tail or "")
-        elif element.tag in _UNSEEN | _FURNITURE or _is_hidden(element):
-            walk.skip_subtree()
-        else:
-            pieces.append(element.text or "")
-    return [paragraph for paragraph in map(one_line, "".join(pieces).split("\0")) if paragraph]
-
-
-def _is_hidden(element: HtmlElement) -> bool:
-    hidden = "hidden" in element.attrib or "display:none" in element.get("style", "").replace(" ", "")
-    return hidden and element.tag not in ("html", "body")  # some pages hide everything until a script has run
-
-
-def _article(page: HtmlElement, visible: list[str]) -> list[str]:
-    """The paragraphs without menus, teasers and comments."""
-    if sum(map(len, visible)) < _ALL_ARTICLE:
-        return visible
+def _article(page: HtmlElement, headline: str) -> list[str]:
+    """Trafilatura needs a long page to work on. On a short one it drops, glues or repeats whole sentences."""
+    seen = paragraphs(page, _is_clutter) or paragraphs(page)
+    if sum(map(len, seen)) <= _SHORT:
+        return seen
     with warnings.catch_warnings(action="ignore"):  # it warns that a proxy library, never used here, is missing
         import trafilatura
 
     main = trafilatura.extract(page, include_comments=False, fast=True) or ""
-    if len(main) > _SHORT_ARTICLE:
-        return [paragraph for paragraph in map(one_line, main.split("\n")) if paragraph]
-    # Trafilatura can glue or repeat the words of a short article, so there it only chooses among our paragraphs.
-    glued = "".join(main.split())
-    return [paragraph for paragraph in dict.fromkeys(visible) if paragraph.replace(" ", "") in glued] or visible
+    if len(main) > _SHORT:
+        body = [paragraph for paragraph in map(one_line, main.split("\n")) if paragraph]
+    else:
+        glued = "".join(main.split())
+        body = [paragraph for paragraph in dict.fromkeys(seen) if paragraph.replace(" ", "") in glued] or seen
+    body = body[1:] if body[0] == headline else body
+    return _lead(seen, headline, body) + body
 
 
-def _first_text(page: HtmlElement, path: str) -> str:
-    found = next(iter(page.xpath(path)), "")
-    return one_line(found if isinstance(found, str) else " ".join(_paragraphs(found)) or found.text_content())
+def _lead(seen: list[str], headline: str, body: list[str]) -> list[str]:
+    """The summary under the headline often has the toll, and lies outside what Trafilatura takes."""
+    following = seen[seen.index(headline) + 1 :][: _LEAD + 1] if headline in seen else []
+    return next((following[:index] for index, paragraph in enumerate(following) if paragraph in body), [])
 
 
-def _meta_values(page: HtmlElement, name: re.Pattern[str]) -> Iterator[str]:
-    for meta in page.iter("meta"):
-        if any(name.fullmatch(meta.get(attribute, "")) for attribute in ("property", "name", "itemprop")):
-            yield meta.get("content", "")
-
-
-def _declared_dates(page: HtmlElement) -> Iterator[str]:
-    yield from _meta_values(page, _PUBLISHED_META)
-    for script in page.xpath("//script[@type='application/ld+json']/text()"):
-        yield from _LINKED_DATA_DATE.findall(script)
-    yield from page.xpath("//time[@pubdate or @itemprop='datePublished']/@datetime")
-
-
-def _likely_dates(page: HtmlElement, url: str) -> Iterator[str]:
-    yield from _meta_values(page, _PLAIN_DATE_META)
-    for address in (url, *page.xpath("//link[@rel='canonical']/@href")):
-        if match := _DATE_IN_URL.search(address):
-            yield "-".join(match.groups())
-    times = "time[@datetime][not(ancestor::aside or ancestor::nav or ancestor::li or ancestor::a)]"
-    for element in (page.xpath(f"//article//{times}") or page.xpath(f"//main//{times}"))[:3]:
-        if _is_byline(element):
-            yield element.get("datetime")
-
-
-def _is_byline(time: HtmlElement) -> bool:
-    """Whether a <time> is neither part of a sentence nor marked as an edit."""
-    parent, before = time.getparent(), time.getprevious()
-    lead_in = parent.text if before is None else before.text_content() if before.tag in _INLINE else ""
-    words = [lead_in, None if before is None else before.tail, time.text, *time.attrib.values(), parent.get("class")]
-    line = parent.text_content().strip() if parent.tag == "p" else ""
-    return not re.search(r"\w{3}\.$", line) and not _NOT_PUBLICATION.search(" ".join(filter(None, words)))
+def _is_clutter(element: HtmlElement) -> bool:
+    if element.tag in ("nav", "aside", "footer"):
+        return True
+    if element.tag in ("li", "p", "div") and len(element) == 1 and element[0].get("href"):
+        return not f"{element.text or ''}{element[0].tail or ''}".strip()  # only a link, so another article's headline
+    named = element.tag not in ("html", "body") and _CLUTTER.search(f"{element.get('class')} {element.get('id')}")
+    return bool(named) and next(element.iter("h1", "main"), None) is None

@@ -103,5 +103,5 @@ def _spelled(written: str, ask_order: Callable[[], Order | None]) -> datetime | 
     if written.isdigit():
         settings["TIMEZONE"] = "UTC"
     with suppress(ValueError, OverflowError):
-        return dateparser.parse(_WEEKDAY.sub("", written), languages=["en", "fr", "es"], settings=settings)  # type: ignore[arg-type]
+        return dateparser.parse(_WEEKDAY.sub("", written), languages=["en", "fr", "es"], settings=settings)
     return None

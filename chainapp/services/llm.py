@@ -123,8 +123,8 @@ def _event(item: Mapping[str, Any]) -> Event:
         date=dated and dated.but(span=None),  # a model's offsets and coordinates are guesses
         place=Place(named.partition(",")[0]) if named else None,
         participants=tuple(each.but(span=None) for each in participants if each),
-        killed=_valid(item.get("killed"), Toll),  # type: ignore[arg-type]
-        wounded=_valid(item.get("wounded"), Toll),  # type: ignore[arg-type]
+        killed=_valid(item.get("killed"), Toll),
+        wounded=_valid(item.get("wounded"), Toll),
     )
 
 

@@ -1,9 +1,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from chainapp.jobs.running import run_due
-from chainapp.models import Document
+from chainapp.models import Document, User
+from tests.chainapp.intake.files import word
 from tests.servers import reply
 
 TEXT = "A bomb killed 3 people in Quetta."
@@ -14,7 +16,7 @@ def add(client, **data):
 
 
 def upload(client, files):
-    return add(client, files=[SimpleUploadedFile(name, content.encode()) for name, content in files.items()])
+    return add(client, uploads=[SimpleUploadedFile(name, content.encode()) for name, content in files.items()])
 
 
 def test_each_uploaded_file_gets_its_own_result(analyst):
@@ -65,5 +67,24 @@ def test_the_original_is_a_download(analyst, viewer, name, content, saved_as, or
     assert response["Content-Disposition"] == f'attachment; filename="{saved_as}"'
 
 
+def test_an_analyst_who_needs_the_original_leaves_a_trace(analyst):
+    add(analyst, text=TEXT)
+    run_due("process")
+    document = Document.objects.get()
+    analyst.get(reverse("original", args=[document.pk]))
+    assert document.traces.get().action == "open_source"
+
+
 def test_a_viewer_cannot_add(viewer):
     assert add(viewer, text=TEXT).status_code == 403
+
+
+@pytest.mark.browser
+def test_an_upload_shows_its_result_without_a_reload(page, sign_in, live_server):
+    sign_in(page, User.objects.create_user("analyst"))
+    page.goto(live_server.url + reverse("add-documents"))
+    page.get_by_label("Files").set_input_files({"name": "a.docx", "mimeType": "x/y", "buffer": word(TEXT)})
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_text("Being read")).to_be_visible()
+    run_due("process")
+    expect(page.get_by_role("link", name="1 event")).to_be_visible()

@@ -40,6 +40,20 @@ def test_the_article_is_taken_without_its_surroundings(length):
     assert (found.title, found.text.split("\n\n")) == ("Convoy hit", ["Convoy hit", *paragraphs])
 
 
+@pytest.mark.parametrize(
+    ("lead", "length"),
+    [
+        *((lead, 4) for lead in ("{}", "<div>{}</div>", "<table><tr><td>{}</table>", "<h1>{}</h1>")),
+        ("<header><h1>Blast</h1><p>{}</p></header>", 30),
+    ],
+)
+def test_the_sentence_that_matters_is_kept_once(lead, length):
+    sentence = "A bomb killed 3 people in Quetta"
+    body = "".join(f"<p>{STORY.format(number)}</p>" for number in range(length))
+    found = page(f'<article>{lead.format(sentence)}<div class="article-body">{body}</div></article>')
+    assert found.text.split("\n\n").count(sentence) == 1
+
+
 def test_the_date_is_not_the_last_edit_or_one_in_a_script():
     assert case("dated.html").published == "2024-03-05"
 

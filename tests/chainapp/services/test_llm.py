@@ -42,9 +42,9 @@ def ask(server, monkeypatch):
     for name, value in {"URL": f"{server.url}/v1", "MODEL": "small", "KEY": "test-key", "PRICE": "0"}.items():
         monkeypatch.setenv(f"CHAINAPP_LLM_{name}", value)
 
-    def ask(*answers, knowledge=None):
+    def ask(*answers, knowledge=None, text=TEXT):
         server.answers = list(answers)
-        return LanguageModel(knowledge or Knowledge()).run(resource())["events"]
+        return LanguageModel(knowledge or Knowledge()).run(resource(text))["events"]
 
     return ask
 
@@ -67,6 +67,11 @@ def test_what_the_text_does_not_say_is_dropped(ask):
         answer(BOMBING | invented | people, BOMBING | {"type": "invasion"}, {"type": "riot", "quote": "riot"})
     )
     assert (event.date, event.place, event.killed, event.wounded, event.participants) == (None, None, None, None, ())
+
+
+def test_a_toll_may_be_the_sum_of_a_sentence(ask):
+    text = "A bomb killed two soldiers and three civilians."
+    assert ask(answer(BOMBING | {"killed": 5}), text=text)[0].killed == 5
 
 
 def test_the_document_stays_data_and_the_types_are_the_desks(ask, server):
