@@ -3,7 +3,7 @@
 import random
 from datetime import date, timedelta
 from itertools import accumulate, product
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_lowercase
 
 from django.db import connection, transaction
 from django.db.models import Model
@@ -11,10 +11,11 @@ from django.db.models import Model
 from chainapp.desk.hooks import events_changed
 from chainapp.events import STARTING_TYPES, DateRange, Event, Participant, Place
 from chainapp.models import Document, EventRecord, Mention
+from chainapp.places.countries import countries
 
 BLOCK = 10_000  # events
 WORDS = ["".join(letters) + "x" for letters in product(ascii_lowercase, repeat=3)]
-COUNTRIES = ["".join(letters) for letters in product(ascii_uppercase, repeat=2)][:60]
+COUNTRIES = sorted(countries())[:60]
 GROUPS = [f"group {number}" for number in range(500)]
 SOURCES = [f"outlet{number}" for number in range(100)]
 
@@ -37,11 +38,9 @@ def seed() -> None:
         Place(f"Town {n}", (), country, chance.uniform(-40, 60), chance.uniform(-120, 140), "town")
         for n, country in enumerate(_zipf(chance, COUNTRIES, 2000))
     ]
-    types = list(STARTING_TYPES.parents)
+    drawn = [_zipf(chance, values, BLOCK) for values in (list(STARTING_TYPES.parents), towns, GROUPS)]
     records = []
-    for n, (name, town, group) in enumerate(
-        zip(*(_zipf(chance, v, BLOCK) for v in (types, towns, GROUPS)), strict=True)
-    ):
+    for n, (name, town, group) in enumerate(zip(*drawn, strict=True)):
         day = date(2016, 1, 1) + timedelta(chance.randrange(3650))
         when = DateRange(day - timedelta(chance.choice([0, 0, 0, 6, 30])), day)
         event = Event(name, when, town, (Participant("organization", group),), killed=chance.randrange(5))

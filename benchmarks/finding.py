@@ -27,12 +27,12 @@ FILTERS = {
     "type with its children": "type=attack",
     "rare type": "type=epidemic",
     "an old month": "since=2017-03&until=2017-03",
-    "country": "country=AK",
+    "country": "country=AT",
     "common actor": "actor=group+0",
     "rare actor": "actor=group+99",
     "source": "source=outlet3",
     "rejected": "status=rejected",
-    "four at once": "q=aabx&type=attack&since=2020&country=AA",
+    "four at once": "q=aabx&type=attack&since=2020&country=AD",
 }
 
 

@@ -39,7 +39,7 @@ class StrictParser(Parser):
 api = NinjaAPI(
     title="Chainapp",
     version="1",
-    description="Documents, their events, and feedback on them. Create a token on your account page.",
+    description="Documents, their events, and feedback on them. Create a token on [your account page](/account/).",
     auth=Token(),
     parser=StrictParser(),
     openapi_url=None,  # served by analyst_ui.views.api, to people who have signed in

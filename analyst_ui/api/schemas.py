@@ -79,7 +79,8 @@ class DocumentSummary(Schema):
     published: str
     received: datetime.datetime
     language: str
-    status: Document.Status
+    # Not the enum itself, which would clash by name with events' Status in the OpenAPI document.
+    status: str = Field(json_schema_extra={"enum": [*Document.Status.values]})
     error: str
     review: Document.Review
 

@@ -19,9 +19,14 @@ class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=80)
 
 
+class PasswordForm(PasswordChangeForm):
+    # As Django's, without the autofocus that would scroll a new token out of sight.
+    old_password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+
 def account(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
-    form = PasswordChangeForm(user, request.POST or None)
+    form = PasswordForm(user, request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed. Your other sessions are signed out.")
@@ -48,7 +53,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _page(request: HttpRequest, user: User, **context: object) -> HttpResponse:
-    blank = {"password_form": PasswordChangeForm(user), "token_form": TokenForm()}
+    blank = {"password_form": PasswordForm(user), "token_form": TokenForm()}
     return render(request, "accounts/account.html", blank | context | {"tokens": user.api_tokens.order_by("pk")})
 
 

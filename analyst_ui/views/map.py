@@ -8,10 +8,10 @@ from django.urls import path
 
 from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import filtered_page
-from chainapp.finding.countries import country_name
 from chainapp.finding.filters import EventFilter, FilterError
 from chainapp.finding.geography import Box, extent, marks
 from chainapp.finding.tally import SAMPLE
+from chainapp.places.countries import country_name
 
 
 class ViewForm(forms.Form):

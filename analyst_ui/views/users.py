@@ -33,6 +33,7 @@ class AccessForm(forms.Form):
 def users(request: HttpRequest) -> HttpResponse:
     require(request, ADMIN)
     form = NewUserForm(request.POST or None)
+    form.fields["username"].widget.attrs["autofocus"] = False  # it would scroll the list out of sight
     if form.is_valid():
         messages.success(request, f"{form.save().username} can now sign in.")
         return redirect("users")

@@ -8,10 +8,10 @@ from functools import partial
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import ROLES, Event, Place, Role, Taxonomy
 from chainapp.events.wording import date_precision
-from chainapp.finding.countries import country_name
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.mentions import name_key
 from chainapp.models import EventRecord
+from chainapp.places.countries import country_name
 
 Cell = str | int | float | bool | date | None
 

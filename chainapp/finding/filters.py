@@ -19,6 +19,8 @@ from chainapp.events import ROLES
 from chainapp.finding.mentions import name_key
 from chainapp.finding.search import documents_matching, first_ids, matching_ids
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.places.countries import countries, country_name
+from chainapp.places.lookup import country_code
 
 LONGEST_VALUE = 500
 EVERY_STATUS = "all"
@@ -158,14 +160,12 @@ def _days(typed: str) -> tuple[datetime.date, datetime.date]:
 
 
 def _country(typed: str) -> str:
-    if re.fullmatch("[A-Za-z]{2}", typed):
+    if typed.upper() in countries():
         return typed.upper()
-    import pycountry
-
-    try:
-        return pycountry.countries.lookup(typed).alpha_2
-    except LookupError:
-        raise ValueError(f"“{typed}” is not a known country. Try its two-letter code, such as PK.") from None
+    by_name = (code for code in countries() if country_name(code).casefold() == typed.casefold())
+    if code := next(by_name, None) or country_code(typed):  # the second knows more names, but opens the place index
+        return code
+    raise ValueError(f"“{typed}” is not a known country. Try its two-letter code, such as PK.")
 
 
 def _type(typed: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -10,7 +11,9 @@ from chainapp.finding.tally import tally
 from chainapp.models import EventRecord
 
 POINT_PRECISIONS = ("exact", "town", "near")
-CELLS_ACROSS_A_TILE = 6  # of 256 pixels, so that neighbouring marks seldom overlap
+MARKS_ACROSS_A_TILE = 9  # of 256 pixels
+
+Spot = tuple[float, float, str]  # latitude, longitude and precision
 
 
 class Box(NamedTuple):
@@ -38,7 +41,7 @@ class Extent:
 
 @dataclass(frozen=True)
 class Mark:
-    """The events of one cell of a grid, drawn at the place in it that has most."""
+    """The events of neighbouring places, drawn at the one that has most."""
 
     lat: float
     lon: float
@@ -72,20 +75,39 @@ def marks(events: QuerySet[EventRecord], view: Box, zoom: int, exact: bool = Fal
     """The marks in view, and whether their counts are estimates."""
     visible = events.filter(lat__range=(view.south, view.north), lon__range=(view.west, view.east))
     found = tally(visible.exclude(precision="country"), "lat", "lon", "precision", exact=exact)
-    size = 360 / 2**zoom / CELLS_ACROSS_A_TILE
-    cells = defaultdict(list)
-    for spot in sorted(found.counts, key=found.counts.__getitem__, reverse=True):
-        lat, lon, precision = spot
-        cells[lat // size, lon // size, precision not in POINT_PRECISIONS].append(spot)
-    examples = EventRecord.objects.filter(pk__in=[found.examples[spots[0]] for spots in cells.values()])
+    spots = sorted(found.counts, key=found.counts.__getitem__, reverse=True)
+    reach = 360 / 2**zoom / MARKS_ACROSS_A_TILE
+    points = _clusters([spot for spot in spots if spot[2] in POINT_PRECISIONS], reach)
+    clusters = points + _clusters([spot for spot in spots if spot[2] not in POINT_PRECISIONS], reach)
+    examples = EventRecord.objects.filter(pk__in=[found.examples[cluster[0]] for cluster in clusters])
     names = {pk: (name, country) for pk, name, country in examples.values_list("pk", "place_name", "country")}
     drawn = []
-    for (_, _, area), spots in cells.items():
-        points = list(dict.fromkeys((lat, lon) for lat, lon, _ in spots))
-        count = round(sum(found.counts[spot] for spot in spots))
-        name, country = names.get(found.examples[spots[0]], ("", ""))
-        drawn.append(Mark(*points[0], count, area, len(points), name, country, _around(points)))
+    for cluster in clusters:
+        lat, lon, precision = cluster[0]
+        places = list({spot[:2] for spot in cluster})
+        count = round(sum(found.counts[spot] for spot in cluster))
+        name, country = names.get(found.examples[cluster[0]], ("", ""))
+        area = precision not in POINT_PRECISIONS
+        drawn.append(Mark(lat, lon, count, area, len(places), name, country, _around(places)))
     return drawn, found.estimated
+
+
+def _clusters(spots: list[Spot], reach: float) -> list[list[Spot]]:
+    """Each spot joins an earlier one within reach, or starts a cluster, so that no two clusters' marks overlap."""
+    clusters: list[list[Spot]] = []
+    near: dict[tuple[float, float], list[list[Spot]]] = defaultdict(list)  # by the cells of a grid
+    for spot in spots:
+        lat, lon, _ = spot
+        row, column = lat // reach, lon // reach
+        for cluster in near[row, column]:
+            if abs(cluster[0][0] - lat) < reach and abs(cluster[0][1] - lon) < reach:
+                cluster.append(spot)
+                break
+        else:
+            clusters.append([spot])
+            for cell in product((row - 1, row, row + 1), (column - 1, column, column + 1)):
+                near[cell].append(clusters[-1])
+    return clusters
 
 
 def _around(points: list[tuple[float, float]]) -> Box:

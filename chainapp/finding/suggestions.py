@@ -8,6 +8,7 @@ from chainapp.events import ROLES
 from chainapp.finding.filters import counted_events
 from chainapp.finding.mentions import name_key
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.places.countries import countries, country_name
 
 MOST = 10
 LATEST = 1000
@@ -37,9 +38,7 @@ def _actors(prefix: str) -> list[str]:
 
 
 def _countries(prefix: str) -> list[str]:
-    import pycountry
-
-    names = (getattr(country, "common_name", country.name) for country in pycountry.countries)
+    names = map(country_name, countries())
     return sorted(name for name in names if f" {name_key(prefix)}" in f" {name_key(name)}")[:MOST]
 
 

@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from analyst_ui.api import access
+from analyst_ui.api.root import description
 from chainapp.desk.accounts import create_token
 from chainapp.models import ApiToken, Document, Trace
 from tests.archive import days, document, event
@@ -42,6 +43,7 @@ def test_a_document_is_queued_once_and_read_back(api):
     assert (first.status_code, again.status_code, first.json()["status"]) == (201, 200, "queued")
     stored = api.get(f"/api/documents/{again.json()['id']}").json()
     assert (stored["name"], stored["text"], stored["events"]) == ("r1", "Rain\ufffd fell in Lima.", [])
+    assert "queued" in description()["components"]["schemas"]["StoredDocument"]["properties"]["status"]["enum"]
     assert [item["name"] for item in api.get("/api/documents?q=lima").json()["items"]] == ["r1"]
 
 

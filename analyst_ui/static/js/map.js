@@ -4,7 +4,7 @@ const element = document.getElementById("map");
 const drawing = JSON.parse(document.getElementById("drawing").textContent);
 const failure = document.getElementById("map-failure");
 
-const map = L.map(element, { minZoom: 1, maxZoom: 11, zoomSnap: 0.5, maxBounds: [[-75, -220], [86, 220]] });
+const map = L.map(element, { minZoom: 0, maxZoom: 11, zoomSnap: 0.5, maxBounds: [[-75, -220], [86, 220]] });
 map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth · GeoNames");
 map.createPane("land").style.zIndex = 300;
 const marks = L.layerGroup().addTo(map);
@@ -46,19 +46,19 @@ function drawCountries(outlines) {
 }
 
 function drawMark(mark, estimated) {
-  const size = Math.round(18 + 7 * Math.log10(mark.events));
+  const size = Math.round((mark.area ? 34 : 18) + 7 * Math.log10(mark.events));
   const others = mark.places > 1 ? ` and ${mark.places - 1} more` : "";
   const title = `${mark.area ? "Somewhere in " : ""}${mark.name}${others}: ${events(mark.events, estimated)}`;
   const icon = L.divIcon({
     className: mark.area ? "mark area" : "mark point",
-    iconSize: mark.area ? size + 16 : size,
+    iconSize: [size, size],
     html: plain(mark.events.toLocaleString("en", { notation: "compact" })),
   });
   const open = () => {
     if (mark.places > 1 && map.getZoom() < map.getMaxZoom()) map.fitBounds(corners(mark.box), { padding: [60, 60] });
     else location.assign(withFilter(element.dataset.list, { place: mark.name, country: mark.country }));
   };
-  L.marker([mark.lat, mark.lon], { icon, zIndexOffset: mark.area ? -1000 : 0 })
+  L.marker([mark.lat, mark.lon], { icon, autoPanOnFocus: false, zIndexOffset: mark.area ? -1000 : 0 })
     .bindTooltip(plain(title), { direction: "top", offset: [0, -size / 2] })
     .on("click", open)
     .on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && open())

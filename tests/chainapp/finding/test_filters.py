@@ -37,6 +37,7 @@ def test_each_field_narrows(monkeypatch, few):
         "since=2024-02-10&until=2024/2/10": {march},
         "country=pk": {blast},
         "country=Colombia": {march},
+        "country=Colombie": {march},
         "place=BOGOTA": {march},
         "place=balochistan": {blast},
         "actor=the+bla": {blast},
