@@ -24,8 +24,8 @@ def openapi(request: HttpRequest) -> HttpResponse:
 
 
 api_urls = api.urls
-for route in api_urls[0]:
-    login_not_required(route.callback)  # each asks for a token instead
+for route in api_urls[0]:  # each asks for a token instead
+    login_not_required(route.callback)  # type: ignore[type-var]
 
 urlpatterns = [
     path("api/docs", reference, name="api_docs"),
