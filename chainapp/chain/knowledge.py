@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from chainapp.events import STARTING_TYPES, Event, Place, Taxonomy
+from chainapp.text.tokens import key_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Knowledge:
     """The defaults are those of a fresh install."""
 
     types: Taxonomy = STARTING_TYPES
+    former_types: Mapping[str, str] = field(default_factory=dict)  # a renamed or removed type -> its successor
     added_triggers: Sequence[Trigger] = ()
     removed_triggers: Sequence[Trigger] = ()  # from the lists that Chainapp ships
     actors: Mapping[str, str] = field(default_factory=dict)  # alias -> the register's name
@@ -49,3 +52,17 @@ class Knowledge:
     reviewed_like: Callable[[str], Sequence[Example]] = lambda text: ()  # those that a text may be a copy of
     # Books a price against a service's daily budget: (service, price, budget) -> whether it fitted.
     spend: Callable[[str, float, float], bool] = lambda service, price, budget: price == 0
+
+    @cached_property
+    def places_by_key(self) -> dict[str, Place]:
+        return {key_of(wording): place for wording, place in self.places.items()}
+
+    def current_type(self, name: str) -> str | None:
+        """What the desk now calls a type that a list or a model knows, or None if it no longer records it."""
+        return name if name in self.types.parents else self.former_types.get(name)
+
+    def under_current_types(self, event: Event) -> Event | None:
+        if not (type_ := self.current_type(event.type)):
+            return None
+        others = dict.fromkeys(name for name in map(self.current_type, event.runners_up.type) if name and name != type_)
+        return event.but(type=type_, runners_up=event.runners_up.but(type=tuple(others)))

@@ -6,6 +6,8 @@ from chainapp.places.entry import Entry
 from chainapp.places.index import named, starting_with
 from chainapp.text.tokens import key_of
 
+_AREA = " (area)"  # tells a province from the town that it is named after
+
 
 def country_code(name: str) -> str | None:
     """For a name in English, French or Spanish, or a short form such as DRC."""
@@ -15,19 +17,22 @@ def country_code(name: str) -> str | None:
 def label(place: Place) -> str:
     """ "Tripoli, North Lebanon, Lebanon", which `resolve` reads back."""
     country = country_name(place.country)
-    parts = [place.name, *place.within, country if country != place.name or place.precision != "country" else ""]
+    name = place.name + _AREA * (place.precision == "province")
+    parts = [name, *place.within, country if country != place.name or place.precision != "country" else ""]
     return ", ".join(filter(None, parts))
 
 
 def resolve(wording: str) -> Place | None:
     """A name, then any areas around it after commas. A name that the index lacks keeps the area that is given."""
     name, *areas = [part.strip() for part in wording.split(",") if key_of(part)] or [""]
-    entries = _within(named(key_of(name)), areas)
+    is_area, name = name.endswith(_AREA), name.removesuffix(_AREA)
+    entries = [
+        entry for entry in _within(named(key_of(name)), areas) if not (is_area and entry.kind in {"town", "country"})
+    ]
     if entries:
         towns = [entry for entry in entries if entry.kind == "town" and entry.is_main_name]
         is_seat = entries[0].kind != "country" and towns and entries[0].may_contain(towns[0])
-        is_area = len(areas) == 1 and entries[0].kind == "province"  # as `label` writes a province
-        return (towns[0] if is_seat and not is_area else entries[0]).as_place()
+        return (towns[0] if is_seat else entries[0]).as_place()
     if not areas or not (around := resolve(", ".join(areas[:4]))):
         return None
     within = () if around.precision == "country" else (around.name, *around.within)

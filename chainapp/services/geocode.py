@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from chainapp.chain.resource import Resource
@@ -27,12 +26,8 @@ class Geocode(Service):
         open_index()
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        geocoder = _Geocoder(analyse(resource.text), resource.language, self._aliases)
+        geocoder = _Geocoder(analyse(resource.text), resource.language, self.knowledge.places_by_key)
         return {"events": tuple(map(geocoder.placed, resource.events))}
-
-    @cached_property
-    def _aliases(self) -> dict[str, Place]:
-        return {key_of(wording): place for wording, place in self.knowledge.places.items()}
 
 
 class _Geocoder:

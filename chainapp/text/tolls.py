@@ -38,6 +38,7 @@ class TollMention:
     people: Span | None  # who they were
     cue: int  # the token that says what befell them
     is_firm: bool = True  # False for "a man" and for "four were shot", which a stated figure outranks
+    is_latest: bool = False  # "the toll rose to 30"
 
 
 @lru_cache(maxsize=2)
@@ -99,7 +100,9 @@ class _SentenceReader:
             figure = text.span(quantity.figure.start, quantity.figure.stop)
             is_figure = quantity.count == 0 or bool(number_at(text, quantity.figure.start, self.language))
             for kind in _KINDS[name]:
-                yield TollMention(kind, quantity.count, figure, people, cue.start, is_figure and name != "shot")
+                yield TollMention(
+                    kind, quantity.count, figure, people, cue.start, is_figure and name != "shot", name.endswith("toll")
+                )
 
     def _objects(self, cue: range) -> list[Quantity]:
         """ "... killing three soldiers and a child"."""

@@ -1,0 +1,1 @@
+"""The rule-based extractor: trigger lists, and the rules that turn their matches into events."""
