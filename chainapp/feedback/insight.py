@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
+from django.db.models.functions import Substr
+
 from chainapp.chain.episode import STOP, Step
 from chainapp.desk.knowledge import current_knowledge, current_toolbox, model_of
 from chainapp.feedback.live import POLICY, live_policy
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.updating import latest_lessons
 from chainapp.models import Run, Version
-from chainapp.policy.descriptors import kind_of
+from chainapp.policy.descriptors import LONG, kind_of
 from chainapp.policy.learned import CONDITIONS, LearnedPolicy
 from chainapp.policy.options import RECALL, state_after
 from learning.replay.lesson import Fork, Lesson
@@ -60,7 +62,8 @@ def explain(run: Run) -> list[Reason]:
 
 def chains_by_kind() -> list[tuple[str, str, int]]:
     """(kind of document, chain, documents), the commonest chain of each kind first."""
-    runs = Run.objects.order_by("-pk").values_list("document__language", "document__text", "chain")[:RUNS]
+    opening = Substr("document__text", 1, 10 * LONG)  # enough to tell that it is long
+    runs = Run.objects.order_by("-pk").values_list("document__language", opening, "chain")[:RUNS]
     counts = Counter((kind_of(language, text), chain) for language, text, chain in runs)
     return sorted(((*key, count) for key, count in counts.items()), key=lambda row: (row[0], -row[2]))
 

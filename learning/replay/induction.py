@@ -41,8 +41,9 @@ def fit(table: Table, used: np.ndarray | None = None, settings: Settings = Setti
         weights[members] *= 0.5 ** (np.arange(len(members)) / settings.half_life)
     rules: Rules = {}
 
-    def rules_at(visits: Visits, returns: np.ndarray) -> dict[str, Rule]:
-        lead = settings.expert_lead if table.from_expert else 0
+    def rules_at(visits: Visits, returns: np.ndarray, stays_advised: np.ndarray) -> dict[str, Rule]:
+        # The lead is for the expert's result. Its first step earns none if a later one overrides that result.
+        lead = settings.expert_lead * table.from_expert * stays_advised
         if found := _State(visits, returns, weights[visits.lessons], settings).rules(lead):
             rules[visits.state] = found
         return found
@@ -55,13 +56,13 @@ class _State:
         self.visits, self.returns, self.weights, self.settings = visits, returns, weights, settings
         self.offered = ~np.isnan(returns)
 
-    def rules(self, lead: float) -> dict[str, Rule]:
+    def rules(self, lead: np.ndarray) -> dict[str, Rule]:
         visits, rules = self.visits, {}
         counted = self.weights > 0
         for group in np.unique(visits.groups[counted]):
             own = visits.groups == group
             rows, others = np.flatnonzero(counted & own), np.flatnonzero(counted & ~own)
-            prior = lead * np.bincount(visits.advised[rows], minlength=len(visits.actions)) / len(rows)
+            prior = np.bincount(visits.advised[rows], lead[rows], len(visits.actions)) / len(rows)
             if len(others):
                 prior = self._estimate(others, prior)[0]
             rules[str(group)] = self._grow(rows, prior, self.settings.depth)

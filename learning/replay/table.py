@@ -41,19 +41,23 @@ class Table:
         # A state's name extends those of the states before it, so the longest come last in any chain.
         self._states = [self._visits(state) for state in sorted(self._forks, key=len, reverse=True)]
 
-    def play(self, rules_at: Callable[[Visits, np.ndarray], dict[str, Rule]]) -> np.ndarray:
-        """Each lesson's reward, by backward induction. `rules_at` is given each action's return in the state."""
-        values = np.array(self._rewards)
+    def play(self, rules_at: Callable[[Visits, np.ndarray, np.ndarray], dict[str, Rule]]) -> np.ndarray:
+        """Each lesson's reward, by backward induction.
+
+        `rules_at` is given each action's return in the state, and the rows whose advice is followed to the end.
+        """
+        values, as_advised = np.array(self._rewards), np.ones(len(self._rewards), dtype=bool)
         for visits in self._states:
-            returns = values[visits.children]
-            chosen = visits.advised.copy()
-            for group, rule in rules_at(visits, returns).items():
+            rows, chosen = np.arange(len(visits.nodes)), visits.advised.copy()
+            stays_advised = as_advised[visits.children[rows, visits.advised]]
+            for group, rule in rules_at(visits, values[visits.children], stays_advised).items():
                 _choose(rule, visits, np.flatnonzero(visits.groups == group), chosen)
-            values[visits.nodes] = returns[np.arange(len(chosen)), chosen]
+            values[visits.nodes] = values[visits.children[rows, chosen]]
+            as_advised[visits.nodes] = stays_advised & (chosen == visits.advised)
         return values[self._roots]
 
     def rewards_of(self, rules: Rules) -> np.ndarray:
-        return self.play(lambda visits, _: rules.get(visits.state, {}))
+        return self.play(lambda visits, *_: rules.get(visits.state, {}))
 
     def _add(self, tree: Fork | int, number: int, lesson: Lesson) -> int:
         node = len(self._rewards)

@@ -42,6 +42,7 @@ def test_a_few_corrections_move_documents_to_the_better_service(desk):
     learn_the_reader(desk)
     document = desk.receive(report(50))
     assert [record.type for record in document.events.all()] == ["kidnapping"]
+    assert "gazetteer" not in Run.objects.get(document=document).chain
     reason = next(one for one in insight.explain(Run.objects.get(document=document)) if one.step.action == "reader")
     assert (reason.visits, next(iter(reason.values))) == (6, "reader")
     assert insight.contributions()["reader"] > 0.1
