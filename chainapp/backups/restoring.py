@@ -42,9 +42,7 @@ def _schema_for(header: Header) -> Apps:
     if header.chainapp_backup > FORMAT or target not in loader.graph.nodes:
         raise UserError("A later release of Chainapp wrote this backup. Upgrade, and restore it again.")
     if {key for key in loader.applied_migrations if key[0] == APP} - set(loader.graph.forwards_plan(target)):
-        raise UserError(
-            "An earlier release wrote this backup. Restore it into a new database before any other command."
-        )
+        raise UserError("An earlier release wrote this backup. Restore it into a database that is still unused.")
     call_command("migrate", *target, verbosity=0, skip_checks=True)
     return loader.project_state(target).apps
 
