@@ -71,6 +71,10 @@ class Editor:
         return self.name in ROLES
 
     @property
+    def can_clear(self) -> bool:
+        return self.name not in ("type", "new") and any(line.get("value") for line in self.lines)
+
+    @property
     def is_attributed(self) -> bool:
         return self.name in ATTRIBUTED_ROLES or any(one.attribution for one in self.participants.values())
 

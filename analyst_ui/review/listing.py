@@ -35,7 +35,7 @@ class Listing:
         self.open = document or next(iter(self.page.documents), None)
 
     def tabs(self) -> list[dict[str, object]]:
-        tabs = []
+        tabs: list[dict[str, object]] = []
         for review, label in LISTS.items():
             count = None if review == Review.DONE else Queue(self.queue.user, review).count()
             is_current = review == self.position.review

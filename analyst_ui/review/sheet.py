@@ -42,6 +42,9 @@ class Sheet:
         asked_for = [record for record in self.records if record.pk == event]
         self.active = next(iter(asked_for or self.open_records or self.records), None)
 
+    def url(self) -> str:
+        return self._position.but(event=self.active.pk if self.active else None).url(self.document.pk)
+
     def text(self) -> str:
         marks = [Mark("", span) for card in self.cards for _, span in evidence(card.event)]
         if self.active:

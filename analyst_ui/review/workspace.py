@@ -23,6 +23,9 @@ class Workspace:
         self.is_front = document is None  # so a phone shows the queue, and not its first document
         self.document = document or (self.listing.open and Document.objects.get(pk=self.listing.open.pk))
         self.sheet = self.document and Sheet(self.document, self.listing, position.event, refusal)
+        # Actions are addressed to a document, and undo has to work when the queue has run out of them.
+        latest = user.traces.order_by("-pk").values_list("document", flat=True)
+        self.addressee = self.document.pk if self.document else latest.first()
         self.done: Done | None = None
         self.finished: Document | None = None  # the document that the last action took off the list
 
@@ -33,7 +36,7 @@ class Workspace:
         document = Document.objects.get(pk=done.document or command.document.pk)
         is_finished = was_listed and not done.document and position.review != Review.DONE and not queue.holds(document)
         desk = cls(command.user, position.but(event=done.event), queue.after(document) if is_finished else document)
-        desk.done, desk.finished, desk.is_front = done, document if is_finished else None, False
+        desk.done, desk.finished, desk.is_front = done, document if is_finished else None, "in_queue" in command.posted
         return desk
 
     @classmethod

@@ -42,13 +42,14 @@ def tolls(event: Event | EventRecord) -> str:
 @register.filter
 def particulars(event: Event) -> str:
     """Its date and tolls, as far as they are known."""
-    return " · ".join(filter(None, [event.date and date_words(event.date), tolls(event)]))
+    return " · ".join(filter(None, [date_words(event.date) if event.date else "", tolls(event)]))
 
 
 @register.filter
 def summary(event: Event) -> str:
     """One line of plain text."""
-    return " · ".join(filter(None, [event.type.capitalize(), event.place and event.place.name, particulars(event)]))
+    place = event.place.name if event.place else ""
+    return " · ".join(filter(None, [event.type.capitalize(), place, particulars(event)]))
 
 
 @register.filter

@@ -14,5 +14,5 @@ def go(url: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def act(context: template.Context, action: str) -> str:
-    document = context["document"] or context["finished"]
-    return format_html('hx-post="{}{}"', reverse("act", args=[document.pk, action]), context["listing"].position.query)
+    url = reverse("act", args=[context["addressee"], action])
+    return format_html('hx-post="{}{}"', url, context["listing"].position.query)

@@ -103,6 +103,9 @@ def _place(current: Place | None, entry: Entry, source: Source) -> Place | None:
         return Place(entry.coordinates) if entry.coordinates else None
     elif current and not entry.span and entry.words == label(current):
         return current
+    elif entry.words.lower().startswith("near "):
+        place = _place(None, Entry(entry.words[5:].strip()), source) or Place(entry.words)
+        place = place.but(precision="near") if place.precision == "town" else place
     else:
         # Of the many places with one name, the text's own context has told which is meant.
         mentioned = [place for place in source.places() if _is_called(place, entry.words) and place.precision]

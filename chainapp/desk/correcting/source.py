@@ -43,7 +43,7 @@ class Source:
     def tolls(self, kind: str) -> dict[int, Span]:
         """Each count, with where it is first given."""
         mentions = [mention for mention in find_tolls(self._opening, self._language) if mention.kind == kind]
-        return {mention.count: mention.span for mention in reversed(mentions)}
+        return {mention.count: mention.span for mention in reversed(mentions) if mention.count is not None}
 
     def span(self, start: int, end: int) -> Span:
         if not 0 <= start < end <= len(self.text):

@@ -46,7 +46,7 @@ class Queue:
         events = Prefetch("events", EventRecord.objects.order_by("pk"))
         rows = self._from(start) if start else self._documents()
         rows = rows.only("name", "title", "source", "published").annotate(opening=Left("text", 160))
-        documents = list(rows.prefetch_related(events)[: PAGE_SIZE + 1])
+        documents: list[Document] = list(rows.prefetch_related(events)[: PAGE_SIZE + 1])
         earlier = list(self._before(start).values_list("pk", flat=True)[:PAGE_SIZE]) if start else []
         following = documents[PAGE_SIZE].pk if len(documents) > PAGE_SIZE else None
         return Page(documents[:PAGE_SIZE], earlier[-1] if earlier else None, following, next(iter(earlier), None))

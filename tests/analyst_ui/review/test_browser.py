@@ -67,6 +67,12 @@ def test_runners_up_and_completions_are_three_keys_away(page, start):
     page.get_by_role("option", name="Quiet River Brigade").click()
     expect(page.locator("#value-perpetrator")).to_contain_text("suspected")
     assert records(document)[0].value.named("perpetrator")[0].actor == "Quiet River Brigade"
+    page.keyboard.press("7")
+    page.keyboard.press("Alt+0")
+    expect(page.locator("#value-organization")).to_have_count(0)
+    page.keyboard.press("1")
+    page.keyboard.press("Alt+1")
+    expect(page.locator("#value-type")).to_have_text("Shelling")
 
 
 def test_a_selection_fills_a_field_exactly(page, start):
@@ -100,6 +106,11 @@ def test_invalid_input_and_a_conflict_keep_what_was_typed(page, start):
     assert serious_issues(page) == []
     page.keyboard.press("Enter")
     expect(page.locator("#value-killed")).to_have_text("5")
+    page.keyboard.type("4lots\n")
+    expect(page.locator("#error-killed")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.keyboard.press("4")
+    expect(page.get_by_role("combobox", name="Killed")).to_have_value("5")
 
 
 def test_a_failed_request_and_an_expired_login_lose_no_edit(page, start, sign_in, ana):
@@ -151,7 +162,8 @@ def test_axe_finds_nothing_serious(page, start, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     start()
-    page.locator(".queue li a").click()
+    with page.expect_response("**/documents/*"):
+        page.locator(".queue li a").click()
     page.keyboard.type("50\n3")
     expect(page.locator("#editor-place")).to_be_visible()
     assert serious_issues(page) == []

@@ -91,6 +91,11 @@ def test_a_place_takes_coordinates_and_a_precision(analyst):
     )
 
 
+def test_a_place_can_be_typed_as_near_a_town(analyst):
+    place = corrected(analyst, "place", value="near Karachi").place
+    assert (place.name, place.precision) == ("Karachi", "near")
+
+
 def test_a_participant_keeps_its_evidence_in_another_role(analyst):
     event = corrected(analyst, "organization", value="Red Dawn Front", role="perpetrator", attribution="claimed")
     assert event.participants[1:] == (

@@ -7,13 +7,19 @@ const openEditor = () => $(".editor:not([hidden])");
 const inputsOf = (editor) => $$("[name=value]", editor);
 let typingIn = null;
 
-export function closeEditor() {
+function closeEditor() {
   const editor = openEditor();
   if (!editor) return;
   editor.hidden = true;
   editor.reset();
   inputsOf(editor).forEach((input) => setOrigin(input));
   $(".source").focus({ preventScroll: true });
+}
+
+/** A refused editor holds what was typed and not the event's value, so the server draws it afresh. */
+export function cancelEditor() {
+  $(".editor:not([hidden]) .error")?.dispatchEvent(new Event("cancelled"));
+  closeEditor();
 }
 
 function show(editor, input) {
@@ -48,7 +54,12 @@ on("click", "[data-opens]", (opener, { target }) => {
   }
 });
 
-on("click", "[data-cancels]", closeEditor);
+on("click", "[data-clears]", ({ form }) => {
+  for (const input of inputsOf(form)) fill(input, { words: "" });
+  form.requestSubmit();
+});
+
+on("click", "[data-cancels]", cancelEditor);
 on("focusin", ".editor [name=value]", (input) => (typingIn = input));
 
 on("input", ".editor [name=value]", (input) => {
@@ -74,11 +85,15 @@ on("click", "[role=option]", pick);
 on("keydown", ".editor [name=value]", (input, event) => {
   const options = $$("[role=option]", input.form);
   const at = options.findIndex((option) => option.ariaSelected === "true");
-  const numbered = event.altKey && options[event.code.match(/^Digit([1-9])$/)?.[1] - 1];
-  if (event.key === "ArrowDown") highlight(input, options[at + 1] ?? options[0]);
+  const digit = event.altKey && !event.ctrlKey ? event.code.match(/^Digit(\d)$/)?.[1] : undefined;
+  const step = event.altKey && { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const lines = inputsOf(input.form);
+  if (step) show(input.form, lines.at((lines.indexOf(input) + step) % lines.length));
+  else if (digit === "0") $("[data-clears]", input.form)?.click();
+  else if (options[digit - 1]) pick(options[digit - 1]);
+  else if (event.key === "ArrowDown") highlight(input, options[at + 1] ?? options[0]);
   else if (event.key === "ArrowUp") highlight(input, options[at - 1]);
   else if (event.key === "Enter" && options[at]) pick(options[at]);
-  else if (numbered) pick(numbered);
   else return;
   event.preventDefault();
 });

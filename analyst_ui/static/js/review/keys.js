@@ -1,7 +1,7 @@
 // A key presses the control that names it in data-key.
 
 import { $, $$, on, replacesDesk } from "./desk.js";
-import { closeEditor } from "./editors.js";
+import { cancelEditor } from "./editors.js";
 
 // Keys that are pressed while the server answers are meant for the desk that it will send.
 let isWaiting = false;
@@ -10,6 +10,7 @@ let typedAhead = [];
 function press(key) {
   const name = CSS.escape(key);
   const control = ($(".queue li :checked") && $(`[data-bulk-key="${name}"]`)) || $(`[data-key~="${name}"]`);
+  if (control?.closest(".sheet")?.offsetParent === null) return false; // a narrow window is showing the queue
   if (control?.matches("textarea")) control.focus();
   else control?.click();
   if (control?.matches(".menu summary")) $("button", control.parentElement).focus();
@@ -27,7 +28,7 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.defaultPrevented || event.isComposing || $("dialog[open]")) return;
   if (key === "Escape") {
-    closeEditor();
+    cancelEditor();
     $(".source")?.focus({ preventScroll: true });
   } else if (event.ctrlKey || event.metaKey || event.altKey) {
     if (key === "Enter" && target.matches("textarea")) target.form.requestSubmit();
