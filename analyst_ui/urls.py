@@ -19,4 +19,5 @@ PAGES = [
     "why",
 ]
 
+handler500 = "analyst_ui.errors.server_error"
 urlpatterns = [path("", include(f"analyst_ui.views.{module}")) for module in PAGES]

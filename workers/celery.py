@@ -1,6 +1,7 @@
 """The Celery app. Its messages carry no work, so losing one only delays a job until the next sweep."""
 
 import logging
+import os
 from typing import Any, get_args
 
 from celery import Celery, signals
@@ -34,6 +35,7 @@ def _every(seconds: int, task: str, argument: str, queue: Queue) -> dict[str, An
     return {"task": task, "args": [argument], "schedule": seconds, "options": options}
 
 
+os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks import every view
 app = Celery("chainapp", include=["workers.tasks"])
 app.conf.update(
     **_broker(),

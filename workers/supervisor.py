@@ -1,13 +1,17 @@
 """Keeping a set of processes running, and stopping them together."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Self
+
+from celery.platforms import set_pdeathsig
 
 logger = logging.getLogger(__name__)
 
@@ -47,10 +51,16 @@ class Supervisor:
             try:
                 child.wait(max(deadline - time.monotonic(), 0))
             except subprocess.TimeoutExpired:
-                child.kill()
+                os.killpg(child.pid, signal.SIGKILL)
                 child.wait()
 
     def _start(self, name: str) -> None:
         # -P keeps a folder named `workers` in the current directory from being run instead.
         command = [sys.executable, "-P", "-m", "workers", *self.commands[name]]
-        self.children[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        self.children[name] = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,  # so that Ctrl-C reaches this process alone, and each child is told once
+            preexec_fn=partial(set_pdeathsig, "SIGTERM"),  # on Linux they stop even if this process is killed
+        )

@@ -34,6 +34,7 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig 
     404: "That no longer exists.",
     413: "That is too large to send.",
     429: "Too many requests. Wait a moment.",
+    503: xhr.getResponseHeader("Content-Type") === "text/plain" ? xhr.responseText : undefined,
   };
   const cause = causes[xhr.status] ?? `The server could not do that (error ${xhr.status}). What you typed is still here.`;
   report(requestConfig, cause, { offerSignIn: xhr.status === 403 });

@@ -3,13 +3,14 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from chainapp.desk.accounts import setup_path
 from django.conf import settings
 from django.db import connection
 
+from chainapp.desk.accounts import setup_path
 from chainapp.desk.demo import load_demo
 from chainapp.environment import option
 from chainapp.errors import UserError
+from chainapp.places.index import open_index
 from workers.command import DeskCommand
 from workers.management.commands.web import add_address, address
 from workers.supervisor import Supervisor
@@ -24,6 +25,7 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         _check_free(host, port)
+        open_index()  # its first use builds it, which no analyst's request should wait for
         if demo:
             load_demo()
         setup = setup_path()

@@ -1,4 +1,5 @@
 import os
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
@@ -18,8 +19,7 @@ class Command(DeskCommand):
     def handle(self, *args: Any, queues: list[str], processes: int, **options: Any) -> None:
         # Analysts' pages come first for the CPU, then fresh documents, then the rest.
         os.nice(5 if "documents" in queues else 10)
-        os.environ["CELERY_SKIP_CHECKS"] = "1"
-        os.environ["C_FORCE_ROOT"] = "1"  # Celery's warning is about pickled messages, and these are JSON
+        warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it advises an option we lack
         connection.close()
         name = f"{'+'.join(queues)}.{os.getpid()}@%h"
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
