@@ -62,5 +62,5 @@ class Supervisor:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             start_new_session=True,  # so that Ctrl-C reaches this process alone, and each child is told once
-            preexec_fn=partial(set_pdeathsig, "SIGTERM"),  # on Linux they stop even if this process is killed
+            preexec_fn=partial(set_pdeathsig, "SIGKILL"),  # on Linux they stop even if this process is killed
         )

@@ -1,10 +1,9 @@
 """The whole loop, through `chainapp serve`: a real web server, broker, workers and browser."""
 
-import os
 import socket
-from pathlib import Path
 from urllib.request import urlopen
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -15,23 +14,10 @@ from tests.desk import Desk, wait_for
 REPORT = b"A bomb exploded at a market in Quetta on 4 March 2024, killing three people."
 
 
-def processes_using(home):
-    environments = (Path(f"/proc/{pid}/environ") for pid in os.listdir("/proc") if pid.isdigit())  # noqa: PTH208
-    return [path.parent.name for path in environments if f"CHAINAPP_HOME={home}\0".encode() in read_or_nothing(path)]
-
-
-def read_or_nothing(path):
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""
-
-
 @pytest.mark.browser
 @pytest.mark.pipeline
 def test_a_correction_in_the_browser_becomes_a_trace_a_reward_and_a_new_policy(page, transactional_db):
-    desk = Desk.on_test_database()
-    with desk.serving() as server:
+    with Desk.on_test_database().serving() as server:
         assert urlopen(f"{server.url}/healthz").status == 200
         page.goto(next(line.strip() for line in server.stdout if "/setup/" in line))
         page.get_by_label("Username").fill("admin")
@@ -57,10 +43,11 @@ def test_a_correction_in_the_browser_becomes_a_trace_a_reward_and_a_new_policy(p
         expect(page.locator(".stat").first).to_contain_text("Version")
         expect(page.locator(".stat", has_text="Reward")).to_be_visible()
         expect(page.get_by_role("rowheader", name="Edit")).to_be_visible()
+        processes = psutil.Process(server.pid).children(recursive=True)
 
     assert server.returncode == 0
-    if Path("/proc").is_dir():
-        wait_for(lambda: not processes_using(desk.env["CHAINAPP_HOME"]), seconds=5)
+    assert len(processes) >= 10
+    assert not psutil.wait_procs(processes, timeout=5)[1]
 
 
 def test_a_port_that_is_taken_is_named(tmp_path):
