@@ -9,8 +9,6 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for colour blindness
-# Text stays text, and the same curves give the same file.
-STYLE = {"svg.fonttype": "none", "svg.hashsalt": "chainapp"}
 
 
 def curves(
@@ -36,5 +34,6 @@ def curves(
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with matplotlib.rc_context(STYLE):
+    # Text stays text, and the same curves give the same file.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "chainapp"}):
         figure.savefig(path, metadata={"Date": None})

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from learning.experience import Move, Outcome, Reward
@@ -55,8 +56,8 @@ class QLearning:
         for move, following in zip(moves, [*moves[1:], None], strict=False):
             if following:
                 ahead = self._values_of(following.state, following.offered)
-                target = gamma * max(ahead)
-                stays_greedy = ahead[following.offered.index(following.action)] == max(ahead)
+                best = max(ahead)
+                target, stays_greedy = gamma * best, ahead[following.offered.index(following.action)] == best
             else:
                 target, stays_greedy = self.reward(outcome), False
             error = target - self.values.setdefault(move.state, {}).setdefault(move.action, 0.0)
@@ -79,8 +80,7 @@ class QLearning:
         self.episodes, self.values, self.visits = data["episodes"], _copy(data["values"]), _copy(data["visits"])
 
     def _values_of(self, state: str, offered: tuple[str, ...]) -> list[float]:
-        known = self.values.get(state, {})
-        return [known.get(action, 0.0) for action in offered]
+        return list(map(self.values.get(state, {}).get, offered, repeat(0.0)))
 
     def _visit(self, move: Move, weight: float) -> float:
         """Count the visit, and give its learning rate."""
