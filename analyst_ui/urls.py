@@ -11,6 +11,7 @@ PAGES = [
     "timeline",
     "export",
     "actors",
+    "ask",
     "api",
     "adding",
     "sources",

@@ -16,9 +16,9 @@ from chainapp.models import Document, EventRecord, Trace
 LARGEST_PAGE = 500
 
 
-def _event_schema() -> dict[str, Any]:
-    """Derived from the Event class, so that the two cannot drift apart. Pydantic needs it without references."""
-    whole = msgspec.json.schema(Event, ref_template="{name}")
+def schema_of(struct: type) -> dict[str, Any]:
+    """Derived from the class, so that the two cannot drift apart. Pydantic needs it without references."""
+    whole = msgspec.json.schema(struct, ref_template="{name}")
 
     def inlined(part: Any) -> Any:
         if isinstance(part, list):
@@ -34,7 +34,7 @@ def _event_schema() -> dict[str, Any]:
 
 Id = Annotated[int, Field(ge=0, le=2**53)]
 Text = Annotated[str, AfterValidator(storable)]
-EventJson = Annotated[dict[str, Any], WithJsonSchema(_event_schema())]
+EventJson = Annotated[dict[str, Any], WithJsonSchema(schema_of(Event))]
 
 
 class Problem(Schema):

@@ -31,6 +31,7 @@ KINDS = {
     "judge": Kind("chainapp.feedback.judging.judge_documents", "learning", batch=16),
     "learn": Kind("chainapp.feedback.updating.update_policy", "learning"),
     "train": Kind("chainapp.feedback.training.train_if_due", "learning", seconds=4 * 3600),
+    "train_ask": Kind("chainapp.ask.training.train", "learning", seconds=1800),
     "rebuild": Kind("chainapp.feedback.updating.rebuild", "learning", seconds=4 * 3600),
     "process_slow": Kind("chainapp.desk.processing.process", "slow", gave_up="chainapp.desk.processing.fail"),
 }

@@ -2,6 +2,7 @@
 
 from chainapp.models.access import ApiToken, RateCount
 from chainapp.models.actors import Actor, ActorAlias
+from chainapp.models.asking import AnswerMark
 from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
 from chainapp.models.feeds import Feed
@@ -19,6 +20,7 @@ __all__ = [
     "Actor",
     "ActorAlias",
     "Anchor",
+    "AnswerMark",
     "ApiToken",
     "Comment",
     "Document",

@@ -14,7 +14,7 @@ from tests.conftest import signed_in
 PUBLIC = {"healthz", "login", "logout", "setup"}
 # The least role that may GET or POST. A route that is not named needs an analyst.
 ROLES = {
-    VIEWER: """metrics queue document
+    VIEWER: """ask metrics queue document
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor
         sources sources-live failed-documents document-state original""",

@@ -1,0 +1,73 @@
+"""Asking questions, marking the answers, and accepting a suggestion."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from analyst_ui.access import ANALYST, VIEWER, require
+from chainapp.ask import marks, suggesting
+from chainapp.ask.answering import ask
+from chainapp.ask.examples import example_questions
+from chainapp.ask.question import LONGEST
+from chainapp.errors import UserError
+from chainapp.models import EventRecord
+
+
+class Acceptance(forms.Form):
+    group = forms.CharField(max_length=200)
+    revision = forms.IntegerField(min_value=0)
+
+
+def ask_page(request: HttpRequest) -> HttpResponse:
+    user = require(request, VIEWER)
+    typed = request.GET.get("q", "").strip()
+    context: dict[str, Any] = {"question": typed, "longest": LONGEST}
+    if not typed:
+        return render(request, "ask/page.html", context | {"examples": example_questions()})
+    try:
+        reply = ask(typed)
+    except UserError as error:
+        return render(request, "ask/page.html", context | {"error": str(error)}, status=422)
+    marked = marks.marks_by(user, typed)
+    answers = [(answer, marked.get(answer.answer)) for answer in reply.answers]
+    context |= {"reply": reply, "answers": answers, "filter_query": urlencode(reply.filter or {})}
+    return render(request, "ask/page.html", context)
+
+
+@require_POST
+def mark_answer(request: HttpRequest) -> HttpResponse:
+    user = require(request, ANALYST)
+    question, answer = request.POST.get("q", ""), request.POST.get("answer", "")
+    is_right = request.POST.get("verdict") == "right"
+    try:
+        marks.mark(user, question, answer, is_right)
+    except UserError as error:
+        return render(request, "ask/marks.html", {"error": str(error)}, status=422)
+    return render(request, "ask/marks.html", {"question": question, "value": answer, "mark": is_right})
+
+
+@require_POST
+def accept_suggestion(request: HttpRequest, pk: int) -> HttpResponse:
+    user = require(request, ANALYST)
+    record, form = get_object_or_404(EventRecord, pk=pk), Acceptance(request.POST)
+    try:
+        if not form.is_valid():
+            raise UserError("That suggestion could not be read. Ask again.")
+        suggesting.accept(user, record, **form.cleaned_data)
+        messages.success(request, f"{form.cleaned_data['group']} is now the event's suspected organization.")
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(f"{reverse('document', args=[record.document_id])}?event={record.pk}")
+
+
+urlpatterns = [
+    path("ask", ask_page, name="ask"),
+    path("ask/mark", mark_answer, name="mark_answer"),
+    path("ask/accept/<int:pk>", accept_suggestion, name="accept_suggestion"),
+]

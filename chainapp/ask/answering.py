@@ -1,0 +1,143 @@
+"""Answering a question: from the events where they can, and otherwise from the documents."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import msgspec
+from django.db.models import Max
+from django.utils import timezone
+
+from chainapp.ask import active, from_events, nesting
+from chainapp.ask.archive import Archive
+from chainapp.ask.from_events import Match
+from chainapp.ask.marks import in_marked_order
+from chainapp.ask.practice import f1
+from chainapp.ask.question import Question, checked, parse
+from chainapp.ask.reader import Reader
+from chainapp.ask.reply import Answer, Hop, Reply
+from chainapp.ask.suggesting import event_hop, suggestions_for
+from chainapp.ask.table import filter_for
+from chainapp.ask.wants import AGENTS
+from chainapp.ask.weights import ASKER, live_weights
+from chainapp.finding.filters import EventFilter
+from chainapp.models import EventRecord
+
+MOST_HOPS = 3  # descriptions, one inside another
+MOST_READ = 3  # answers from the text
+_SCOPE = "Ask who, what, where, when or how many, about an event."
+
+
+def ask(typed: str) -> Reply:
+    """Raises UserError for a question that is empty or too long."""
+    typed = checked(typed)
+    reply = _reply(typed, Archive(), MOST_HOPS)
+    reply.answers = in_marked_order(typed, reply.answers)
+    return reply
+
+
+def understood(typed: str, archive: Archive) -> Question:
+    today = timezone.localdate()
+    newest = EventRecord.objects.filter(date_end__lte=today).aggregate(newest=Max("date_end"))["newest"]
+    return parse(typed, archive.knowledge.types.parents, today, newest)
+
+
+def _reply(typed: str, archive: Archive, hops: int) -> Reply:
+    question = understood(typed, archive)
+    nested = nesting.split(question) if hops > 1 else None
+    if nested and understood(f"{nested.before}them{nested.after}", archive).is_about_events:
+        return _in_hops(nested, archive, hops)
+    return _direct(question, archive)
+
+
+def _direct(question: Question, archive: Archive, without: Collection[int] = ()) -> Reply:
+    if not question.is_about_events:
+        return Reply(note=_SCOPE)
+    wanted, unplaced = filter_for(question, archive.knowledge.types)
+    words = [term.word for term in unplaced if term in question.needed and term.required]
+    if question.wants == "count":
+        return _counted(question, wanted, words, archive)
+    if question.wants in ("killed", "wounded") and not words and question.is_general:
+        return from_events.total_toll(question, wanted, archive)
+    if not words and (wanted != EventFilter() or not question.terms):
+        matches = [match for match in from_events.listed(question, wanted) if match.record.pk not in without]
+        if reply := _from_matches(matches, question, archive):
+            is_cut = len(matches) == from_events.MOST_LISTED
+            reply.filter, reply.note = wanted.params(), f"From the newest {len(matches):,} events." * is_cut
+            return reply
+    matches = [match for match in from_events.described(question, archive, wanted) if match.record.pk not in without]
+    reply = _from_matches(matches, question, archive) or _unanswered(matches, question)
+    # Where an analyst has checked the event, a reader's guess adds nothing.
+    if question.needed and not any(match.record.status == EventRecord.Status.ACCEPTED for match in matches):
+        reply.answers = _with_readings(reply.answers, question, archive)
+    return reply
+
+
+def _counted(question: Question, wanted: EventFilter, words: list[str], archive: Archive) -> Reply:
+    """Words that are no known place or actor are looked for in the documents. None there is not a count of 0."""
+    reply = from_events.count(question, replace(wanted, q=" ".join([wanted.q, *words]).strip()), archive)
+    is_unheard_of = words or not replace(wanted, type="", since=None, until=None, q="").events().exists()
+    return Reply(filter=reply.filter, note="No event fits.") if is_unheard_of and not reply.answers[0].events else reply
+
+
+def _from_matches(matches: list[Match], question: Question, archive: Archive) -> Reply | None:
+    if not (answers := from_events.answers_from(matches, question, archive)):
+        return None
+    is_unclaimed = question.wants in AGENTS and not any(match.record.value.named("organization") for match in matches)
+    return Reply(answers, suggestions_for(matches[0].record) if is_unclaimed else [])
+
+
+def _unanswered(matches: list[Match], question: Question) -> Reply:
+    if not matches:
+        return Reply()
+    suggestions = suggestions_for(matches[0].record) if question.wants in AGENTS else []
+    return Reply(suggestions=suggestions, note="The event is on record, but that part of it is not.")
+
+
+def _with_readings(answers: list[Answer], question: Question, archive: Archive) -> list[Answer]:
+    if question.wants == "events" and answers:
+        return answers
+    agent = active.Agent(live_weights(ASKER, active.untrained), Reader(archive))
+    read = [
+        Answer(option.answer, "text", [archive.evidence(option.reading.document, option.reading.sentence)])
+        for option in agent.answer(question)
+        if option.support.is_enough
+    ][:MOST_READ]
+    return answers + [one for one in read if all(f1(one.answer, other.answer) < 0.6 for other in answers)]
+
+
+def _in_hops(nested: nesting.Nesting, archive: Archive, hops: int) -> Reply:
+    """Recorded links are followed where there are any, and the walker supplies a missing group."""
+    inner = _reply(nested.inner, archive, hops - 1)
+    if inner.suggestions:
+        bridge, path, evidence = inner.suggestions[0].answer, inner.suggestions[0].path, []
+    elif inner.answers:
+        first = inner.answers[0]
+        bridge, path, evidence = first.answer, first.path or _path_to(first, "", nested.wants), first.evidence[:1]
+    else:
+        return inner
+    question = understood(f"{nested.before}{bridge.split(',')[0]}{nested.after}", archive)
+    is_elsewhere = question.says("else other another also same")
+    same = {one.event for answer in inner.answers[:1] for one in answer.evidence} | {path[0].event}
+    reply = _direct(question, archive, {event for event in same if event and is_elsewhere})
+    is_inferred = bool(inner.suggestions) or inner.answers[0].basis == "inferred"
+    reply.answers = [
+        msgspec.structs.replace(
+            answer,
+            basis="inferred" if is_inferred else answer.basis,
+            evidence=answer.evidence + evidence,
+            path=path + _path_to(answer, f"{nested.wants} of", question.wants),
+        )
+        for answer in reply.answers
+    ]
+    reply.suggestions = inner.suggestions[:1] or reply.suggestions
+    return reply
+
+
+def _path_to(answer: Answer, came_by: str, relation: str) -> list[Hop]:
+    """Through the answer's first event or sentence."""
+    if relation == "count" or not answer.evidence:
+        return []
+    source = answer.evidence[0]
+    record = EventRecord.objects.filter(pk=source.event).first() if source.event else None
+    start = event_hop(came_by, record) if record else Hop(came_by, source.title or source.name, source.document)
+    return [start] if relation == "events" else [start, Hop(relation, answer.answer)]

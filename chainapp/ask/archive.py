@@ -1,0 +1,98 @@
+"""The desk's documents and names, as answering a question needs them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+
+from django.db.models import Max
+
+from chainapp.ask.passages import Passages, passages_of
+from chainapp.ask.reply import Evidence
+from chainapp.ask.words import is_grammar
+from chainapp.desk.knowledge import current_knowledge
+from chainapp.events import Span
+from chainapp.finding.mentions import name_key
+from chainapp.finding.search import COMMON, best_documents, first_ids, matching_ids
+from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.text.phrases import Phrases
+from chainapp.text.tokens import Text, words_of
+
+LONGEST_NAME = 8  # tokens
+MOST_ALIASES = 50
+RECENT_EVENTS = 2000  # whose names the reader and the selector know
+
+
+def registered_names(wordings: Iterable[str]) -> Callable[[str], str]:
+    """From each of these wordings to the register's name for it, or else to itself."""
+    known = ActorAlias.objects.filter(key__in={name_key(wording) for wording in wordings})
+    names = dict(known.values_list("key", "actor__name"))
+    return lambda wording: names.get(name_key(wording), " ".join(wording.split()))
+
+
+class Archive:
+    """It remembers what it has looked up, so it lasts for one question or one training."""
+
+    def __init__(self) -> None:
+        self.knowledge = current_knowledge()
+        self.rarity = lru_cache(maxsize=None)(self._rarity)
+        self._search = lru_cache(maxsize=100)(lambda *query: [hit.document_id for hit in best_documents(*query)])
+        self.passages = lru_cache(maxsize=2000)(self._passages)
+
+    def search(self, words: Sequence[str], limit: int) -> list[int]:
+        """Grammar is left out: it takes most of a search's time, and counts for nothing in the ranking."""
+        return self._search(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
+
+    def aliases_in(self, text: Text) -> list[list[str]]:
+        """All the names of each registered actor that the text mentions."""
+        words = text.words
+        keys = {name_key(" ".join(words[i:j])) for i in range(len(words)) for j in range(i + 1, i + LONGEST_NAME + 1)}
+        actors = ActorAlias.objects.filter(key__in=keys).values("actor")
+        found = defaultdict(list)
+        for actor, wording in ActorAlias.objects.filter(actor__in=actors).values_list("actor", "wording")[
+            :MOST_ALIASES
+        ]:
+            found[actor].append(wording)
+        return list(found.values())
+
+    def evidence(self, document: int, sentence: int | None, event: int | None = None) -> Evidence:
+        name, title = Document.objects.filter(pk=document).values_list("name", "title").first() or ("", "")
+        span = Span(0, 0, "") if sentence is None else self.passages(document).sentence(sentence)
+        return Evidence(document, name, title, event, span.start, span.end, span.text)
+
+    def documents_naming(self, word: str, roles: Iterable[str]) -> set[int]:
+        """Those whose accepted events have the word in a name with one of these roles."""
+        return {document for role in roles for document in self._naming.get((role, word), ())}
+
+    @cached_property
+    def groups(self) -> Phrases[bool]:
+        """The names that analysts have accepted for a group."""
+        return Phrases((words_of(key), True) for role, key, _ in self._accepted if role == "organization")
+
+    @cached_property
+    def _naming(self) -> dict[tuple[str, str], set[int]]:
+        found = defaultdict(set)
+        for role, key, document in self._accepted:
+            for word in key.split():
+                found[role, word].add(document)
+        return found
+
+    @cached_property
+    def _accepted(self) -> list[tuple[str, str, int]]:
+        accepted = EventRecord.objects.filter(status=EventRecord.Status.ACCEPTED).order_by("-pk")
+        mentions = Mention.objects.filter(event__in=accepted.values("pk")[:RECENT_EVENTS])
+        return list(mentions.values_list("role", "key", "event__document"))
+
+    @cached_property
+    def _size(self) -> int:
+        return Document.objects.aggregate(newest=Max("pk"))["newest"] or 0
+
+    def _rarity(self, word: str) -> float:
+        """From near 0 for a word that every document has to 1 for one that none has."""
+        ids, _ = matching_ids(word)
+        count = len(first_ids(ids, COMMON)) if ids else 0
+        return math.log((self._size + 2) / (count + 1)) / math.log(self._size + 2)
+
+    def _passages(self, document: int) -> Passages:
+        row = Document.objects.filter(pk=document).values_list("text", "published").first()
+        return passages_of(*row or ("", ""))

@@ -1,0 +1,39 @@
+"""Analysts' clicks on "right" and "wrong"."""
+
+from collections import Counter
+
+from django.db import transaction
+
+from chainapp.ask.question import checked
+from chainapp.ask.reply import Answer
+from chainapp.errors import UserError
+from chainapp.jobs.queue import enqueue
+from chainapp.models import AnswerMark, User
+
+LONGEST_ANSWER = 2000
+TRAINING_DELAY = 600  # seconds, so that a run of clicks costs one training
+
+
+@transaction.atomic
+def mark(user: User, question: str, answer: str, is_right: bool) -> None:
+    """A second click by the same person replaces the first."""
+    question, answer = checked(question), answer.replace("\0", "").strip()
+    if not 0 < len(answer) <= LONGEST_ANSWER:
+        raise UserError(f"An answer has from 1 to {LONGEST_ANSWER:,} characters.")
+    changes = {"question": question, "answer": answer, "is_right": is_right}
+    keys = {"question_key": AnswerMark.key(question), "answer_key": AnswerMark.key(answer)}
+    AnswerMark.objects.update_or_create(user=user, defaults=changes, **keys)
+    enqueue("train_ask", delay=TRAINING_DELAY)
+
+
+def marks_by(user: User, question: str) -> dict[str, bool]:
+    marks = AnswerMark.objects.filter(user=user, question_key=AnswerMark.key(question))
+    return dict(marks.values_list("answer", "is_right"))
+
+
+def in_marked_order(question: str, answers: list[Answer]) -> list[Answer]:
+    """Clicks count at once for the same question: right answers first, and wrong ones last."""
+    votes: Counter[str] = Counter()
+    for one in AnswerMark.objects.filter(question_key=AnswerMark.key(question)):
+        votes[one.answer_key] += 1 if one.is_right else -1
+    return sorted(answers, key=lambda answer: -votes[AnswerMark.key(answer.answer)])

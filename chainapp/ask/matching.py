@@ -1,0 +1,157 @@
+"""How well an event fits the description in a question."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from chainapp.ask.passages import Passages
+from chainapp.ask.question import Question, Term
+from chainapp.ask.wants import AGENTS, ROLES_OF
+from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, stems_of
+from chainapp.events import DateRange, Event, Taxonomy
+from chainapp.events.evidence import evidence
+from chainapp.places.countries import country_name
+
+# How surely a word describes an event, by where it is found.
+IN_FIELD, BESIDE_NAME, IN_SENTENCE, NEARBY, IN_DOCUMENT = 1.0, 0.85, 0.6, 0.4, 0.2
+ENOUGH = 0.7  # the mean over a question's words
+_BESIDE = 6  # tokens
+_PATIENTS = ROLES_OF["victim"]
+
+Aliases = Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]  # by stems: a name -> the names of the same actor
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """An event, with the document that it comes from."""
+
+    event: Event
+    passages: Passages
+    aliases: Aliases
+
+    @cached_property
+    def names(self) -> list[tuple[str, tuple[str, ...]]]:
+        """The role, or "place", and the stems of each name that the event has."""
+        event, found = self.event, []
+        for one in (*event.participants, *event.also.participants):
+            wordings = [stems_of(name) for name in (one.name, one.actor, *one.aliases) if name]
+            others = [other for wording in wordings for other in self.aliases.get(wording, ())]
+            found += [(str(one.role), stems) for stems in (*wordings, *others)]
+        for place in filter(None, (event.place, *event.also.place)):
+            names = (place.name, *place.within, country_name(place.country) if place.country else "")
+            found += [("place", stems_of(name)) for name in names if name]
+        return found
+
+    @cached_property
+    def patients(self) -> list[range]:
+        """Where the text names those who were harmed."""
+        return self._mentions(_PATIENTS)
+
+    @cached_property
+    def sentences(self) -> set[int]:
+        """Those that tell of the event. Labels have no spans, so there the names are looked for."""
+        text = self.passages.text
+        tokens = [text.token_at(span.start) for _, span in evidence(self.event)]
+        named = self.patients or self._mentions((*AGENTS, "weapon"))
+        placed = self.passages.mentions(self.event.place.name) if self.event.place else []
+        found = tokens + [mention.start for mention in named] or [mention.start for mention in placed] or [0]
+        return {text.sentence_of[token] for token in found} if text.words else set()
+
+    def _mentions(self, roles: Sequence[str]) -> list[range]:
+        names = [name for one in self.event.participants if one.role in roles for name in (one.name, *one.aliases)]
+        return [mention for name in names for mention in self.passages.mentions(name)]
+
+    def sentence_for(self, question: Question, answer: str) -> int | None:
+        """The sentence that best shows the answer to the question."""
+        passages, sentence_of = self.passages, self.passages.text.sentence_of
+        answering = {sentence_of[mention.start] for mention in passages.mentions(answer)}
+        marks = [{sentence_of[at] for at in passages.positions.get(term.stem, ())} for term in question.terms]
+        marks += [answering, answering, self.sentences, *(passages.sentences_with(cue) for _, cue in question.cues)]
+        return max(sorted(self.sentences | answering), key=lambda n: sum(n in mark for mark in marks), default=None)
+
+
+def fit(question: Question, report: Report, rarity: Mapping[str, float], types: Taxonomy) -> float:
+    """About 1 for an event that is just as described, and 0 for one that is not the one meant."""
+    levels = {term: _level(term, question, report) for term in question.terms}
+    needed = {term: levels[term] for term in question.needed}
+    described = 1.0
+    if needed:
+        described = sum(rarity[term.word] * level for term, level in needed.items()) / sum(
+            rarity[t.word] for t in needed
+        )
+        if described < ENOUGH or min(needed.values()) < IN_DOCUMENT:
+            return 0.0
+    kind = min((_kind_fit(cue, question, tokens, report, types) for tokens, cue in question.cues), default=1.0)
+    extras = [level for term, level in levels.items() if term not in needed]
+    details = 0.9 + 0.07 * _whole_names(question, report) + 0.03 * max(extras, default=1)
+    return described * kind * _date_fit(question, report) * details
+
+
+def _level(term: Term, question: Question, report: Report) -> float:
+    roles = {role for role, stems in report.names if any(_is_same(term.stem, other) for other in stems)}
+    if term.side == "agent":
+        wrong = set(_PATIENTS)
+    else:
+        wrong = set(AGENTS) if term.side == "patient" or question.wants in AGENTS else set()
+    if roles - wrong:
+        return IN_FIELD
+    if roles:
+        return NEARBY
+    text, tokens = report.passages.text, report.passages.positions.get(term.stem, ())
+    if not tokens:
+        return 0.0
+    if term.side in ("patient", "") and any(_is_beside(report, token) for token in tokens):
+        return BESIDE_NAME
+    gap = min(abs(text.sentence_of[token] - sentence) for token in tokens for sentence in report.sentences)
+    return IN_SENTENCE if gap == 0 else NEARBY if gap == 1 else IN_DOCUMENT
+
+
+def _is_same(asked: str, stored: str) -> bool:
+    """One slip of the fingers is forgiven in a long word."""
+    return asked == stored or (len(asked) > 6 and OSA.distance(asked, stored, score_cutoff=1) <= 1)
+
+
+def _is_beside(report: Report, token: int) -> bool:
+    """Whether it stands where a title does: "Enrique Ruiz, the mayor of Achi"."""
+    sentence = report.passages.text.sentence_around(token)
+    near = (name for name in report.patients if name.start in sentence)
+    return any(name.start - _BESIDE <= token < name.stop + _BESIDE for name in near)
+
+
+def _whole_names(question: Question, report: Report) -> float:
+    """The share of the best name, and of the best place, that the question has. "Bus" fits a bus, not a bus station."""
+    asked, best = {term.stem for term in question.terms}, {True: 0.0, False: 0.0}
+    for role, stems in report.names:
+        if words := [word for word in stems if not is_grammar(word)]:
+            best[role == "place"] = max(best[role == "place"], sum(word in asked for word in words) / len(words))
+    return (best[False] * 2 + best[True]) / 3
+
+
+def _kind_fit(cue: Cue, question: Question, tokens: range, report: Report, types: Taxonomy) -> float:
+    event = report.event
+    asked = stems_of(" ".join(question.text.words[tokens.start : tokens.stop]))
+    if any(event.type in types.family(meaning) for meaning in cue.meanings):
+        # Someone who says "attack" would have said "bombing" of a bombing.
+        return 1.0 if event.type in cue.meanings else 0.93
+    if any(set(asked) <= set(stems) for _, stems in report.names):  # "death squads", "the fire station"
+        return 0.95
+    told = report.passages.sentences_with(cue)
+    if {KILLING: event.killed, WOUNDING: event.wounded}.get(cue.meanings[0]) or told & report.sentences:
+        return (1.0 if event.type == ATTACK else 0.92) if cue.is_loose else 0.8
+    if cue.is_loose:
+        return 0.9 if event.type == ATTACK else 0.75 if told or cue.meanings[0] == ATTACK else 0.0
+    is_broader = any(event.type in types.lineage(meaning) for meaning in cue.meanings)
+    return 0.7 if told and is_broader else 0.0
+
+
+def _date_fit(question: Question, report: Report) -> float:
+    period, event = question.period, report.event
+    if not period:
+        return 1.0
+    dates = [date for date in (event.date, *event.also.date) if date]
+    if held := [date for date in dates if period.holds(date)]:
+        return 1.0 if any(date.start and period.holds(DateRange(date.start, date.start)) for date in held) else 0.95
+    last_days = [date.end for date in dates if date.start is None] if dates else [report.passages.published]
+    return 0.8 * any(period.could_be_reported_on(day) for day in last_days if day)

@@ -1,0 +1,164 @@
+"""A question in everyday English, as what it asks for and a description of an event."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from chainapp.ask.period import Period, find_period
+from chainapp.ask.wants import Wants, find_wants
+from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_grammar, listed_stems, stem, stemmed
+from chainapp.errors import UserError
+from chainapp.intake.text import storable
+from chainapp.text.lexicon import listed
+from chainapp.text.tokens import Text, analyse, word_set
+
+LONGEST = 500  # characters
+
+Side = Literal["agent", "patient", "place", ""]
+
+_DETERMINERS = word_set("the a an this that those these his her its their s some any")
+_PREPOSITIONS = word_set("of in on at near against by to from about with outside inside around into involving")
+_NOUNS = ("people", "things", "assailants", "weapons")
+_PLACING = word_set("in near outside around across within")
+_DO, _BE = word_set("did do does has have had"), word_set("was were is are got get been")
+_CONTRACTIONS = {r"\b(who|what|where|when)['’]s\b": r"\1 is", r"\b(who|what|where|when)['’]d\b": r"\1 did"}
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word that describes the event."""
+
+    index: int  # among the question's tokens
+    word: str
+    stem: str
+    side: Side  # whether it names who acted, who or what was acted on, or where
+    required: bool  # False if it may be only a turn of phrase
+
+
+@dataclass(frozen=True)
+class Question:
+    text: Text
+    wants: Wants
+    asking: range  # the characters that say what it wants
+    terms: tuple[Term, ...]
+    cues: tuple[tuple[range, Cue], ...]  # each with its tokens
+    period: Period
+
+    @property
+    def needed(self) -> list[Term]:
+        """The terms that an answer's evidence has to bear out."""
+        telling = [term for term in self.terms if term.stem not in listed_stems("vague names")]
+        return [term for term in telling if term.required] or telling
+
+    @property
+    def is_about_events(self) -> bool:
+        has_verb = any(term.required and term.word.endswith("ed") for term in self.terms)
+        has_word = not listed_stems("about events").isdisjoint(map(stem, self.text.words))
+        return self.wants != "other" and bool(self.cues or has_word or has_verb)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is about all such events: "in bombings" and not "in the bombing"."""
+        nouns = [tokens for tokens, cue in self.cues if cue.meanings[0] not in (KILLING, WOUNDING)]
+        return self.says("total altogether overall") or all(self.text.words[one[-1]].endswith("s") for one in nouns)
+
+    def says(self, words: str) -> bool:
+        """Whether it has any of these words."""
+        return not word_set(words).isdisjoint(self.text.words)
+
+
+def checked(typed: str) -> str:
+    """The question on one line. Raises UserError."""
+    typed = " ".join(storable(typed).split())
+    if not any(map(str.isalnum, typed)):
+        raise UserError("Type a question, such as “Who attacked the embassy in Lima?”")
+    if len(typed) > LONGEST:
+        raise UserError(f"A question may be at most {LONGEST} characters long.")
+    return typed
+
+
+def parse(
+    typed: str, types: Iterable[str] = (), today: datetime.date | None = None, newest: datetime.date | None = None
+) -> Question:
+    """`types` are the desk's types of event, and `newest` is the date of its newest event."""
+    for contraction, full in _CONTRACTIONS.items():
+        typed = re.sub(contraction, full, typed, flags=re.IGNORECASE)
+    text, today = analyse(typed), today or datetime.date.today()
+    stems = stemmed(text)
+    wants, asking = find_wants(text.folded)
+    period = find_period(text, today, newest or today)
+    found = tuple(one for one in cues(tuple(sorted(types))).find(stems) if not _is_name(text, one[0]))
+    verbs = {index for tokens, _ in found for index in tokens}
+    taken = period.tokens | verbs | {index for index, start in enumerate(text.starts) if start in asking}
+    content = [
+        index
+        for index, word in enumerate(text.words)
+        if index not in taken
+        and (
+            _is_name(text, range(index, index + 1))
+            or not (is_grammar(word) or stems.words[index] in listed_stems("frame"))
+        )
+    ]
+    clause = _Clause(text, verbs, set(content))
+    terms = tuple(Term(i, text.words[i], stems.words[i], clause.side(i), clause.is_required(i)) for i in content)
+    return Question(text, wants, asking, terms, found, period)
+
+
+def _is_name(text: Text, tokens: range) -> bool:
+    """Whether capitals mark the words as a name, as in "Mike Hurt" or "Banco Day"."""
+    first = tokens.start
+    is_title_case = all(text.capitalised(i) for i, word in enumerate(text.words) if len(word) > 3 and word.isalpha())
+    is_capitalised = text.capitalised(first) and text.raw[text.starts[first] + 1 : text.ends[first]].islower()
+    is_opening = first == text.sentence_around(first).start
+    return is_capitalised and not is_opening and not is_title_case and not is_grammar(text.words[first])
+
+
+@dataclass(frozen=True)
+class _Clause:
+    """As much of the grammar as it takes to tell a word's part in the description."""
+
+    text: Text
+    verbs: set[int]  # the tokens of cues
+    content: set[int]
+
+    def side(self, index: int) -> Side:
+        phrase = self._phrase(index, through=("of", "-", "'", "s", ".", *_DETERMINERS))
+        before, after = self.text.word(phrase.start - 1), phrase.stop
+        if before in _PLACING:
+            return "place"
+        if before == "by" or (before in ("on", "to") and self.text.word(phrase.start - 2) in ("blamed", "attributed")):
+            return "agent"
+        if before in _DO and after in self.verbs and not self.text.word(after).endswith("ing"):
+            return "" if self.text.word(after) in ("die", "explode", "perish", "lose", "go", "burn") else "agent"
+        is_object = phrase.start - 1 in self.verbs or (before in ("on", "against") and phrase.start - 2 in self.verbs)
+        return "patient" if is_object or (before in _BE and self.text.word(after).endswith("ed")) else ""
+
+    def is_required(self, index: int) -> bool:
+        """Names are, and so are the nouns that hang on a cue or a preposition. Stray verbs and adverbs are not."""
+        word, phrase = self.text.words[index], self._phrase(index, through=("-", "'", "s", ".", "and"))
+        if _is_name(self.text, range(index, index + 1)) or any(word in listed(name, "en") for name in _NOUNS):
+            return True
+        if word.endswith("ed") and not self.verbs:  # it stands in for a cue: "When was the statue defaced?"
+            return True
+        if word.endswith(("ly", "ed")) and index == max(self.content.intersection(phrase)):
+            return word.endswith("ly") and self.text.word(index - 1) in _DETERMINERS | _PREPOSITIONS  # "the family"
+        before = self.text.word(phrase.start - 1)
+        if before == "to" and phrase.start - 2 not in self.verbs and self.text.word(phrase.start - 2) != "happened":
+            return False
+        is_near_verb = phrase.start - 1 in self.verbs or phrase.stop in self.verbs
+        return is_near_verb or before in _DETERMINERS | _PREPOSITIONS | _BE | _DO or len(self.content) == len(phrase)
+
+    def _phrase(self, index: int, through: tuple[str, ...]) -> range:
+        """The content words around the token, and the words that join them."""
+
+        def joins(at: int) -> bool:
+            return at in self.content or self.text.word(at) in through
+
+        start = stop = index
+        while joins(start - 1):
+            start -= 1
+        while joins(stop):
+            stop += 1
+        return range(start, stop)

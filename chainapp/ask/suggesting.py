@@ -1,0 +1,69 @@
+"""The likely group behind an unclaimed incident, and an analyst's acceptance of it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from chainapp.ask import event_graph
+from chainapp.ask.archive import registered_names
+from chainapp.ask.event_graph import Canonical, EventGraph, Step
+from chainapp.ask.reply import Hop, Suggestion, event_answer
+from chainapp.ask.weights import WALKER, live_weights
+from chainapp.desk import actors, review
+from chainapp.events import Participant
+from chainapp.finding.filters import EventFilter
+from chainapp.models import EventRecord, Mention, Trace, User
+
+NEIGHBOURS = 300  # incidents on each side of the date
+MOST_SUGGESTIONS = 3
+LEAST_SHARE = 0.15
+
+
+def claimed(wanted: EventFilter) -> QuerySet[EventRecord]:
+    """Those of the filter's incidents that name a group."""
+    return wanted.events().filter(Exists(Mention.objects.filter(event=OuterRef("pk"), role="organization")))
+
+
+def canonical_names(records: Iterable[EventRecord]) -> Canonical:
+    return registered_names(one.actor or one.name for record in records for one in record.value.named("organization"))
+
+
+def suggestions_for(record: EventRecord) -> list[Suggestion]:
+    """The walk is over the incidents of the same country that are nearest in time."""
+    if not record.country or record.value.named("organization"):
+        return []
+    others = claimed(EventFilter(country=record.country)).exclude(pk=record.pk)
+    if day := record.date_end:
+        earlier = others.filter(date_end__lte=day).order_by("-date_end", "-pk")[:NEIGHBOURS]
+        later = others.filter(date_end__gt=day).order_by("date_end", "pk")[:NEIGHBOURS]
+        near = sorted([*earlier, *later], key=lambda other: abs((other.date_end or day) - day))
+    else:
+        near = list(others.order_by("-pk")[: 2 * NEIGHBOURS])
+    records = [record, *near]
+    graph = EventGraph([one.value for one in records], canonical_names(near))
+    guesses = graph.guesses(live_weights(WALKER, event_graph.untrained), 0)[:MOST_SUGGESTIONS]
+    hop = partial(_hop, records)
+    return [
+        Suggestion(group, record.pk, record.revision, round(share, 2), [event_hop("", record), *map(hop, path)])
+        for group, share, path in guesses
+        if share >= LEAST_SHARE
+    ]
+
+
+def accept(user: User, record: EventRecord, revision: int, group: str) -> Trace:
+    """An ordinary edit, which can be undone. The group is entered as suspected."""
+    actor, event = actors.find(group), record.value
+    suspect = Participant("organization", group, attribution="suspected", actor=actor.name if actor else None)
+    changed = event.but(participants=(*event.participants, suspect))
+    return review.edit(user, record.document, review.Seen(record.pk, revision), changed)
+
+
+def event_hop(relation: str, record: EventRecord) -> Hop:
+    return Hop(relation, event_answer(record.value), record.document_id, record.pk)
+
+
+def _hop(records: list[EventRecord], step: Step) -> Hop:
+    if isinstance(step.to, int):
+        return event_hop(f"{step.relation} of", records[step.to])
+    return Hop(step.relation, step.to)

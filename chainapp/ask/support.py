@@ -1,0 +1,71 @@
+"""Whether the passage that an answer was read from bears out the question."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chainapp.ask.archive import Archive
+from chainapp.ask.passages import Passages
+from chainapp.ask.question import Question, Term
+from chainapp.ask.reader import Reading
+from chainapp.text.lexicon import listed
+
+_NEAR = 7  # tokens between a verb and the one whom it befell
+
+
+class Support(NamedTuple):
+    """How far the passage of an answer bears out the question as it was asked. Each is from 0 to 1."""
+
+    described: float  # the mean over its terms
+    weakest: float  # the term that is furthest away
+    kind: float  # whether it tells of that kind of happening
+    befell: float  # whether that happened to the one whom the question names
+    dated: float
+
+    @property
+    def is_enough(self) -> bool:
+        return self.described >= 0.8 and self.weakest >= 0.5 and min(self.kind, self.befell, self.dated) >= 0.5
+
+
+def support_for(question: Question, reading: Reading, archive: Archive) -> Support:
+    passages = archive.passages(reading.document)
+    sentence_of, verbs = passages.text.sentence_of, verbs_for(question, passages)
+
+    def level(tokens: Sequence[int], elsewhere: float) -> float:
+        gap = min((abs(sentence_of[token] - reading.sentence) for token in tokens), default=None)
+        return 0.0 if gap is None else 1.0 if gap == 0 else 0.8 if gap == 1 else elsewhere
+
+    levels = {t: level(passages.positions.get(t.stem, ()), 0.7 if t.side == "place" else 0.4) for t in question.needed}
+    rarity = {term: 0.2 + archive.rarity(term.word) for term in levels}
+    described = sum(rarity[term] * levels[term] for term in levels) / sum(rarity.values()) if levels else 0.0
+    kind = level([tokens.start for tokens in verbs], 0.3) if question.cues else 1.0
+    patients = [term for term in levels if term.side in ("patient", "")]
+    befell = float(not patients or not question.cues or any(_befell(term, verbs, passages) for term in patients))
+    return Support(described, min(levels.values(), default=0), kind, befell, _dated(question, reading, passages))
+
+
+def verbs_for(question: Question, passages: Passages) -> list[range]:
+    """The words of the text for what the question says happened. Any violence will do for "attack"."""
+    wanted = [cue for _, cue in question.cues if not cue.is_loose] or [cue for _, cue in question.cues]
+    meanings = {meaning for cue in wanted for meaning in cue.meanings}
+    return [tokens for tokens, cue in passages.cues if cue.meanings[0] in meanings or "attack" in meanings]
+
+
+def _befell(term: Term, verbs: Sequence[range], passages: Passages) -> bool:
+    """As in "killed the mayor", "the mayor was killed" and "the mayor's murder", but not "the mayor deplored it"."""
+    text = passages.text
+    for token in passages.positions.get(term.stem, ()):
+        for verb in (verb for verb in verbs if verb.start in text.sentence_around(token)):
+            is_passive = any(word in listed("passive", "en") or word == "s" for word in text.before(verb.start, 2))
+            if 0 <= token - verb.stop < _NEAR or 0 < verb.start - token <= (3 * _NEAR if is_passive else 2):
+                return True
+    return False
+
+
+def _dated(question: Question, reading: Reading, passages: Passages) -> float:
+    period, text = question.period, passages.text
+    if not period:
+        return 1.0
+    spans = [date.span for date in passages.dates if period.holds(date) and date.span]
+    if any(abs(text.sentence_of[text.token_at(span.start)] - reading.sentence) <= 1 for span in spans):
+        return 1.0
+    return 0.6 * bool(passages.published and period.could_be_reported_on(passages.published))

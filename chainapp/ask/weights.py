@@ -1,0 +1,14 @@
+"""The live versions of the two agents."""
+
+from collections.abc import Callable
+
+from chainapp.desk.knowledge import current_knowledge
+from learning.network import Weights, from_bytes
+
+ASKER, WALKER = "asker", "walker"
+
+
+def live_weights(name: str, untrained: Callable[[], Weights]) -> Weights:
+    """A fresh copy, which may be trained further."""
+    model = current_knowledge().models.get(name)
+    return from_bytes(model.read()) if model else untrained()

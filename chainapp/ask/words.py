@@ -1,0 +1,59 @@
+"""The words that questions are made of."""
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import Stemmer
+
+from chainapp.text.lexicon import listed, read_lists
+from chainapp.text.phrases import Phrases
+from chainapp.text.tokens import Text, words_of
+
+KILLING, WOUNDING, ATTACK = "killing", "wounding", "attack"
+_LISTS = Path(__file__).with_name("wording.ini")
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A kind of happening that a question names."""
+
+    meanings: tuple[str, ...]  # types of event, or KILLING or WOUNDING
+    words: tuple[str, ...]  # the ways of saying it
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it says little of the event's type."""
+        return self.meanings[0] in (KILLING, WOUNDING, ATTACK)
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """By Porter's rules, which the search uses too."""
+    return Stemmer.Stemmer("porter", 0).stemWord(word) or word  # a stemmer cannot be shared between threads
+
+
+def stems_of(phrase: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words_of(phrase))
+
+
+def stemmed(text: Text) -> Text:
+    return replace(text, words=[stem(word) for word in text.words])
+
+
+def is_grammar(word: str) -> bool:
+    return not word[0].isalnum() or word in listed("function words", "en")
+
+
+@cache
+def listed_stems(section: str) -> frozenset[str]:
+    return frozenset(map(stem, read_lists(_LISTS)[section]["words"]))
+
+
+@lru_cache(maxsize=4)
+def cues(types: tuple[str, ...] = ()) -> Phrases[Cue]:
+    """To be found in a `stemmed` text. The name of each of a desk's own `types` is a cue for it."""
+    lists = read_lists(_LISTS)
+    entries = [Cue((name,), (name,)) for name in types]
+    entries += [Cue(tuple(name.split("/")), tuple(words)) for name, words in lists["cues"].items()]
+    return Phrases((stems_of(word), cue) for cue in entries for word in cue.words)

@@ -1,0 +1,24 @@
+import hashlib
+
+from django.db import models
+
+from chainapp.text.tokens import key_of
+
+
+class AnswerMark(models.Model):
+    """One analyst's word on whether an answer to a question is right."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="+")
+    question = models.TextField()
+    answer = models.TextField()
+    question_key = models.CharField(max_length=64)
+    answer_key = models.CharField(max_length=64)
+    is_right = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question_key", "answer_key", "user"], name="one_mark_each")]
+
+    @staticmethod
+    def key(words: str) -> str:
+        """The same whatever the letter case and punctuation, and short enough for an index."""
+        return hashlib.sha256(key_of(words).encode()).hexdigest()
