@@ -2,6 +2,7 @@
 
 const banner = document.getElementById("failure");
 const signIn = banner.querySelector("a");
+const retry = banner.querySelector("[data-retry]");
 let failed = null;
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -15,7 +16,7 @@ function report(request, message, { offerSignIn = false } = {}) {
   failed = request;
   banner.querySelector("span").textContent = message;
   signIn.hidden = !offerSignIn;
-  banner.hidden = false;
+  banner.hidden = retry.hidden = false;
 }
 
 document.addEventListener("htmx:beforeOnLoad", (event) => {
@@ -44,8 +45,14 @@ document.addEventListener("htmx:sendError", ({ detail }) => {
   report(detail.requestConfig, "The server did not answer. What you typed is still here.");
 });
 
+document.addEventListener("htmx:afterSwap", () => {
+  if (banner.hidden || failed.elt.isConnected) return;
+  banner.querySelector("span").textContent = "An earlier request failed, and was not sent again.";
+  retry.hidden = true;
+});
+
 banner.querySelector("[data-dismiss]").addEventListener("click", () => (banner.hidden = true));
-banner.querySelector("[data-retry]").addEventListener("click", () => {
+retry.addEventListener("click", () => {
   banner.hidden = true;
   htmx.ajax(failed.verb, failed.path, { source: failed.elt, values: failed.formData });
 });
@@ -56,3 +63,7 @@ function closeMenus(except) {
 
 document.addEventListener("click", ({ target }) => closeMenus(!target.closest(".menu-items :is(a, button)") && target.closest(".menu")));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+
+// On a phone the bar is wider than the screen.
+const here = document.querySelector(".topbar nav [aria-current]");
+if (here) here.parentElement.scrollLeft = here.offsetLeft - innerWidth / 2;

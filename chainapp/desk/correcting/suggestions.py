@@ -86,13 +86,12 @@ class Suggester:
             return
         mentioned = self.source.tolls(field)
         in_order = sorted(mentioned, key=lambda count: mentioned[count].start)
-        for count in [*[*getattr(self.event.runners_up, field), *in_order][: MOST - 2], 0, None]:
-            if count != getattr(self.event, field):
-                yield (
-                    Suggestion("unknown")
-                    if count is None
-                    else Suggestion(str(count), self._quoted(mentioned.get(count)))
-                )
+        current = getattr(self.event, field)
+        for count in [*[*getattr(self.event.runners_up, field), *in_order][: MOST - 2], 0]:
+            if count != current:
+                yield Suggestion(str(count), self._quoted(mentioned.get(count)))
+        if current is not None:
+            yield Suggestion("unknown")
 
     def _names(self, field: str, typed: str) -> Iterable[Suggestion]:
         present = {one.name for one in self.event.participants if one.role == field}

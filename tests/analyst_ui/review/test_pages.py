@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from analyst_ui.review.commands import COMMANDS
 from chainapp.desk import review
+from chainapp.desk.review import queue
 from chainapp.events import Event, Participant
 from chainapp.models import ReviewRules, Trace
 from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
@@ -141,3 +142,29 @@ def test_what_was_typed_for_an_event_that_is_gone_is_shown(analyst, admin):
 
 def test_names_are_completed_from_the_text(analyst):
     assert 'data-words="Tariq Example"' in analyst.get(f"/documents/{waiting().pk}/suggest/victim?value=exam").text
+
+
+def test_a_proposal_waits_in_the_list_of_the_other_analysts(analyst, admin):
+    ReviewRules.objects.create(pk=1, second_approval=True)
+    document = waiting(BOMBING)
+    assert "Sent for approval" in act(analyst, document, "accept").text
+    assert ("To approve" in analyst.get("/").text, "Approve <kbd>" in admin.get("/?list=approval").text) == (
+        False,
+        True,
+    )
+    assert "approved it" in act(admin, document, "accept").text
+
+
+@pytest.mark.parametrize("query", ["list=x&order=y&start=-1&event=²", f"start={10**30}", "start=999&event=999"])
+def test_a_stale_or_mistyped_address_shows_the_queue(analyst, query):
+    waiting(BOMBING)
+    assert "Red Dawn Front" in analyst.get(f"/?{query}").text
+
+
+def test_moving_on_from_the_last_row_turns_the_page(analyst, monkeypatch):
+    monkeypatch.setattr(queue, "PAGE_SIZE", 2)
+    oldest, middle, newest = (waiting(ARREST).pk for _ in range(3))
+    assert analyst.get(f"/documents/{middle}").context["links"]["next"] == f"/documents/{oldest}"
+    turned = analyst.get(f"/documents/{oldest}").context
+    assert [row.document.pk for row in turned["listing"].rows()] == [oldest]
+    assert turned["links"]["previous"] == f"/documents/{middle}?start={newest}"

@@ -41,5 +41,5 @@ whenDrawn(() => {
     (marksOf("type")[0] ?? $("#text mark"))?.scrollIntoView({ block: "nearest" });
   }
   lastOpen = event?.dataset.event;
-  $("#reading")?.scrollIntoView({ block: "nearest" });
+  $("#reading[data-asked-for]")?.scrollIntoView({ block: "nearest" });
 });
