@@ -36,7 +36,7 @@ class Chart:
 
 
 def line_chart(title: str, note: str, times: Sequence[str], series: Mapping[str, Sequence[float]]) -> Chart:
-    """Each series has a value for each of the times. The scale always includes 0."""
+    """Each series has a value for each of the times."""
     marks = round_marks([value for values in series.values() for value in values])
 
     def height(value: float) -> float:
@@ -51,10 +51,10 @@ def line_chart(title: str, note: str, times: Sequence[str], series: Mapping[str,
 
 
 def round_marks(values: Sequence[float]) -> list[float]:
-    """A few evenly spaced round numbers that span the values and 0."""
-    low, high = min(0, *values), max(0, *values)
-    if math.isclose(low, high, abs_tol=1e-9):
-        return [0, 1]
+    """A few evenly spaced round numbers that span the values."""
+    low, high = min(values), max(values)
+    # A flat line stays flat, and a wobble is not blown up to fill the chart.
+    high = max(high, low + max(abs(low) / 10, 0.01))
     power = 10 ** math.floor(math.log10((high - low) / 4))
     step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor * 4 >= high - low)
     return [step * mark for mark in range(math.floor(low / step), math.ceil(high / step) + 1)]

@@ -1,5 +1,7 @@
 """Showing the numbers and rules on the policy pages."""
 
+from collections.abc import Mapping
+
 from django import template
 from django.utils.html import format_html
 
@@ -8,6 +10,7 @@ from chainapp.policy.learned import CONDITIONS
 register = template.Library()
 
 NONE = "–"
+BEST_SHOWN = 4
 
 
 @register.filter
@@ -39,3 +42,19 @@ def share_bar(share: float) -> str:
 def conditions(kind: str) -> str:
     """What a document had to meet, apart from its language."""
     return " and ".join(kind.split(CONDITIONS)[1:])
+
+
+@register.filter
+def first_key(values: Mapping[str, float]) -> str:
+    return next(iter(values))
+
+
+@register.inclusion_tag("policy/action_values.html")
+def action_values(values: Mapping[str, float], chosen: str) -> dict[str, object]:
+    """The best few and the chosen one, with the rest folded away."""
+    shown = {*list(values)[:BEST_SHOWN], chosen}
+    return {
+        "shown": [pair for pair in values.items() if pair[0] in shown],
+        "folded": [pair for pair in values.items() if pair[0] not in shown],
+        "chosen": chosen,
+    }

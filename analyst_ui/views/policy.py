@@ -15,7 +15,7 @@ from chainapp.oversight.values import by_language
 from chainapp.oversight.versions import live_version
 
 CHARTS = {
-    "corrections": ("Corrections per document", "Values changed or added, and events rejected. Lower is better."),
+    "corrections": ("Corrections per document", "Edits, additions and rejections. Lower is better."),
     "reward": ("Reward per document", "Quality less cost. Higher is better."),
     "cpu_ms": ("CPU ms per document", "The cost of the chain. Lower is better."),
 }

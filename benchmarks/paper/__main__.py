@@ -47,22 +47,20 @@ class Result:
         return figures["documents_to_expert"]["median"] or math.inf, -figures["final_reward"]["median"]
 
 
-def plot(path: Path, title: str, results: Mapping[str, Result], measure: str, ylabel: str) -> None:
+def plot(path: Path, title: str, results: Mapping[str, Result]) -> None:
     from benchmarks.plots import curves
 
     first = next(iter(results.values()))
-    lines = {label: result.curves(measure) for label, result in results.items()}
-    curves(
-        path, title, first.experiment.checkpoints, lines, "documents treated", ylabel, getattr(first.expert, measure)
-    )
+    lines = {label: result.curves("reward") for label, result in results.items()}
+    axes = ("documents treated", "mean reward on unseen documents")
+    curves(path, title, first.experiment.checkpoints, lines, *axes, reference=first.expert.reward)
 
 
 def plot_all(folder: Path, feedback: Mapping[str, Result], grid: Mapping[str, Sequence[Result]]) -> None:
-    reward = ("reward", "mean reward on unseen documents")
-    plot(folder / "paper-feedback.svg", "Q-learning on 63 documents, by kind of feedback", feedback, *reward)
+    plot(folder / "paper-feedback.svg", "Q-learning on 63 documents, by kind of feedback", feedback)
     for title, position in (("best", 0), ("worst", -1)):
         chosen = {f"{name.upper()} {ranked[position].label}": ranked[position] for name, ranked in grid.items()}
-        plot(folder / f"paper-{title}.svg", f"Each learner in its {title} setting", chosen, *reward)
+        plot(folder / f"paper-{title}.svg", f"Each learner in its {title} setting", chosen)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

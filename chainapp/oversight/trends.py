@@ -13,7 +13,7 @@ MOST_PERIODS = 20
 FEWEST_IN_A_PERIOD = 10  # or the line would show the documents and not the policy
 MOST_READ_IN_A_PERIOD = 100
 MEASURES = ("corrections", "reward", "cpu_ms")
-_COLUMNS = (*MEASURES, *(f"expert_{measure}" for measure in MEASURES))
+_COLUMNS = ("price", *MEASURES, *(f"expert_{measure}" for measure in MEASURES))
 
 
 class Comparison(NamedTuple):
@@ -26,6 +26,7 @@ class Period:
     last_judged: datetime.datetime
     documents: int  # those that its means are taken over
     means: dict[str, Comparison]  # by measure
+    price: float  # the mean paid for a document
 
 
 def periods() -> list[Period]:
@@ -47,4 +48,4 @@ def periods() -> list[Period]:
 def _period(rows: Sequence[Any]) -> Period:
     mean = {column: fmean(row[column] for row in rows) for column in _COLUMNS}
     means = {measure: Comparison(mean[measure], mean[f"expert_{measure}"]) for measure in MEASURES}
-    return Period(max(row["judged"] for row in rows), len(rows), means)
+    return Period(max(row["judged"] for row in rows), len(rows), means, mean["price"])

@@ -1,4 +1,4 @@
-"""The live policy's values, sorted into the states that it goes through and those that only replay does."""
+"""The live policy's values, sorted into the states that its first choices lead to, and the rest."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -55,7 +55,7 @@ def test_an_empty_desk_says_what_is_to_come(admin, name, said):
 def test_progress_shows_the_version_the_means_and_the_feedback(admin, learned):
     page = read(admin, "policy")
     assert "Live policy Version 1" in page
-    assert "Corrections per document 3.00 lately; expert chain 3.00" in page
+    assert "Corrections per document, lately 3.00 expert chain: 3.00" in page
     assert "Accept 6 50% Edit 6 50%" in page
 
 
@@ -81,7 +81,7 @@ def test_why_gives_the_reasons_of_the_policy_that_ran_it(analyst, learned):
     assert "The expert chain took these steps" in early
     assert "The expert chain, replayed 3" in early
     assert "Version 1 of the policy took these steps" in late
-    assert re.search(r"6 reviewed documents .* reader [\d.]+ \(chosen\)", late)
+    assert re.search(r"6 reviews .* reader [\d.]+ \(chosen\)", late)
 
 
 def test_a_taught_document_has_no_run_to_explain_or_download(analyst):

@@ -13,7 +13,7 @@ def review_daily(count, replayed=True):
     """The nth review needs n corrections, and the expert's chain 5. The documents arrived in the other order."""
     documents = Document.objects.bulk_create(Document(fingerprint=f"{replayed}{n}") for n in range(count))
     expert = {"expert_reward": 0.5, "expert_corrections": 5, "expert_cpu_ms": 2, "lesson": b""} if replayed else {}
-    usual = {"draw": 0, "weight": 1, "event_data": [], "reward": 1, "cpu_ms": 1} | expert
+    usual = {"draw": 0, "weight": 1, "event_data": [], "reward": 1, "cpu_ms": 1, "price": 0} | expert
     Reward.objects.bulk_create(
         Reward(document=document, judged=START + datetime.timedelta(days=n), corrections=n, **usual)
         for n, document in enumerate(reversed(documents))
