@@ -67,6 +67,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='GroupingLock',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+            ],
+        ),
+        migrations.CreateModel(
             name='KnowledgeRevision',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -170,6 +176,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Decision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('action', models.CharField(choices=[('merge', 'Merge'), ('split', 'Split'), ('dismiss', 'Dismiss'), ('take', 'Take'), ('undo', 'Undo')], max_length=10)),
+                ('detail', models.JSONField(default=dict)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('undoes', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='chainapp.decision')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Original',
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
@@ -246,6 +264,8 @@ class Migration(migrations.Migration):
                 ('data', models.JSONField()),
                 ('status', models.CharField(choices=[('unreviewed', 'Unreviewed'), ('proposed', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('ignored', 'Ignored')], default='unreviewed', max_length=12)),
                 ('revision', models.PositiveIntegerField(default=0)),
+                ('lead', models.BigIntegerField(null=True)),
+                ('combined', models.JSONField(null=True)),
                 ('type', models.CharField(max_length=60)),
                 ('date_start', models.DateField(null=True)),
                 ('date_end', models.DateField(null=True)),
@@ -258,9 +278,17 @@ class Migration(migrations.Migration):
                 ('killed', models.PositiveIntegerField(null=True)),
                 ('wounded', models.PositiveIntegerField(null=True)),
                 ('lot', models.FloatField(default=chainapp.models.events.draw_lot)),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document')),
+                ('document', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='chainapp.document')),
                 ('proposer', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('extraction', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='chainapp.extraction')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Incident',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('picks', models.JSONField(default=dict)),
+                ('merged_into', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='absorbed', to='chainapp.incident')),
             ],
         ),
         migrations.CreateModel(
@@ -297,6 +325,32 @@ class Migration(migrations.Migration):
                 ('place_data', models.JSONField()),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.document')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Report',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('type', models.CharField(max_length=60)),
+                ('place_name', models.TextField(blank=True)),
+                ('document', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='chainapp.document')),
+                ('event', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, to='chainapp.eventrecord')),
+                ('incident', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='chainapp.incident')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Match',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('chance', models.FloatField()),
+                ('decision', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='matches', to='chainapp.decision')),
+                ('other', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.report')),
+                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.report')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='report',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='chainapp.report'),
         ),
         migrations.CreateModel(
             name='Run',
@@ -400,11 +454,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='eventrecord',
-            index=models.Index(fields=['date_end', 'id', 'status', 'type', 'country', 'date_start', 'document'], name='events_by_date'),
+            index=models.Index(fields=['date_end', 'id', 'status', 'type', 'country', 'date_start', 'document', 'lead'], name='events_by_date'),
         ),
         migrations.AddIndex(
             model_name='eventrecord',
-            index=models.Index(fields=['lot', 'id', 'date_end', 'lat', 'lon', 'precision', 'status', 'type', 'country', 'date_start', 'document'], name='events_by_lot'),
+            index=models.Index(fields=['lot', 'id', 'date_end', 'lat', 'lon', 'precision', 'status', 'type', 'country', 'date_start', 'document', 'lead'], name='events_by_lot'),
+        ),
+        migrations.AddIndex(
+            model_name='eventrecord',
+            index=models.Index(fields=['document', 'lead', 'id'], name='events_by_document'),
         ),
         migrations.AddIndex(
             model_name='mention',
