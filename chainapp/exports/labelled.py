@@ -21,7 +21,7 @@ def write_json_lines(wanted: EventFilter) -> Iterator[bytes]:
 
 
 def _documents(wanted: EventFilter) -> QuerySet[Document]:
-    matching = Q(pk__in=wanted.events().values("document"))
+    matching = Q(pk__in=wanted.reports().values("document"))
     about_events = replace(wanted, q="", source="", status="").params()
     if about_events or wanted.status not in ("", Status.ACCEPTED, EVERY_STATUS):
         return Document.objects.filter(matching)

@@ -5,12 +5,14 @@ import datetime
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
+from functools import partial
 from typing import Any, Self
 from urllib.parse import urlencode
 
 from django.db import connection
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import BigIntegerField, F, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce
 from django.db.models.lookups import In
 
 from chainapp.desk.knowledge import current_knowledge
@@ -47,8 +49,8 @@ class FilterError(UserError):
 
 
 def counted_events() -> QuerySet[EventRecord]:
-    """The rows that each stand for one event. Every list, count, overview and export starts here."""
-    return EventRecord.objects.all()
+    """The rows that each stand for one incident. Every list, count, overview and export starts here."""
+    return EventRecord.objects.filter(lead=None)
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,13 @@ class EventFilter:
         return urlencode(self.params())
 
     def events(self) -> QuerySet[EventRecord]:
-        return counted_events().filter(self._own_columns(), *self._related())
+        """One for each incident. Words, sources and names find it through any of its reports."""
+        return counted_events().filter(self._own_columns(), *self._by_document(_through_any), *self._by_name())
+
+    def reports(self) -> QuerySet[EventRecord]:
+        """Every report, whether or not it is the one that is counted."""
+        conditions = self._by_document(partial(_among, "document_id"))
+        return EventRecord.objects.filter(self._own_columns(), *conditions, *self._by_name())
 
     def documents(self) -> QuerySet[Document]:
         """The documents that `q` and `source` select, whether or not they have events."""
@@ -109,13 +117,19 @@ class EventFilter:
             found &= _begun_by(self.until)
         return found & Q(country=self.country) if self.country else found
 
-    def _related(self) -> list[Any]:
-        conditions = []
-        if self.q:
-            wanted, unwanted = matching_ids(self.q)
-            conditions.append(_among("document_id", wanted) if wanted else ~Q(document_id__in=unwanted))
+    def _by_document(self, among: Callable[[RawSQL], In]) -> list[Any]:
+        conditions: list[Any] = []
+        wanted, unwanted = matching_ids(self.q) if self.q else (None, None)
+        if wanted:
+            conditions.append(among(wanted))
+        if unwanted:
+            conditions.append(~Q(among(unwanted)))
         if self.source:
-            conditions.append(_among("document_id", _sql(Document.objects.filter(source=self.source).values("pk"))))
+            conditions.append(among(_sql(Document.objects.filter(source=self.source).values("pk"))))
+        return conditions
+
+    def _by_name(self) -> list[In]:
+        conditions = []
         if self.place:
             mentions = Mention.objects.filter(key=name_key(self.place), role=Mention.PLACE)
             conditions.append(_among("id", _sql(mentions.values("event"))))
@@ -128,6 +142,11 @@ class EventFilter:
 
 def _sql(ids: QuerySet[Any, Any]) -> RawSQL:
     return RawSQL(*ids.query.sql_with_params())
+
+
+def _through_any(documents: RawSQL) -> In:
+    reports = EventRecord.objects.filter(document__in=documents)
+    return _among("id", _sql(reports.values(counted=Coalesce("lead", "id", output_field=BigIntegerField()))))
 
 
 def _among(column: str, ids: RawSQL) -> In:

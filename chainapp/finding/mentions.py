@@ -16,10 +16,14 @@ def name_key(name: str) -> str:
     return " ".join(words_of(fold(unicodedata.normalize("NFKC", name)))).removeprefix("the ")[:LONGEST_NAME]
 
 
-def index_mentions(records: Sequence[EventRecord]) -> None:
+def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] = ()) -> None:
+    """They are found by the names in `also` too, which are the other reports of an incident."""
+    shared = {name for other in also for name in _names(other.data)}
     Mention.objects.filter(event__in=[record.pk for record in records]).delete()
     Mention.objects.bulk_create(
-        Mention(event_id=record.pk, role=role, key=key) for record in records for role, key in _names(record.data)
+        Mention(event_id=record.pk, role=role, key=key)
+        for record in records
+        for role, key in _names(record.data) | shared
     )
 
 

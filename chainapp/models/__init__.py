@@ -7,6 +7,7 @@ from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
 from chainapp.models.feeds import Feed
 from chainapp.models.finding import Mention, SavedFilter
+from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report
 from chainapp.models.jobs import Job
 from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Replay, Reward
 from chainapp.models.reviewing import Comment, ReviewRules
@@ -23,19 +24,24 @@ __all__ = [
     "AnswerMark",
     "ApiToken",
     "Comment",
+    "Decision",
     "Document",
     "EventRecord",
     "EventType",
     "Extraction",
     "Feed",
+    "GroupingLock",
+    "Incident",
     "Job",
     "KnowledgeRevision",
     "LearningSetup",
+    "Match",
     "Mention",
     "Original",
     "PlaceAlias",
     "RateCount",
     "Replay",
+    "Report",
     "ReviewRules",
     "Reward",
     "Run",

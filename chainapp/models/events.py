@@ -11,7 +11,7 @@ def draw_lot() -> float:
 
 
 # What filters test and overviews draw. An index that holds them all answers without reading the rows.
-_FILTERED = ["status", "type", "country", "date_start", "document"]
+_FILTERED = ["status", "type", "country", "date_start", "document", "lead"]
 
 
 class EventRecord(models.Model):
@@ -24,14 +24,19 @@ class EventRecord(models.Model):
         REJECTED = "rejected"
         IGNORED = "ignored"
 
-    document = models.ForeignKey("Document", models.CASCADE, related_name="events")
+    document = models.ForeignKey("Document", models.CASCADE, related_name="events", db_index=False)
     extraction = models.ForeignKey("Extraction", models.SET_NULL, null=True, related_name="+")  # None if added by hand
     data = models.JSONField()
     status = models.CharField(max_length=12, choices=Status, default=Status.UNREVIEWED)
     proposer = models.ForeignKey("User", models.PROTECT, null=True, related_name="+", db_index=False)
     revision = models.PositiveIntegerField(default=0)  # counts analysts' changes, so that a stale edit is noticed
 
-    # Copies of parts of `data`, for the database to filter, sort and count by. Setting `value` keeps them in step.
+    # One event of an incident is counted for all. Both are derived, by chainapp.incidents.publishing.
+    lead = models.BigIntegerField(null=True)  # the id of that event, on the others
+    # On that event: {"event": reconciled, "reports": n, "sources": n, "killed": [low, high], "wounded": [low, high]}
+    combined = models.JSONField(null=True)
+
+    # Copies of parts of `counted_value`, for the database to filter, sort and count by. Setting `value` sets them.
     type = models.CharField(max_length=60)
     date_start = models.DateField(null=True)
     date_end = models.DateField(null=True)
@@ -44,12 +49,18 @@ class EventRecord(models.Model):
     killed = models.PositiveIntegerField(null=True)
     wounded = models.PositiveIntegerField(null=True)
 
+    COLUMNS = (
+        *("type", "date_start", "date_end", "days_between", "place_name", "country"),
+        *("lat", "lon", "precision", "killed", "wounded"),
+    )
+
     lot = models.FloatField(default=draw_lot)  # the events with the lowest lots are a fair sample of any filter
 
     class Meta:
         indexes = [
             models.Index(name="events_by_date", fields=["date_end", "id", *_FILTERED]),
             models.Index(name="events_by_lot", fields=["lot", "id", "date_end", "lat", "lon", "precision", *_FILTERED]),
+            models.Index(name="events_by_document", fields=["document", "lead", "id"]),
         ]
 
     @classmethod
@@ -69,8 +80,19 @@ class EventRecord(models.Model):
 
     @value.setter
     def value(self, event: Event) -> None:
-        place = event.place or Place("")
         self.data = event.to_json()
+        self._fill_columns(event)
+
+    @property
+    def counted_value(self) -> Event:
+        """Its incident's value, which has no spans, if it is counted for other reports too. Otherwise its own."""
+        return Event.from_json(self.combined["event"] if self.combined else self.data)
+
+    def fill_columns(self) -> None:
+        self._fill_columns(self.counted_value)
+
+    def _fill_columns(self, event: Event) -> None:
+        place = event.place or Place("")
         self.type, self.killed, self.wounded = event.type, event.killed, event.wounded
         self.date_start, self.date_end = (event.date.start, event.date.end) if event.date else (None, None)
         self.days_between = (event.date.end - event.date.start).days if event.date and event.date.start else 0
