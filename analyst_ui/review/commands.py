@@ -90,7 +90,7 @@ def _remove(command: Command) -> Done:
 def _save(command: Command, before: Event, after: Event, field: str) -> Done:
     seen = command.seen()
     if after == before:
-        return Done("", seen.event, can_undo=False)
+        return Done("It had that value already", seen.event, can_undo=False)
     review.edit(command.user, command.document, seen, after, command.key)
     return Done(f"{field.capitalize()} saved", seen.event)
 
