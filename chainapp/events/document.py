@@ -17,6 +17,7 @@ class Submission(Value, frozen=True):
     url: str = ""
     published: str = ""  # an ISO date, or a time with the publisher's own offset
     events: tuple[Event, ...] | None = None  # None is unlabelled; () is labelled as having no event
+    reviewed: bool = True  # False if `events` are an extractor's, as in an export of documents still in the queue
     story: str = ""  # shared by the versions of one feed item
 
 

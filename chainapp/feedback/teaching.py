@@ -42,15 +42,17 @@ class Course:
     """Documents that are taught together. They count as reviewed at one moment, so no file outweighs an earlier one."""
 
     def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()  # taught, known and unlabelled
+        self.counts: Counter[str] = Counter()  # taught, known, unreviewed and unlabelled
         # Labels by document and row id. A database such as the GTD gives one summary a row for each of its attacks.
         self._rows: dict[int, dict[str, bytes]] = defaultdict(dict)
         self._moment = timezone.now()
         self._setup = current_setup()
 
     def add(self, submissions: Sequence[Submission], source: str) -> None:
-        labelled = [one for one in submissions if one.events is not None]
-        self.counts["unlabelled"] += len(submissions) - len(labelled)
+        labelled = [one for one in submissions if one.events is not None and one.reviewed]
+        unreviewed = [one for one in submissions if one.events is not None and not one.reviewed]
+        self.counts.update(unreviewed=len(unreviewed), unlabelled=len(submissions) - len(labelled) - len(unreviewed))
+        _queue_for_review([_identified(one) for one in unreviewed], source)
         resources = [_identified(one) for one in labelled]
         with transaction.atomic():
             _add_types({event.type for one in labelled for event in one.events or ()})
@@ -107,6 +109,21 @@ def _identified(submission: Submission) -> Resource:
     toolbox = current_toolbox()
     reading = [name for name, service in toolbox.items() if service.stage <= Stage.IDENTIFY]
     return run(Episode(toolbox, Resource(submission)), partial(first_of, reading)).resource
+
+
+@transaction.atomic
+def _queue_for_review(resources: Sequence[Resource], source: str) -> None:
+    """An export's unreviewed events come across as they were, and teach nothing."""
+    submissions = [resource.document for resource in resources]
+    _add_types({event.type for one in submissions for event in one.events or ()})
+    records = []
+    for (document, is_new), resource in zip(store(submissions, source), resources, strict=True):
+        if is_new:
+            document.status, document.review = Document.Status.PROCESSED, Document.Review.WAITING
+            document.language = resource.language or ""
+            document.save(update_fields=["status", "review", "language"])
+            records += [EventRecord.of(event, document=document) for event in resource.document.events or ()]
+    hooks.events_changed(EventRecord.objects.bulk_create(records))
 
 
 def _add_types(names: set[str]) -> None:

@@ -109,7 +109,7 @@ def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
         raise UserError('It must be one object, such as {"id": "1", "text": "…"}.')
     row = {plain_name(key): value for key, value in parsed.items()}
     submission = submission_of(row, default_id)
-    # An export also holds what the machine found in documents that nobody has reviewed.
-    if not labelled or row.get("events") is None or row.get("reviewed") is False:
+    if not labelled or row.get("events") is None:
         return submission
-    return submission.but(events=labels_of(row["events"], drop_reversed_dates=True))
+    events = labels_of(row["events"], drop_reversed_dates=True)
+    return submission.but(events=events, reviewed=row.get("reviewed") is not False)

@@ -14,7 +14,7 @@ from chainapp.exports.formats import FORMATS
 from chainapp.feedback.teaching import teach
 from chainapp.finding.filters import EventFilter
 from chainapp.intake.rows import read_json_lines
-from chainapp.models import Document
+from chainapp.models import Document, Reward
 from tests.archive import BOGOTA, QUETTA, by, days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]
@@ -112,9 +112,11 @@ def test_labelled_lines_teach_a_fresh_desk_the_same_events_and_no_guesses(review
     ]
     submissions = list(read_json_lines("export", exported("jsonl"), labelled=True))
     Document.objects.all().delete()
-    teach([submission for submission in submissions if submission.events is not None], "wire")
-    for key in ("id", "text", "events"):
-        assert [line[key] for line in lines()] == [line[key] for line in before[:2]]
+    teach(submissions, "wire")
+    before[-1]["events"][0]["status"] = "unreviewed"  # that someone passed over it is no verdict
+    for key in ("text", "reviewed", "events"):
+        assert {line["id"]: line[key] for line in lines()} == {line["id"]: line[key] for line in before}
+    assert set(Reward.objects.values_list("document__name", flat=True)) == {"blast", "nothing"}
 
 
 def test_a_filter_does_not_turn_a_documents_other_events_into_false_ones(reviewed_desk):

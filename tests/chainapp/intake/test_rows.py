@@ -72,7 +72,8 @@ def test_a_date_that_ends_before_it_starts_teaches_nothing():
 def test_no_events_differs_from_no_labels():
     rows = [{"events": []}, {}, {"events": [{"type": "fire"}], "reviewed": False}]
     lines = "\n".join(json.dumps({"text": TEXT} | row) for row in rows)
-    assert [each.events for each in read("a.jsonl", lines, labelled=True)] == [(), None, None]
+    empty, unlabelled, guessed = read("a.jsonl", lines, labelled=True)
+    assert (empty.events, empty.reviewed, unlabelled.events, guessed.reviewed) == ((), True, None, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

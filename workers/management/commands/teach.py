@@ -25,6 +25,8 @@ class Command(DeskCommand):
             self.stdout.write(f"Taught: {taught:,}. Known already: {known:,}. Skipped as unlabelled: {unlabelled:,}.")
             for version in versions:
                 self.stdout.write(describe(version))
+        if unreviewed := course.counts["unreviewed"]:
+            self.stdout.write(f"Put in the review queue, since nobody has reviewed them: {unreviewed:,}.")
         inputs.finish()
-        if not taught and not known:
+        if not (taught or known or unreviewed):
             raise UserError('No document has labels. Give each one an "events" list, empty if it reports none.')
