@@ -1,19 +1,22 @@
 """Dividing a sentence among the events that it tells of."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from chainapp.gazetteers.kinship import common_type
-from chainapp.gazetteers.modality import Status, is_definite, is_finite, status_of
+from chainapp.gazetteers.grammar import is_definite, is_finite, likelier_kind
+from chainapp.gazetteers.kinship import CIVIL, common_type
+from chainapp.gazetteers.modality import Status, status_of
 from chainapp.gazetteers.plausibility import LIKELY, Judge
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
 
 _DOUBTFUL = -2.0  # odds below which a trigger does not even refer back to an event
+_REACH = 30  # tokens
+_MOST_TRIGGERS = 8  # in one clause
 
 
-@dataclass
+@dataclass(eq=False)
 class Clause:
     """A stretch of a sentence, about one event or, without triggers, about none in particular."""
 
@@ -22,6 +25,7 @@ class Clause:
     type: str = ""
     odds: float = _DOUBTFUL
     status: Status = Status.REAL
+    is_parallel: bool = False  # it borrows the trigger of the clause before: "... and two in Basra"
 
     @property
     def trigger(self) -> Hit:
@@ -29,120 +33,113 @@ class Clause:
         return min(self.hits, key=lambda hit: (hit.type != self.type, hit.is_weak))
 
     @property
-    def is_likely(self) -> bool:
-        return self.odds > LIKELY and self.status is Status.REAL
+    def anchor(self) -> int:
+        return max(self.trigger.tokens.start, self.tokens.start) if self.hits else self.tokens.start
 
 
 def clauses_of(reading: Reading, hits: list[Hit]) -> Iterator[Clause]:
     """All of the text, in order."""
     text, judge = reading.text, Judge(reading)
-    by_sentence = {
-        number: list(found) for number, found in groupby(hits, key=lambda hit: text.sentence_of[hit.tokens.start])
-    }
+    seeds = (_seed(reading, judge, list(rivals)) for _, rivals in groupby(hits, key=lambda hit: hit.tokens.start))
+    grouped = groupby(filter(None, seeds), key=lambda seed: text.sentence_of[seed.tokens.start])
+    by_sentence = {number: list(found) for number, found in grouped}
     for number, sentence in enumerate(text.sentences):
-        senses = groupby(by_sentence.get(number, ()), key=lambda hit: hit.tokens.start)
-        seeds = [seed for _, rivals in senses if (seed := _seed(reading, judge, list(rivals)))]
-        yield from _spread(reading, _joined(reading, seeds), sentence) if seeds else [Clause(sentence)]
+        if number not in by_sentence:
+            yield Clause(sentence)
+            continue
+        clauses = _joined(reading, by_sentence[number])
+        cuts = [sentence.start, *(_cut(reading, *pair) for pair in pairwise(clauses)), sentence.stop]
+        for clause, (first, stop) in zip(clauses, pairwise(cuts), strict=True):
+            yield from _parallels(reading, replace(clause, tokens=range(first, stop)))
 
 
 def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:
     """A clause of just one trigger, in its likeliest sense."""
-    is_noun = (
-        reading.skip_back(rivals[0].tokens.start, "articles", "definite") < rivals[0].tokens.start
-        and reading.language != "es"
-    )
-    is_noun = is_noun or not any(
-        is_finite(reading, hit) or reading.text.word(hit.tokens.start - 1) == "to" for hit in rivals
-    )
-    has_both = len({(hit.type, hit.kind) for hit in rivals}) > len({hit.type for hit in rivals})
-    rivals = [hit for hit in rivals if not has_both or (hit.kind == "noun") == is_noun or hit.is_weak]
-    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0], default=(_DOUBTFUL, None))
-    return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit)) if hit and odds > _DOUBTFUL else None
+    verb = next((hit for hit in rivals if hit.kind == "verb"), None)
+    if verb and any(hit.kind == "noun" for hit in rivals):
+        kind = likelier_kind(reading, verb)
+        rivals = [
+            hit for hit in rivals if hit.kind == kind or all(o.type != hit.type for o in rivals if o.kind == kind)
+        ]
+    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0])
+    return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit)) if odds > _DOUBTFUL else None
 
 
 def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
-    clauses = [seeds[0]]
-    for number, seed in enumerate(seeds[1:], 1):
+    """Merges the triggers that tell of one event: "a bomb exploded, killing two"."""
+    clauses = seeds[:1]
+    for seed, following in zip(seeds[1:], [*seeds[2:], None], strict=False):
         last = clauses[-1]
-        limit = seeds[number + 1].tokens.start if number + 1 < len(seeds) else reading.around(seed.tokens, 0, 30).stop
+        limit = min(
+            reading.around(seed.tokens, 0, _REACH).stop, (following or seed).tokens.start + _REACH * (not following)
+        )
         if _is_a_reason(reading, last, seed):
             seed.status = Status.BACKGROUND
         type_ = _shared_type(reading, last, seed, limit)
-        if type_ and seed.status is Status.UNREAL and last.hits[-1].kind == "noun" and seed.hits[0].kind == "verb":
-            last.status = (
-                Status.UNREAL if seed.tokens.start - last.tokens.stop <= 4 else last.status
-            )  # "the bomb did not explode"
-        if type_ and (seed.status is last.status or (last.status is not Status.REAL and _is_predicate(last, seed))):
+        is_predicate = (
+            last.hits[-1].kind == "noun" and seed.hits[0].kind == "verb" and seed.tokens.start - last.tokens.stop <= 4
+        )
+        if type_ and is_predicate and last.status is Status.REAL:  # "the bomb did not explode"
+            last.status = seed.status
+        if type_ and (seed.status is last.status or is_predicate):
             last.tokens, last.type = range(last.tokens.start, max(seed.tokens.stop, last.tokens.stop)), type_
-            last.hits += seed.hits
+            last.hits = [*last.hits, *seed.hits][:_MOST_TRIGGERS]
             last.odds = max(last.odds, seed.odds) + 0.3 * (len(last.hits) <= 3)
         elif seed.odds > LIKELY or seed.status is not Status.REAL:
             clauses.append(seed)
     return clauses
 
 
-def _is_predicate(subject: Clause, verb: Clause) -> bool:
-    return verb.tokens.start - subject.tokens.stop <= 2
-
-
 def _is_a_reason(reading: Reading, earlier: Clause, later: Clause) -> bool:
-    """ "arrested over the bombing", "a protest against kidnappings"."""
-    if earlier.type not in {"arrest", "protest", "strike", "riot"} or later.type in {earlier.type, "trafficking"}:
+    """As in "arrested over the bombing" and "a protest against kidnappings"."""
+    if earlier.type not in CIVIL or later.type in {earlier.type, "trafficking"} or later.status is not Status.REAL:
         return False
     lead = range(max(earlier.tokens.stop, later.tokens.start - 6), later.tokens.start)
-    return later.status is Status.REAL and not is_finite(reading, later.hits[0]) and reading.has("charges", lead)
+    return not is_finite(reading, later.hits[0]) and reading.has("charges", lead)
 
 
 def _shared_type(reading: Reading, earlier: Clause, later: Clause, limit: int) -> str | None:
-    type_ = common_type(earlier.type, later.type)
-    if later.hits[0].is_weak and (type_ or later.hits[0].kind == "noun") and not earlier.trigger.is_weak:
-        type_ = type_ if earlier.type == "attack" and type_ else earlier.type
+    type_, hit = common_type(earlier.type, later.type), later.hits[0]
     if earlier.trigger.is_weak and earlier.type == "attack":  # "killed" says less than whatever follows
         type_ = later.type if later.type not in {"arrest", "protest"} else None
-    if not type_ or is_definite(reading, later.hits[0]):
-        return type_
+    elif hit.is_weak and not earlier.trigger.is_weak and (type_ or hit.kind == "noun" or hit.type == "attack"):
+        type_ = type_ if earlier.type == "attack" and type_ else earlier.type
+    return type_ if not type_ or is_definite(reading, hit) or not _lie_apart(reading, earlier, later, limit) else None
+
+
+def _lie_apart(reading: Reading, earlier: Clause, later: Clause, limit: int) -> bool:
+    """Whether each has a town or a day of its own."""
     cut = _cut(reading, earlier, later)
-    left, right = range(reading.around(earlier.tokens, 30, 0).start, cut), range(cut, limit)
-    is_coordinated = reading.starts("and", cut) or reading.text.words[cut] in {
-        ";",
-        "while",
-        "mientras",
-        "tandis",
-        "after",
-        "tras",
-        "apres",
-    }
-    places = [
-        {m.place.name for m in reading.sites(side) if m.role == "site" and m.place.precision in {"town", "near", None}}
-        for side in (left, right)
+    sides = range(max(reading.around(earlier.tokens, _REACH, 0).start, cut - 2 * _REACH), cut), range(cut, limit)
+    towns = [
+        {site.place.name for site in reading.sites(side) if site.role == "site" and site.is_town} for side in sides
     ]
-    days = [{when.end for when in reading.dates.within(side)} for side in (left, right)]
-    is_apart = any(one and other and one.isdisjoint(other) for one, other in (places, days))
-    return None if is_apart and (is_coordinated or (all(places) and all(days))) else type_
+    days = [{when.end for when in reading.dates.within(side)} for side in sides]
+    differences = [bool(one and other and one.isdisjoint(other)) for one, other in (towns, days)]
+    is_coordinated = reading.starts("and", cut) or reading.starts("while", cut)
+    return any(differences) and (is_coordinated or all((*towns, *days)))
 
 
 def _cut(reading: Reading, earlier: Clause, later: Clause) -> int:
     """The token at which the later of two clauses begins."""
-    between = range(earlier.tokens.stop, later.tokens.start)
-    words = reading.text.words
-    joints = [tokens.start for tokens in reading.found("clause", between) if words[tokens.start] != "killing"]
-    conjunctions = [tokens.start for tokens in reading.found("and", between)]
-    commas = [index for index in between if words[index] == ","]
-    if joints and (words[joints[-1]] == ";" or not conjunctions or joints[-1] > conjunctions[-1]):
-        return joints[-1]
+    between = range(max(earlier.tokens.stop, later.tokens.start - 2 * _REACH), later.tokens.start)
+    if contrasts := reading.found("while", between):
+        return contrasts[-1].start
+    # An "and" inside a toll ("killing two and wounding five") does not start a clause.
     last_toll = max((toll.cue for toll in reading.tolls.within(between)), default=0)
-    after_place = [index for index in conjunctions if reading.sites(range(between.start, index)) or index > last_toll]
-    return (after_place or conjunctions or commas or [later.tokens.start])[
-        -1
-        if not after_place
-        else 0
-        if reading.sites(range(between.start, after_place[0])) and after_place[0] > last_toll
-        else -1
-    ]
+    joints = [tokens.start for name in ("clause", "and") for tokens in reading.found(name, between)]
+    commas = [index for index in between if reading.text.words[index] == ","]
+    after_place = [index for index in joints if reading.sites(range(between.start, index))]
+    is_fronted = later.hits[0].kind == "noun" and after_place and reading.sites(range(last_toll, between.stop))
+    if (is_fronted and max(joints) > last_toll) or not after_place:  # "two died in Gao in a blast"
+        return max(joints or commas or [later.tokens.start])
+    return max(after_place)
 
 
-def _spread(reading: Reading, clauses: list[Clause], sentence: range) -> list[Clause]:
-    cuts = [sentence.start, *(_cut(reading, earlier, later) for earlier, later in pairwise(clauses)), sentence.stop]
-    for clause, (first, stop) in zip(clauses, pairwise(cuts), strict=True):
-        clause.tokens = range(first, stop)
-    return clauses
+def _parallels(reading: Reading, clause: Clause) -> list[Clause]:
+    """ "Bombs killed four in Mosul and two in Basra" tells of two events."""
+    cuts = sorted({toll.cue for toll in reading.tolls.within(clause.tokens) if toll.is_parallel})
+    parts = [range(first, stop) for first, stop in pairwise([clause.tokens.start, *cuts, clause.tokens.stop])]
+    if not cuts or not all(map(reading.sites, parts)):
+        return [clause]
+    return [replace(clause, tokens=part, is_parallel=bool(number)) for number, part in enumerate(parts)]

@@ -7,31 +7,38 @@ from chainapp.events import Event
 from chainapp.gazetteers.clauses import clauses_of
 from chainapp.gazetteers.filling import event_of
 from chainapp.gazetteers.names import register_of
-from chainapp.gazetteers.participants import Casting
+from chainapp.gazetteers.participants import participants_of
 from chainapp.gazetteers.reading import Reading
+from chainapp.gazetteers.refining import refined_type
 from chainapp.gazetteers.stories import stories_of
 from chainapp.gazetteers.triggers import ALL, TriggerIndex
+from chainapp.places.mentions import find_places
 from chainapp.text.tokens import analyse
 
 
 class RuleExtractor:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
-        self.register = register_of(knowledge.actors)
-        self._indexes: dict[tuple[str, str, str], TriggerIndex] = {}
+    def __init__(self, knowledge: Knowledge, verbs: str = ALL, nouns: str = ALL) -> None:
+        self.knowledge, self.verbs, self.nouns = knowledge, verbs, nouns
+        self._register = register_of(knowledge.actors)
+        self._triggers: dict[str, TriggerIndex] = {}
 
-    def triggers(self, language: str, verbs: str = ALL, nouns: str = ALL) -> TriggerIndex:
-        if (key := (language, verbs, nouns)) not in self._indexes:
-            self._indexes[key] = TriggerIndex(self.knowledge, *key)
-        return self._indexes[key]
+    def events(self, raw: str, language: str, published: date | None, title: str = "") -> list[Event]:
+        """The title is no part of the text that spans index, so it only supplies what the text leaves out."""
+        events = self._read(raw, language, published)
+        if title and events and not events[0].place:
+            places = find_places(analyse(title), language, self.knowledge.places_by_key)
+            events[0] = events[0].but(place=next((found.place.but(span=None) for found in places), None))
+        return events
 
-    def events(
-        self, raw: str, language: str, published: date | None, verbs: str = ALL, nouns: str = ALL
-    ) -> list[Event]:
+    def _read(self, raw: str, language: str, published: date | None) -> list[Event]:
+        if language not in self._triggers:
+            self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
         text = analyse(raw)
-        if not (hits := self.triggers(language, verbs, nouns).find(text)):
+        if not (hits := self._triggers[language].find(text)):
             return []
         reading = Reading(text, language, published, self.knowledge.places_by_key)
-        casting = Casting(reading, self.register)
-        events = (event_of(reading, story, casting) for story in stories_of(reading, clauses_of(reading, hits)))
-        return [renamed for event in events if (renamed := self.knowledge.under_current_types(event))]
+        events = []
+        for story in stories_of(reading, clauses_of(reading, hits)):
+            story.type = refined_type(reading, story)
+            events.append(event_of(reading, story, participants_of(reading, story, self._register)))
+        return list(filter(None, map(self.knowledge.under_current_types, events)))

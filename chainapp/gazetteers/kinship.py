@@ -1,19 +1,22 @@
 """Which types of trigger can describe one and the same event, and which of them then names it."""
 
-_VIOLENCE = ("attack", "shooting", "bombing", "shelling", "arson")
+CIVIL = frozenset({"protest", "strike", "riot", "arrest"})  # these are done in answer to something
+HARMLESS = frozenset({"arrest", "trafficking", "strike"})  # a toll told beside these belongs to something else
+COLLECTIVE = frozenset({"protest", "strike", "riot", "clash"})  # whoever takes part counts as a perpetrator
+BLAMELESS = frozenset({"fire", "accident", "epidemic", "natural disaster"})
+
 # A type stands over those listed: a robbery in which shots were fired is a robbery.
 _COVERS: dict[str, tuple[str, ...]] = {
+    "attack": ("accident",),
     "bombing": ("attack", "shooting", "fire", "accident"),
     "shooting": ("attack", "accident"),
     "shelling": ("attack", "shooting", "bombing", "fire", "accident", "strike"),
-    "assassination": _VIOLENCE,
-    "kidnapping": ("attack", "shooting", "robbery", "arrest"),
+    "assassination": ("attack", "shooting", "bombing", "shelling", "arson"),
+    "kidnapping": ("attack", "shooting", "robbery"),
     "arson": ("attack", "fire", "robbery"),
-    "attack": ("accident",),
     "clash": ("attack", "shooting", "shelling"),
     "robbery": ("attack", "shooting"),
     "riot": ("attack", "shooting", "arson", "fire", "robbery", "clash", "protest"),
-    "strike": ("protest",),
     "natural disaster": ("accident", "fire"),
 }
 # Either of these may be told as part of the other, so the one told first names the event.
@@ -22,7 +25,6 @@ _EQUALS = (
     *({"attack", "robbery"}, {"shooting", "clash"}, {"shelling", "clash"}, {"bombing", "arson"}, {"strike", "protest"}),
     *({"shooting", "arson"}, {"attack", "fire"}, {"bombing", "clash"}),
 )
-HARMLESS = frozenset({"arrest", "trafficking", "strike"})  # a toll told beside these belongs to something else
 
 
 def common_type(earlier: str, later: str) -> str | None:

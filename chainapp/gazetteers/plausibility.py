@@ -1,107 +1,138 @@
-"""How likely a trigger is to be meant literally, as odds in natural logarithms."""
+"""How likely a trigger is to be meant literally, as the logarithm of the odds."""
 
 from functools import cached_property
 
+from chainapp.gazetteers.grammar import is_definite, is_passive
+from chainapp.gazetteers.kinship import CIVIL
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
 
 LIKELY = 0.0
-# Weak triggers of these types are too common for a toll alone to bear them out.
-_NEED_A_SIGN = frozenset(
-    {
-        "shelling",
-        "kidnapping",
-        "arson",
-        "riot",
-        "protest",
-        "strike",
-        "arrest",
-        "trafficking",
-        "epidemic",
-        "robbery",
-        "attack",
-    }
-)
+IMPOSSIBLE = -9.0
 _NEAR = 25  # tokens
+_CONCRETE = ("people", "assailants", "things", "forces", "weapons")
+# A toll alone bears out a weak trigger of these types. The others' weak triggers are too common for that.
+_SHOWN_BY_A_TOLL = frozenset({"bombing", "shooting", "clash", "fire", "accident", "natural disaster"})
+# Weak triggers of these types, such as "hit", need their sign close by.
+_CLOSE_SIGNS = frozenset({"shelling", "accident", "strike", "bombing"})
+_WEIGHTS = {
+    "prior": -0.9,
+    "weak": -0.5,
+    "verb": 0.6,
+    "toll": 1.5,
+    "sign": 0.8,
+    "date": 0.7,
+    "place": 0.7,
+    "concrete noun": 0.5,
+    "officials in the text": 0.4,
+    "casualties in the text": 0.5,
+    "refers to the lead": 0.8,
+    "bare plural": -0.9,  # "kidnappings have fallen"
+    "abstract object": -1.4,
+    "quoted": -1.2,
+}
+_FIGURE_OF_SPEECH = -3.2
+_OTHER_FIELD = -1.3  # for each of its words in a short text
 
 
 class Judge:
     def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+        self.reading, self.text = reading, reading.text
 
     def odds(self, hit: Hit) -> float:
         reading = self.reading
         near = reading.around(hit.tokens, _NEAR, _NEAR)
-        has_toll = bool(reading.tolls.within(near))
-        has_sign = self._has_sign(hit, near)
-        if hit.is_weak and not (has_sign or (has_toll and hit.type not in _NEED_A_SIGN)):
-            return -9.0
-        if self._is_part_of_a_name(hit):
-            return -9.0
-        is_violent = has_toll or reading.has("assailants", near)
+        has_toll, has_sign = bool(reading.tolls.within(near)), self._has_sign(hit, near)
+        is_disease = hit.type == "epidemic" and bool(reading.signs.within(hit.tokens))
+        is_borne_out = has_sign or (has_toll and (hit.type in _SHOWN_BY_A_TOLL or is_disease))
+        if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit):
+            return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
-        odds = (
-            -0.9
-            - 0.5 * hit.is_weak
-            + 1.5 * has_toll
-            + 0.8 * has_sign
-            + 0.7 * is_dated
-            + 0.7 * bool(reading.sites(near))
-        )
-        odds += 0.6 * (hit.kind == "verb") + 0.5 * any(
-            reading.has(name, near) for name in ("people", "assailants", "things", "forces")
-        )
-        odds += 0.4 * self._has_evidence + 0.5 * self._has_casualties
-        if hit.kind == "noun" and hit.is_inflected and not (has_toll or is_dated):
-            odds -= 0.9  # "kidnappings have fallen"
-        if not has_toll:
-            odds -= 3 * self._is_figurative(hit) * (0.3 if is_violent else 1) + 1.2 * self._is_quoted(hit)
-        return odds - self._strangeness * (0.3 if is_violent or self._has_casualties else 1)
+        is_concrete = reading.has_any(near, *_CONCRETE)
+        facts = {
+            "prior": True,
+            "weak": hit.is_weak,
+            "verb": hit.kind == "verb",
+            "toll": has_toll,
+            "sign": has_sign,
+            "date": is_dated,
+            "place": bool(reading.sites(near)),
+            "concrete noun": is_concrete,
+            "officials in the text": self._has_officials,
+            "casualties in the text": self._has_casualties,
+            "refers to the lead": not is_dated and self._opens_as_news and is_definite(reading, hit),
+            "bare plural": hit.kind == "noun" and hit.is_inflected and not (has_toll or is_dated),
+            "abstract object": not (has_toll or has_sign or is_concrete) and self._has_abstract_object(hit),
+            "quoted": not has_toll and self.text.before(hit.tokens.start, _NEAR).count('"') % 2 == 1,
+        }
+        return sum(_WEIGHTS[name] for name, holds in facts.items() if holds) + self._doubt(hit, near, has_toll)
+
+    def _doubt(self, hit: Hit, near: range, has_toll: bool) -> float:
+        is_violent = self.reading.has("assailants", near)
+        figure = _FIGURE_OF_SPEECH * (0.3 if is_violent else 1) if not has_toll and self._is_figurative(hit) else 0
+        is_grounded = self._has_casualties or hit.type in CIVIL  # a protest may well be about football or prices
+        return figure + self._strangeness * (0.3 if is_grounded else 0.7 if is_violent else 1)
 
     def _has_sign(self, hit: Hit, near: range) -> bool:
-        is_loose = hit.is_weak and hit.type in {"shelling", "accident", "strike", "bombing"}
-        window = self.reading.around(hit.tokens, 14, 10) if is_loose else near
-        return any(
-            hit.type in types and tokens.start not in hit.tokens for tokens, types in self.reading.signs.within(window)
-        )
+        window = self.reading.around(hit.tokens, 14, 10) if hit.is_weak and hit.type in _CLOSE_SIGNS else near
+        signs = self.reading.signs.within(window)
+        return any(hit.type in types and tokens.start not in hit.tokens for tokens, types in signs)
 
     def _is_part_of_a_name(self, hit: Hit) -> bool:
-        """ "the Fire Department", "Mr Rob Jones"."""
-        text, first, stop = self.reading.text, hit.tokens.start, hit.tokens.stop
-        sentence = text.sentence_around(first)
-        if not (text.cased and text.capitalised(first)) or first == sentence.start or hit.type == "natural disaster":
+        """As in "the Fire Department" and "Mr Rob Jones", but not in a heading that capitalises every word."""
+        text, first, stop = self.text, hit.tokens.start, hit.tokens.stop
+        opening = text.sentence_around(first).start
+        if not (text.cased and text.capitalised(stop - 1)) or first == opening or hit.type == "natural disaster":
             return False
-        is_title_case = sum(map(text.capitalised, self.reading.around(hit.tokens, 5, 5))) > 0.6 * len(
-            self.reading.around(hit.tokens, 5, 5)
-        )
-        return (
-            not is_title_case
-            and text.word(first - 1).isalpha()
-            and (text.capitalised(stop) or text.capitalised(first - 1))
-        )
+        words = [index for index in self.reading.around(hit.tokens, 5, 5) if text.words[index].isalpha()]
+        is_title_case = sum(map(text.capitalised, words)) > 0.65 * len(words)
+        return not is_title_case and (text.capitalised(stop) or (first - 1 > opening and text.capitalised(first - 1)))
 
     def _is_figurative(self, hit: Hit) -> bool:
         """Whether its subject or object is something that cannot burn or bleed: "prices exploded"."""
         reading, first, stop = self.reading, hit.tokens.start, hit.tokens.stop
-        if hit.type in {"protest", "strike", "riot"}:  # these are always about prices and policies
-            return reading.has("figurative", range(max(first - 1, 0), first))
         subject = reading.skip_back(first, "adverbs", "passive")
+        if hit.type in CIVIL:
+            is_transitive = hit.is_weak and reading.starts(
+                "figurative", reading.skip(stop, "articles")
+            )  # "struck a deal"
+            return is_transitive or reading.precedes("metaphor", first)
+        is_wordy = hit.type in {"attack", "clash"} and hit.kind == "verb" and not is_passive(reading, hit)
+        if reading.precedes("metaphor", first) or (is_wordy and reading.precedes("prominent", subject)):
+            return True
         window = reading.around(range(subject, stop), 2 if hit.kind == "verb" else 1, 4)
-        for noun in reading.found("figurative", window):
-            between = range(stop, noun.start)
-            is_blocked = any(reading.has(name, between) for name in ("things", "people", "clause")) or reading.sites(
-                between
-            )
-            if noun.start not in hit.tokens and not is_blocked and not reading.starts("things", noun.stop):
-                return True
-        return False
+        return any(self._is_argument(noun, hit) for noun in reading.found("figurative", window))
 
-    def _is_quoted(self, hit: Hit) -> bool:
-        before = self.reading.text.before(hit.tokens.start, _NEAR)
-        return before.count('"') % 2 == 1
+    def _is_argument(self, noun: range, hit: Hit) -> bool:
+        reading, between = self.reading, range(hit.tokens.stop, noun.start)
+        is_blocked = reading.has_any(between, "things", "people", "clause") or reading.sites(between)
+        is_modifier = reading.has_any(range(noun.stop, noun.stop + 1), *_CONCRETE)  # "government troops"
+        is_attached = (
+            reading.precedes("of", reading.skip_back(noun.start, "definite")) and noun.start < hit.tokens.start
+        )
+        return noun.start not in hit.tokens and not (is_blocked or is_modifier or is_attached)
+
+    def _has_abstract_object(self, hit: Hit) -> bool:
+        """Whether what it acts on is an everyday noun that no list knows: "shelled peas", "an explosion of ideas"."""
+        reading, stop = self.reading, hit.tokens.stop
+        if hit.type in CIVIL or (hit.kind == "noun" and not reading.starts("of", stop)):
+            return False
+        noun = reading.skip(stop, "of", "articles", "definite")
+        word, rest = self.text.word(noun), reading.around(range(stop - 1, noun), 0, 2)
+        is_plain = word.isalpha() and word not in reading.phrases("function words") and noun in rest
+        return is_plain and not (
+            reading.places.within(rest)
+            or reading.dates.within(rest)
+            or (self.text.cased and self.text.capitalised(noun))
+        )
 
     @cached_property
-    def _has_evidence(self) -> bool:
+    def _opens_as_news(self) -> bool:
+        lead = self.text.sentences[0]
+        return bool(self.reading.dates.within(lead) and self.reading.sites(lead))
+
+    @cached_property
+    def _has_officials(self) -> bool:
         return self.reading.has("evidence", self.reading.everything)
 
     @cached_property
@@ -111,9 +142,6 @@ class Judge:
     @cached_property
     def _strangeness(self) -> float:
         """How much of the text is about sport, science, fiction or money, where these words mean other things."""
-        reading = self.reading
-        words = {
-            reading.text.words[tokens.start].removesuffix("s")
-            for tokens in reading.found("other fields", reading.everything)
-        }
-        return min(1.3 * len(words) * min(60 / len(reading.everything), 1) ** 0.7, 4)
+        found = self.reading.found("other fields", self.reading.everything)
+        words = {self.text.words[tokens.start].removesuffix("s") for tokens in found}
+        return max(_OTHER_FIELD * len(words) * min(60 / len(self.text.words), 1) ** 0.7, -4)

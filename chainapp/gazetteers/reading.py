@@ -10,9 +10,9 @@ from chainapp.events import DateRange, Place
 from chainapp.gazetteers.triggers import signs
 from chainapp.places.mentions import Mention, find_places
 from chainapp.text.dates import find_dates, own_day
-from chainapp.text.lexicon import listed
 from chainapp.text.tokens import Text
 from chainapp.text.tolls import TollMention, find_tolls
+from chainapp.text.wording import Wording
 
 T = TypeVar("T")
 _RECENT = timedelta(days=45)
@@ -30,9 +30,10 @@ class Positioned(Generic[T]):
         return [item for _, item in self._items[first:stop]]
 
 
-class Reading:
+class Reading(Wording):
     def __init__(self, text: Text, language: str, published: date | None, aliases: Mapping[str, Place]) -> None:
-        self.text, self.language, self.published, self.aliases = text, language, published, aliases
+        super().__init__(text, language)
+        self.published, self.aliases = published, aliases
         self.everything = range(len(text.words))
 
     @cached_property
@@ -77,54 +78,25 @@ class Reading:
     def is_ahead(self, when: DateRange) -> bool:
         return bool(self.today and when.start and when.start > self.today + timedelta(days=1))
 
-    def has(self, name: str, tokens: range) -> bool:
-        """Whether a phrase of the list starts among the tokens."""
-        return listed(name, self.language).occur_in(self.text, tokens)
-
-    def starts(self, name: str, index: int) -> bool:
-        return listed(name, self.language).at(self.text, index) is not None
-
-    def precedes(self, name: str, index: int) -> bool:
-        return listed(name, self.language).ending_at(self.text, index) is not None
-
-    def found(self, name: str, tokens: range) -> list[range]:
-        return [found for found, _ in listed(name, self.language).find(self.text, tokens)]
-
-    def skip_back(self, index: int, *names: str) -> int:
-        """Where the run of phrases from these lists that ends before the token begins."""
-        floor = max(self.text.sentence_around(index).start, index - 10)
-        while index > floor:
-            leads = [
-                lead.start for name in names if (lead := listed(name, self.language).ending_at(self.text, index, 3))
-            ]
-            if not leads:
-                break
-            index = min(leads)
-        return index
-
-    def around(self, tokens: range, before: int, after: int) -> range:
-        """The tokens with some on either side, inside their sentence."""
+    def is_heading(self, tokens: range) -> bool:
         sentence = self.text.sentence_around(tokens.start)
-        return range(max(tokens.start - before, sentence.start), min(tokens.stop + after, sentence.stop))
-
-    def is_heading(self, sentence: range) -> bool:
         is_unfinished = self.text.words[sentence[-1]] not in ".!?\"')"
         return is_unfinished and self.text.sentence_of[sentence.start] < 2 and sentence.stop < len(self.text.words)
 
     def _dates_a_statement(self, tokens: range) -> bool:
-        before = range(self.around(tokens, 4, 0).start, tokens.start)
-        if verbs := self.found("speech", before):
-            between = self.text.words[verbs[-1].stop : tokens.start]
-            if all(
-                word in {"on", "late", "early", "reporters", "afp", "reuters", "ce", "le", "el", "este"}
-                for word in between
-            ):
-                # In "police said Monday's attack..." and "clashes were reported on Monday" it is the event's.
-                return self.text.word(tokens.stop) != "'" and not self.precedes("passive", verbs[-1].start)
-        return self.language == "en" and self.text.word(tokens.stop) in {
-            "said",
-            "told",
-            "announced",
-            "confirmed",
-            "condemned",
-        }
+        text = self.text
+        if text.before(tokens.start, 2) == ["as", "of"]:
+            return True
+        if self.language == "en" and self.starts("speech", tokens.stop) and not self.starts("according", tokens.stop):
+            return True
+        verb = self.phrases("speech").ending_at(text, self.skip_back(tokens.start, "before a date"))
+        # In "police said Monday's attack..." and "clashes were reported on Monday", the day is the event's.
+        return bool(
+            verb and text.word(tokens.stop) != "'" and not self.is_passive(verb.start) and not self._is_participle(verb)
+        )
+
+    def _is_participle(self, verb: range) -> bool:
+        """As in "un incendio declarado el lunes"."""
+        return self.text.words[verb.start].endswith(("ado", "ada", "ados", "adas")) and self.text.word(
+            verb.start - 1
+        ) not in {"ha", "han"}

@@ -1,53 +1,79 @@
 """Where and when a clause sets its event."""
 
+from typing import NamedTuple, Self
+
 from chainapp.events import DateRange, Place
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.reading import Reading
 from chainapp.places.mentions import Mention
 from chainapp.text.tokens import key_of
 
-_FINENESS = {"exact": 2.0, "town": 2.0, "near": 2.0, None: 1.6, "province": 1.0, "country": 0.0}
 _SAME_SPOT = 0.15  # degrees
+_ROLE_WEIGHTS = {"site": 1.5, "qualifier": 0.5}
+
+
+class Setting(NamedTuple):
+    date: DateRange | None = None
+    place: Mention | None = None
+
+    @classmethod
+    def of(cls, reading: Reading, clause: Clause) -> Self:
+        return cls(next(iter(dates_of(reading, clause)), None), next(iter(places_of(reading, clause)), None))
+
+    def is_other_day(self, other: Self) -> bool:
+        return bool(self.date and other.date and not overlap(self.date, other.date))
+
+    def is_other_area(self, other: Self) -> bool:
+        if not (self.place and other.place and min(self.place.score, other.place.score) > 0.6):
+            return False
+        return not is_same_area(self.place.place, other.place.place)
+
+    def is_other_town(self, other: Self) -> bool:
+        """Even one close by, or one that the index lacks."""
+        if not (self.place and other.place and self.place.role == "site"):
+            return False
+        return self.place.is_town and other.place.is_town and not self.is_same_place(other)
+
+    def is_same_place(self, other: Self) -> bool:
+        return bool(self.place and other.place and self.place.place.name == other.place.place.name)
 
 
 def dates_of(reading: Reading, clause: Clause) -> list[DateRange]:
     """The likeliest first."""
-    anchor = clause.trigger.tokens.start if clause.hits else clause.tokens.start
     dates = [when for when in reading.dates.within(clause.tokens) if not reading.is_ahead(when)]
-    return sorted(dates, key=lambda when: abs(reading.tokens_of(when).start - anchor) + 30 * reading.is_long(when))
+    return sorted(dates, key=lambda when: (reading.is_long(when), abs(reading.tokens_of(when).start - clause.anchor)))
 
 
 def places_of(reading: Reading, clause: Clause) -> list[Mention]:
     """The likeliest first. Where someone came from, was taken or spoke is left out."""
-    anchor = clause.trigger.tokens.start if clause.hits else clause.tokens.start
+    anchor = clause.anchor
 
     def fit(mention: Mention) -> float:
-        role = {"site": 1.5, "qualifier": 0.5}.get(mention.role, 0)
-        return role + fineness(mention) + 2 * mention.score - min(abs(mention.tokens.start - anchor), 40) / 25
+        distance = min(abs(mention.tokens.start - anchor), 40) / 25
+        return _ROLE_WEIGHTS.get(mention.role, 0) + fineness(mention) + 2 * mention.score - distance
 
-    return sorted((found for found in reading.sites(clause.tokens) if _is_scene(reading, found)), key=fit, reverse=True)
-
-
-def fineness(mention: Mention) -> float:
-    """An unknown hamlet is placed only roughly, but it is still the finest that the text gives."""
-    return 2.0 if mention.is_qualified and mention.role != "qualifier" else _FINENESS[mention.place.precision]
+    scenes = [mention for mention in reading.sites(clause.tokens) if _is_scene(reading, mention, clause)]
+    return sorted(scenes, key=fit, reverse=True)
 
 
-def _is_scene(reading: Reading, mention: Mention) -> bool:
+def fineness(mention: Mention) -> int:
+    return 2 if mention.is_town else 1 if mention.place.precision == "province" else 0
+
+
+def _is_scene(reading: Reading, mention: Mention, clause: Clause) -> bool:
     first, stop = mention.tokens.start, mention.tokens.stop
+    before = range(max(first - 4, 0), first)
     if reading.precedes("elsewhere", first) and not reading.precedes("near", first):
-        return (
-            mention.place.precision != "country"
-            and reading.text.word(first - 1) == "from"
-            and reading.has("things", range(max(first - 3, 0), first))
+        is_kidnapped_from = (
+            clause.type == "kidnapping" and mention.is_town and not reading.precedes("people", first - 1)
         )
-    is_speaker = reading.starts("speech", stop) and reading.text.word(stop) not in {"according", "selon", "segun"}
-    is_actor = (
-        mention.place.precision == "country"
-        and mention.role == "other"
-        and (reading.text.word(stop) == "'" or reading.starts("forces", stop))
-    )
-    return not (is_speaker or is_actor)
+        return is_kidnapped_from
+    if not clause.hits and reading.has("care", before):
+        return False
+    is_country = mention.place.precision == "country" and mention.role == "other"
+    is_actor = is_country and (reading.text.word(stop) == "'" or first < clause.anchor <= stop + 1)
+    is_source = reading.starts("speech", stop) and not reading.starts("according", stop)
+    return not (is_actor or is_source)
 
 
 def is_same_area(one: Place, other: Place) -> bool:
@@ -59,9 +85,10 @@ def is_same_area(one: Place, other: Place) -> bool:
         return False
     if one.lat is None or other.lat is None or one.lon is None or other.lon is None:
         return True
-    is_wide = {one.precision, other.precision} & {"country", "province"}
-    is_close = abs(one.lat - other.lat) + abs(one.lon - other.lon) < _SAME_SPOT
-    return is_close or "country" in is_wide or (bool(is_wide) and one.precision != other.precision)
+    precisions = {one.precision, other.precision}
+    if "country" in precisions or ("province" in precisions and len(precisions) > 1):
+        return True
+    return abs(one.lat - other.lat) + abs(one.lon - other.lon) < _SAME_SPOT
 
 
 def overlap(one: DateRange, other: DateRange) -> bool:

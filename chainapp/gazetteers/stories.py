@@ -5,23 +5,31 @@ from dataclasses import dataclass, field
 
 from chainapp.events import DateRange
 from chainapp.gazetteers.clauses import Clause
-from chainapp.gazetteers.kinship import HARMLESS, common_type
-from chainapp.gazetteers.modality import Status, is_definite, is_finite
+from chainapp.gazetteers.grammar import is_definite, is_finite
+from chainapp.gazetteers.kinship import CIVIL, HARMLESS, common_type
+from chainapp.gazetteers.modality import Status
+from chainapp.gazetteers.plausibility import LIKELY
 from chainapp.gazetteers.reading import Reading
-from chainapp.gazetteers.setting import dates_of, fineness, is_same_area, overlap, places_of
-from chainapp.places.mentions import Mention
+from chainapp.gazetteers.setting import Setting, fineness, is_same_area, overlap
+from chainapp.text.numbers import number_at
 
 _REMEMBERED = 6  # how many of the latest stories a clause may still belong to
+_OPENING = 3  # sentences
 
 
-@dataclass
+@dataclass(eq=False)
 class Story:
     type: str
     clauses: list[Clause] = field(default_factory=list)
-    date: DateRange | None = None
-    place: Mention | None = None
+    setting: Setting = field(default_factory=Setting)
     is_heading: bool = False  # only a heading has told of it so far, and the body may correct that
-    sibling: "Story | None" = None  # the one whose date and place it shares, unless it has its own
+    previous: "Story | None" = None  # the one told just before, whose day and place it may share
+    counts: set[int | None] = field(default_factory=set)  # the tolls told of it
+
+    @property
+    def told(self) -> list[Clause]:
+        """The clauses with triggers."""
+        return [clause for clause in self.clauses if clause.hits]
 
 
 def stories_of(reading: Reading, clauses: Iterable[Clause]) -> list[Story]:
@@ -33,168 +41,161 @@ def stories_of(reading: Reading, clauses: Iterable[Clause]) -> list[Story]:
 
 class _Teller:
     def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+        self.reading, self.text = reading, reading.text
         self.stories: list[Story] = []
-        self.current: Story | None = None
+        self.recent: list[Story] = []  # the one last told of comes first
         self.waiting: list[Clause] = []  # those before the first event, such as "Three people died on Monday."
         self.is_dismissed = False  # the text opened by denying or recalling an event
 
     def take(self, clause: Clause) -> None:
-        reading = self.reading
-        dates, places = dates_of(reading, clause), places_of(reading, clause)
-        date, place = next(iter(dates), None), next(iter(places), None)
+        is_opening = self.text.sentence_of[clause.tokens.start] < _OPENING
         if clause.status is not Status.REAL:
-            self.is_dismissed = self.is_dismissed or (
-                not self.stories and reading.text.sentence_of[clause.tokens.start] < 2
-            )
+            self.is_dismissed |= not self.stories and self.text.sentence_of[clause.tokens.start] < 2
             return
-        if self._is_background(clause, date):
+        if not (clause.hits or self.stories or is_opening):
             return
-        if story := self._story_for(clause, date, place):
-            self._add(story, clause, date, place)
-        elif not self.stories and not clause.hits:
-            self.waiting = [*self.waiting[-2:], clause]
+        setting = Setting.of(self.reading, clause)
+        if self._is_background(clause, setting.date):
+            return
+        if story := self._story_for(clause, setting):
+            self._add(story, clause, setting)
+        elif not self.stories and is_opening:
+            self.waiting.append(Clause(clause.tokens))
 
     def _is_background(self, clause: Clause, date: DateRange | None) -> bool:
         reading = self.reading
+        is_history = bool(date and reading.today and (reading.today - date.end).days > 365)
         if not self.stories:
-            return self.is_dismissed and not (
-                date and not reading.is_old(date) and any(is_finite(reading, hit) for hit in clause.hits)
+            is_news = self._is_stated(clause) and (
+                bool(date and not reading.is_old(date)) or bool(reading.casualties(clause.tokens))
             )
-        first = self.stories[0].date
-        if date and first and overlap(date, first) and not reading.is_long(date):
-            return False
-        if date and reading.today and reading.is_old(date):
-            return not (self.stories[0].is_heading or (first and reading.is_old(first) and not reading.is_long(date)))
-        if date and first and (first.end - date.end).days > 3 and not clause.hits:
+            is_late = self.text.sentence_of[clause.tokens.start] > 1
+            return (is_history and is_late) or (self.is_dismissed and not is_news)
+        first = self.stories[0]
+        if not clause.hits and reading.has_any(clause.tokens, "in general", "looking back"):
             return True
-        is_vague = bool(date and date.start and (date.end - date.start).days > 5 and first and date.end < first.end)
-        is_general = not clause.hits and (
-            reading.has("in general", clause.tokens) or reading.has("looking back", clause.tokens)
-        )
-        return (
-            (is_vague and not reading.has("new event", clause.tokens))
-            or is_general
-            or bool(date and reading.is_long(date) and first)
-        )
+        if date and not first.setting.date:
+            return reading.today is not None and reading.is_old(date) and (is_history or not first.is_heading)
+        return bool(date and first.setting.date and self._is_before(clause, date, first.setting.date))
 
-    def _story_for(self, clause: Clause, date: DateRange | None, place: Mention | None) -> Story | None:
+    def _is_before(self, clause: Clause, date: DateRange, lead: DateRange) -> bool:
+        """Whether a date sets the clause in the past of the first event."""
+        reading = self.reading
+        if reading.is_long(date) or overlap(date, lead):
+            return reading.is_long(date) and date != lead
+        if reading.is_old(date):
+            return not reading.is_old(lead)
+        is_vague = bool(date.start and (date.end - date.start).days > 5)
+        days_earlier = (lead.end - date.end).days
+        return days_earlier > (0 if is_vague else 10 if clause.hits else 3) and not self._is_set_off(clause)
+
+    def _story_for(self, clause: Clause, setting: Setting) -> Story | None:
         if not clause.hits:
-            return self._followed_up(clause, date, place)
-        related = [story for story in reversed(self.stories[-_REMEMBERED:]) if self._may_describe(story, clause)]
-        related.sort(
-            key=lambda story: (story.type != clause.type and clause.type != "attack", story is not self.current)
-        )
-        if same := next((story for story in related if not self._is_another(story, clause, date, place)), None):
+            return self._followed_up(clause, setting)
+        related = [story for story in self.recent if self._may_describe(story, clause)]
+        related.sort(key=lambda story: clause.type not in {story.type, "attack"})
+        if same := next((story for story in related if not self._is_another(story, clause, setting)), None):
             return same
-        if clause.is_likely and self._can_open(clause, date, place):
+        if clause.odds > LIKELY and self._can_open(clause, setting):
             return self._open(clause)
-        return None if related else self._followed_up(clause, date, place)
+        return None if related else self._followed_up(clause, setting)
 
     def _may_describe(self, story: Story, clause: Clause) -> bool:
-        return bool(common_type(story.type, clause.type)) or (
-            clause.type == "attack" and clause.trigger.is_weak and story.type not in HARMLESS
-        )
+        is_mere_harm = clause.type == "attack" and clause.trigger.is_weak  # "it killed five"
+        return bool(common_type(story.type, clause.type)) or (is_mere_harm and story.type not in HARMLESS)
 
-    def _followed_up(self, clause: Clause, date: DateRange | None, place: Mention | None) -> Story | None:
+    def _followed_up(self, clause: Clause, setting: Setting) -> Story | None:
         """The story that a sentence with no event of its own adds to."""
-        recent = [*filter(None, [self.current]), *reversed(self.stories[-_REMEMBERED:])]
-        if self.reading.tolls.within(clause.tokens):
-            recent = [story for story in recent if story.type not in HARMLESS]
-        if place and (
-            there := [story for story in recent if story.place and story.place.place.name == place.place.name]
-        ):
+        has_toll = bool(self.reading.tolls.within(clause.tokens))
+        stories = [story for story in self.recent if not (has_toll and story.type in HARMLESS)]
+        if there := [story for story in stories if setting.is_same_place(story.setting)]:
             return there[0]
-        story = next(iter(recent), None)
-        if (
-            story
-            and self.reading.casualties(clause.tokens)
-            and self._is_elsewhere(story, place)
-            and self.reading.has("new event", clause.tokens)
-        ):
-            return None
-        return story
+        is_apart = bool(stories) and has_toll and setting.is_other_area(stories[0].setting) and self._is_set_off(clause)
+        return stories[0] if stories and not is_apart else None
 
-    def _is_elsewhere(self, story: Story, place: Mention | None) -> bool:
-        return bool(place and story.place and place.role == "site" and not is_same_area(place.place, story.place.place))
-
-    def _is_another(self, story: Story, clause: Clause, date: DateRange | None, place: Mention | None) -> bool:
-        reading = self.reading
-        is_marked = reading.has(
-            "new event", range(reading.text.sentence_around(clause.tokens.start).start, clause.trigger.tokens.start)
-        )
-        is_other_day = bool(date and story.date and not overlap(date, story.date))
-        is_other_place = bool(place and story.place and not is_same_area(place.place, story.place.place))
+    def _is_another(self, story: Story, clause: Clause, setting: Setting) -> bool:
+        known, is_set_off = story.setting, self._is_set_off(clause)
+        if clause.is_parallel:
+            return not setting.is_same_place(known)
         if story.is_heading:
-            return is_other_place and bool(place and story.place and place.place.country != story.place.place.country)
-        if is_definite(reading, clause.hits[0]) and not is_marked:
-            return is_other_place and self._has_story_at(place)
-        is_new_town = bool(
-            place
-            and story.place
-            and place.role == "site"
-            and fineness(place) >= 1.6
-            and fineness(story.place) >= 1.6
-            and place.place.name != story.place.place.name
+            return bool(setting.place and known.place and setting.is_other_area(known)) and is_set_off
+        is_elsewhere = setting.is_other_area(known)
+        if is_definite(self.reading, clause.hits[0]) and not is_set_off:
+            return is_elsewhere and any(setting.is_same_place(other.setting) for other in self.recent)
+        counts = {toll.count for toll in self.reading.casualties(clause.tokens) if toll.is_firm}
+        if (
+            counts
+            and counts <= story.counts
+            and not (is_set_off or (is_elsewhere and (setting.date or self._is_near_start(story, clause))))
+        ):
+            return False  # the same toll, told again
+        is_new_type = clause.type != story.type and "attack" not in {clause.type, story.type}
+        is_new_town = setting.is_other_town(known)
+        if is_set_off and (is_new_town or setting.date or is_new_type or self.reading.has("apart", clause.tokens)):
+            return True
+        return (
+            is_elsewhere
+            or setting.is_other_day(known)
+            or (
+                is_new_town
+                and (is_new_type or bool(counts and story.counts))
+                and self._is_stated(clause)
+                and bool(setting.date or counts)
+            )
         )
-        is_new_type = (
-            clause.type != story.type and "attack" not in {clause.type, story.type} and not clause.trigger.is_weak
-        )
-        is_set_off = is_marked and (
-            is_new_town
-            or bool(date)
-            or is_new_type
-            or reading.text.words[clause.tokens.start].startswith(("separat", "elsewhere"))
-        )
-        return is_other_day or is_other_place or is_set_off or (is_new_town and bool(date) and is_new_type)
 
-    def _has_story_at(self, place: Mention | None) -> bool:
-        return any(place and s.place and s.place.place.name == place.place.name for s in self.stories[-_REMEMBERED:])
+    def _is_near_start(self, story: Story, clause: Clause) -> bool:
+        return self.text.sentence_of[clause.tokens.start] - self.text.sentence_of[story.clauses[0].tokens.start] <= 1
 
-    def _can_open(self, clause: Clause, date: DateRange | None, place: Mention | None) -> bool:
+    def _is_set_off(self, clause: Clause) -> bool:
+        """By "separately", "another" and the like."""
+        opening = max(self.text.sentence_around(clause.tokens.start).start, clause.anchor - 15)
+        return self.reading.has("new event", range(opening, clause.anchor if clause.hits else opening + 6))
+
+    def _is_stated(self, clause: Clause) -> bool:
+        is_counted = clause.type == "arrest" and number_at(self.text, clause.anchor - 1, self.reading.language)
+        return bool(is_counted) or any(is_finite(self.reading, hit) for hit in clause.hits)
+
+    def _can_open(self, clause: Clause, setting: Setting) -> bool:
         """After the first event, a trigger needs more than a passing mention to be a second."""
         if not self.stories:
             return True
         reading = self.reading
-        is_stated = any(is_finite(reading, hit) for hit in clause.hits)
-        is_earlier = reading.has("earlier", reading.around(clause.hits[0].tokens, 3, 0))
-        facts = bool(date) + bool(place and place.role == "site") + bool(reading.casualties(clause.tokens))
+        is_sited = bool(setting.place and setting.place.role == "site")
+        facts = bool(setting.date) + is_sited + bool(reading.casualties(clause.tokens)) + self._is_set_off(clause)
         if self.stories[-1].is_heading and facts:
             return True
-        if clause.trigger.is_weak or is_earlier or is_definite(reading, clause.hits[0]):
-            return facts >= 2 or (facts == 1 and is_stated and not is_earlier and not self._follows_from(clause))
-        return facts >= 1 or (is_stated and not self._follows_from(clause))
-
-    def _follows_from(self, clause: Clause) -> bool:
-        return clause.type not in {"arrest", "protest", "kidnapping", "riot", "strike"}
+        if reading.has("earlier", reading.around(clause.hits[0].tokens, 3, 0)):  # "he had survived an ambush"
+            return facts >= 2
+        # An arrest or a protest that follows an event is told without a day or a place of its own.
+        is_sequel = clause.type in CIVIL | {"kidnapping"} and self._is_stated(clause)
+        is_slight = clause.trigger.is_weak or is_definite(reading, clause.hits[0])
+        return is_sequel or facts >= (2 if is_slight else 1)
 
     def _open(self, clause: Clause) -> Story:
-        reading, previous = self.reading, self.current
-        story = Story(clause.type, is_heading=reading.is_heading(reading.text.sentence_around(clause.tokens.start)))
-        story.sibling = previous
-        for earlier in self.waiting:
-            if reading.tolls.within(earlier.tokens) or reading.is_heading(earlier.tokens):
-                story.clauses.append(earlier)
-        self.waiting = []
+        story = Story(clause.type, self.waiting, is_heading=self.reading.is_heading(clause.tokens))
+        story.previous, self.waiting = next(iter(self.recent), None), []
         self.stories.append(story)
         return story
 
-    def _add(self, story: Story, clause: Clause, date: DateRange | None, place: Mention | None) -> None:
-        is_body = story.is_heading and not self.reading.is_heading(
-            self.reading.text.sentence_around(clause.tokens.start)
-        )
+    def _add(self, story: Story, clause: Clause, setting: Setting) -> None:
         story.clauses.append(clause)
-        self.current = story
+        story.counts.update(toll.count for toll in self.reading.casualties(clause.tokens))
+        self.recent = [story, *(other for other in self.recent if other is not story)][:_REMEMBERED]
         if not clause.hits:
             return
-        if (clause.odds > 0 and not clause.trigger.is_weak) or story.type == "attack":
+        if story.type == "attack" or (clause.odds > LIKELY and not clause.trigger.is_weak):
             story.type = common_type(story.type, clause.type) or story.type
-        if date and (not story.date or is_body):
-            story.date = date
-        if place and (not story.place or self._is_finer(place, story.place, is_body)):
-            story.place = place
-        story.is_heading = story.is_heading and not is_body
+        is_body = story.is_heading and not self.reading.is_heading(clause.tokens)
+        story.setting = _refined(story.setting, setting, is_body)
+        story.is_heading &= not is_body
 
-    def _is_finer(self, place: Mention, known: Mention, is_body: bool) -> bool:
-        margin = -0.1 if is_body else 0.5
-        return fineness(place) > fineness(known) + margin and (is_body or is_same_area(place.place, known.place))
+
+def _refined(known: Setting, new: Setting, overrules: bool) -> Setting:
+    """What was said first stands, unless a heading said it or the new place lies inside it."""
+    date = (new.date or known.date) if overrules else (known.date or new.date)
+    if not (known.place and new.place):
+        return Setting(date, known.place or new.place)
+    gain = fineness(new.place) - fineness(known.place)
+    is_better = gain >= 0 if overrules else gain > 0 and is_same_area(new.place.place, known.place.place)
+    return Setting(date, new.place if is_better else known.place)

@@ -1,6 +1,7 @@
 """One place of the index."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from chainapp.text.lexicon import read_lists
 
 DATA = Path(__file__).parent / "data"
 Kind = Literal["town", "district", "province", "country"]  # a district is an area whose towns are not known
+WELL_KNOWN, FAMOUS = 4.6, 5.6  # prominence
 _DEPTH = {"country": 0, "province": 1, "district": 2, "town": 3}
 
 
@@ -42,6 +44,14 @@ class Entry(NamedTuple):
         if self.country != other.country or _DEPTH[self.kind] >= _DEPTH[other.kind]:
             return False
         return not self.province or self.province == other.province
+
+    def seat_among(self, namesakes: Iterable["Entry"]) -> "Entry":
+        """The town that a province is named after, which is what the bare name mostly means. Or else itself."""
+        if self.kind in {"town", "country"}:
+            return self
+        smallest = min(self.population / 200, 20_000)
+        towns = (town for town in namesakes if town.kind == "town" and self.may_contain(town))
+        return next((town for town in towns if town.population > (smallest if town.is_main_name else 50_000)), self)
 
     def as_place(self) -> Place:
         precision: Precision = "province" if self.kind == "district" else self.kind

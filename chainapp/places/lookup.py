@@ -1,12 +1,16 @@
 """Places as people type and read them."""
 
+from collections.abc import Sequence
+
 from chainapp.events import Place
+from chainapp.places.context import somewhere_in
 from chainapp.places.countries import country_name
-from chainapp.places.entry import Entry
+from chainapp.places.entry import WELL_KNOWN, Entry
 from chainapp.places.index import named, starting_with
 from chainapp.text.tokens import key_of
 
 _AREA = " (area)"  # tells a province from the town that it is named after
+_MOST_AREAS = 4
 
 
 def country_code(name: str) -> str | None:
@@ -15,28 +19,23 @@ def country_code(name: str) -> str | None:
 
 
 def label(place: Place) -> str:
-    """ "Tripoli, North Lebanon, Lebanon", which `resolve` reads back."""
+    """As in "Tripoli, North Lebanon, Lebanon", which `resolve` reads back."""
     country = country_name(place.country)
-    name = place.name + _AREA * (place.precision == "province")
-    parts = [name, *place.within, country if country != place.name or place.precision != "country" else ""]
-    return ", ".join(filter(None, parts))
+    if place.precision == "country" and place.name == country:
+        return country
+    name = place.name + _AREA * (place.precision == "province" and not place.within)
+    return ", ".join(filter(None, [name, *place.within, country]))
 
 
 def resolve(wording: str) -> Place | None:
     """A name, then any areas around it after commas. A name that the index lacks keeps the area that is given."""
-    name, *areas = [part.strip() for part in wording.split(",") if key_of(part)] or [""]
+    name, *areas = [part.strip() for part in wording.split(",") if key_of(part)][: 1 + _MOST_AREAS] or [""]
     is_area, name = name.endswith(_AREA), name.removesuffix(_AREA)
-    entries = [
-        entry for entry in _within(named(key_of(name)), areas) if not (is_area and entry.kind in {"town", "country"})
-    ]
-    if entries:
-        towns = [entry for entry in entries if entry.kind == "town" and entry.is_main_name]
-        is_seat = entries[0].kind != "country" and towns and entries[0].may_contain(towns[0])
-        return (towns[0] if is_seat else entries[0]).as_place()
-    if not areas or not (around := resolve(", ".join(areas[:4]))):
-        return None
-    within = () if around.precision == "country" else (around.name, *around.within)
-    return around.but(name=name, within=within, precision="near" if around.precision == "town" else around.precision)
+    entries = [entry for entry in named(key_of(name)) if not (is_area and entry.kind in {"town", "country"})]
+    if entries := _within(entries, areas):
+        return entries[0].seat_among(entries).as_place()
+    around = resolve(", ".join(areas)) if areas else None
+    return around and somewhere_in(around).but(name=name)
 
 
 def complete(prefix: str, limit: int = 8) -> list[Place]:
@@ -45,19 +44,18 @@ def complete(prefix: str, limit: int = 8) -> list[Place]:
     key, area = key_of(name), key_of(area)
     if len(key) < 2:
         return []
-    exact = [entry for entry in named(key) if comma or entry.prominence > 5]
-    entries = exact if comma else (*exact[: limit // 2], *starting_with(key, 5 * limit))
+    exact = [entry for entry in named(key) if comma or entry.is_main_name or entry.prominence > WELL_KNOWN]
+    entries = exact if comma else [*exact[: limit // 2], *starting_with(key, 5 * limit)]
     places = dict.fromkeys(entry.as_place() for entry in entries)
     return [place for place in places if f" {area}" in f" {key_of(label(place).partition(',')[2])}"][:limit]
 
 
-def _within(entries: tuple[Entry, ...], areas: list[str]) -> list[Entry]:
-    fitting = list(entries)
+def _within(entries: list[Entry], areas: Sequence[str]) -> list[Entry]:
     for key in map(key_of, areas):
-        senses = (*named(key), *named(f"us {key.replace(' ', '')}"))
         # An area that the index does not know rules nothing out.
-        fitting = [entry for entry in fitting if not senses or any(_holds(area, entry) for area in senses)]
-    return fitting
+        if senses := (*named(key), *named(f"us {key.replace(' ', '')}")):
+            entries = [entry for entry in entries if any(_holds(area, entry) for area in senses)]
+    return entries
 
 
 def _holds(area: Entry, entry: Entry) -> bool:

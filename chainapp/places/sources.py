@@ -61,7 +61,7 @@ def gather() -> list[Source]:
         by_country[town.country].append(town)
     provinces = list(_provinces(by_province))
     divisions = list(_iso_divisions(provinces, towns))
-    return [*_countries(by_country), *provinces, *divisions, *_regions(), *towns]
+    return [*_countries(by_country), *provinces, *divisions, *_additions(), *towns]
 
 
 def _towns() -> Iterator[Source]:
@@ -161,6 +161,8 @@ def _iso_divisions(provinces: list[Source], towns: list[Source]) -> Iterator[Sou
         yield Source(_bare(division.name), "district", country, province, lat, lon, 50_000, names)
 
 
-def _regions() -> Iterator[Source]:
+def _additions() -> Iterator[Source]:
+    for country, lat, lon, population, name, *aliases in extra_names("towns").values():
+        yield Source(name, "town", country, "", float(lat), float(lon), int(population), set(aliases))
     for country, lat, lon, name, *aliases in extra_names("regions").values():
         yield Source(name, "district", country, "", float(lat), float(lon), 3_000_000, set(aliases))

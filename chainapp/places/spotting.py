@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
-from chainapp.places.entry import Entry, extra_names
+from chainapp.places.entry import Entry
 from chainapp.places.index import begins_a_name, named
-from chainapp.text.lexicon import listed
-from chainapp.text.numbers import NUMBER_WORDS
-from chainapp.text.periods import MONTHS, WEEKDAYS
-from chainapp.text.tokens import Text, key_of, word_set
+from chainapp.places.vocabulary import demonyms, everyday_words, looks_ordinary, neighbours_of_places, never_names
+from chainapp.text.tokens import word_set
+from chainapp.text.wording import Wording
 
 Cue = Literal["at", "near", "towards"]
+Designation = Literal["settlements", "provinces"]
 _CUES: tuple[Cue, ...] = ("near", "at", "towards")
+_DESIGNATIONS: tuple[Designation, ...] = ("provinces", "settlements")
 _INSIDE_NAMES = frozenset("-'.")
 _OPENING_ARTICLES = word_set("el la las los le les al an ad ar as n the")
-_NAME_LINKS = word_set("de del la el al sur")
+_LINKS = word_set("de del al el")
+_PLAIN_CUES = word_set("of de in near en a")
 _LONGEST_NAME = 11  # tokens
-_ORDINARY_ENDINGS = (
-    *("ing", "ed", "ion", "ions", "ly", "ers", "ment", "ments", "ity", "ies", "nce", "ness", "ive", "ous", "ts", "ry"),
-    *("ure", "ful", "ical", "ism", "dad", "ados", "adas", "iones", "miento", "eurs", "ees"),
-)
-_DEMONYM_ENDINGS = ("", "s", "e", "es", "ne", "nes", "a", "as", "os")
+_LONGEST_UNKNOWN_NAME = 7
+_FURTHEST_CUE = 7
 
 
 @dataclass
@@ -30,242 +28,196 @@ class Spot:
     tokens: range
     key: str
     entries: tuple[Entry, ...]  # none for a name that the index lacks
+    reach: range  # with its designation
     cue: Cue | None = None
-    designation: Literal["settlements", "provinces"] | None = None  # as in "the village of X" and "X State"
-    reach: range = range(0)  # with its designation
-    is_doubtful: bool = False  # an everyday word, or part of a longer name
+    designation: Designation | None = None  # as in "the village of X" and "X State"
+    is_everyday: bool = False  # "Reading", "Victoria"
+    is_embedded: bool = False  # in the name of a person, a street or a group
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.is_everyday or self.is_embedded
 
-@cache
-def demonyms() -> dict[str, str]:
-    """The country for each word for a nationality."""
-    return {
-        form: country.upper()
-        for country, words in extra_names("demonyms").items()
-        for word in map(key_of, words)
-        for form in (word, *(word.removesuffix("o") + ending for ending in _DEMONYM_ENDINGS[word.endswith("o") :]))
-    }
-
-
-@cache
-def _everyday_words(language: str | None) -> frozenset[str]:
-    lists = (
-        "people",
-        "assailants",
-        "things",
-        "weapons",
-        "compass",
-        "settlements",
-        "provinces",
-        "group words",
-        "forces",
-    )
-    words = {words[0] for name in (*lists, "titles", "measures") for words in listed(name, language) if len(words) == 1}
-    return frozenset(words | {key_of(word) for words in extra_names("ordinary").values() for word in words})
-
-
-@cache
-def _never_names(language: str | None) -> frozenset[str]:
-    function_words = {words[0] for words in listed("function words", language)}
-    return frozenset({*function_words, *MONTHS, *WEEKDAYS, *NUMBER_WORDS})
-
-
-def looks_ordinary(word: str) -> bool:
-    """Whether it ends as everyday words do, which is all that is left to go on when letter case is lost."""
-    return word.endswith(_ORDINARY_ENDINGS)
+    @property
+    def is_located(self) -> bool:
+        """Whether the wording treats it as a place."""
+        return self.cue in {"at", "near"} or bool(self.designation)
 
 
 class Spotter:
-    def __init__(self, text: Text, language: str | None) -> None:
-        self.text, self.language = text, language
-        self.never_names, self.everyday = _never_names(language), _everyday_words(language)
+    def __init__(self, wording: Wording) -> None:
+        self.wording, self.text = wording, wording.text
+        self.never_names, self.everyday = never_names(wording.language), everyday_words(wording.language)
 
     def spots(self) -> Iterator[Spot]:
-        text, done = self.text, 0
+        done = 0
         for index in self._openings():
             if index < done:
                 continue
             spot = self._state_code(index) or self._known(index)
-            unknown = self._unknown(index) if text.cased or (not spot and self._may_be_cued(index)) else None
-            if unknown and (not spot or (spot.is_doubtful and unknown.tokens.stop > spot.tokens.stop)):
-                spot = unknown
+            if (not spot or spot.is_embedded) and (unknown := self._unknown(index)):
+                spot = unknown if not spot or unknown.tokens.stop > spot.tokens.stop else spot
             if spot:
                 done = spot.tokens.stop
                 yield spot
 
-    def _may_be_cued(self, index: int) -> bool:
-        text = self.text
-        is_prefixed = text.word(index - 1) in {"of", "de", "in", "near", "en", "a"}
-        return (
-            is_prefixed or bool(self._designation_at(index + 1) and text.word(index - 2) == "in")
-        ) and not looks_ordinary(text.words[index])
-
     def _openings(self) -> list[int]:
-        text = self.text
+        text, closed = self.text, self.never_names - _OPENING_ARTICLES
         if text.cased:
             return [index for index, start in enumerate(text.starts) if text.raw[start].isupper()]
-        return [index for index, word in enumerate(text.words) if word.isalpha()]
+        return [index for index, word in enumerate(text.words) if word not in closed and word.isalpha()]
 
     def _state_code(self, index: int) -> Spot | None:
-        """ "Gary, IN" and "Albany, N.Y."."""
-        text = self.text
-        if text.word(index - 1) != "," or len(text.words[index]) > 2 or self.language != "en":
+        """As in "Gary, IN" and "Albany, N.Y."."""
+        text, word = self.text, self.text.words[index]
+        if len(word) > 2 or text.word(index - 1) != "," or self.wording.language != "en":
             return None
-        stop = (
-            index + 3
-            if text.word(index + 1) == "." and len(text.word(index + 2)) == 1 == len(text.words[index])
-            else index + 1
-        )
-        code = "".join(text.words[index:stop:2])
-        if code in self.never_names and not (text.cased and text.raw[text.starts[index] : text.ends[index]].isupper()):
+        is_dotted = len(word) == 1 and text.word(index + 1) == "." and len(text.word(index + 2)) == 1
+        tokens = range(index, index + (3 if is_dotted else 1))
+        code = "".join(text.words[index : tokens.stop : 2])
+        if code in self.never_names and not (text.cased and text.span(index, index + 1).text.isupper()):
             return None
         entries = tuple(entry for entry in named(f"us {code}") if entry.kind == "province")
-        return Spot(range(index, stop), code, entries, reach=range(index, stop), is_doubtful=True) if entries else None
+        return Spot(tokens, code, entries, tokens, is_embedded=True) if entries else None
 
     def _known(self, first: int) -> Spot | None:
-        """The longest name in the index that starts here."""
+        found = self._longest_known(first)
+        if not found or self.wording.end_of("not places", first) >= found[0].stop:
+            return None
+        spot = self._described(*found, named(found[1]))
+        is_country = spot.entries[0].kind == "country"
+        if spot.key in demonyms() and not (is_country or spot.designation == "provinces"):
+            return None
+        is_short = len(spot.key) <= 2 and not is_country
+        spot.is_everyday = is_short or (spot.key in self.everyday and not (is_country and self.text.cased))
+        spot.is_embedded = self._is_embedded(spot)
+        return spot
+
+    def _longest_known(self, first: int) -> tuple[range, str] | None:
         text, key, found = self.text, "", None
         if text.words[first] in self.never_names and text.words[first] not in _OPENING_ARTICLES:
             return None
-        for index in range(first, min(first + _LONGEST_NAME, text.sentence_around(first).stop)):
+        for index in range(first, min(first + _LONGEST_NAME, len(text.words))):
             word = text.words[index]
             if word in _INSIDE_NAMES:
                 continue
-            if not word.isalpha():
+            if not word.isalpha() or text.sentence_of[index] != text.sentence_of[first]:
                 break
             key = f"{key} {word}" if key else word
-            if key not in self.never_names and named(key) and self._is_whole(first, index + 1):
+            if key not in self.never_names and named(key) and self._can_end(first, index, key):
                 found = range(first, index + 1), key
             if not begins_a_name(key):
                 break
-        if not found or listed("not places", self.language).end_of(text, first) >= found[0].stop:
-            return None
-        spot = self._described(found[0], found[1], named(found[1]))
-        if spot.key in demonyms() and spot.entries[0].kind != "country" and not spot.designation:
-            return None
-        spot.is_doubtful = self._is_everyday(spot) or self._is_inside_name(spot)
-        return spot
+        return found
 
-    def _is_whole(self, first: int, stop: int) -> bool:
+    def _can_end(self, first: int, last: int, key: str) -> bool:
         text = self.text
-        if text.words[first] == "the" and stop - first > 1 and not named(" ".join(text.words[first:stop]))[:1]:
-            return False
-        if text.words[first] == "the":
-            return named(" ".join(text.words[first:stop]))[0].is_main_name and text.words[stop - 1] not in self.everyday
-        return not text.cased or text.capitalised(stop - 1) or text.word(stop - 2) in {"-", "'"}
+        if text.words[first] == "the":  # The Hague, but not the dozens of nicknames such as The City
+            return named(key)[0].is_main_name and text.words[last] not in self.everyday
+        return not text.cased or text.capitalised(last) or text.word(last - 1) in _INSIDE_NAMES
 
-    def _is_everyday(self, spot: Spot) -> bool:
-        if spot.entries[0].kind == "country" and self.text.cased:
-            return False
-        return spot.key in self.everyday or (len(spot.key) <= 2 and spot.entries[0].kind != "country")
-
-    def _is_inside_name(self, spot: Spot) -> bool:
-        """Whether it belongs to the name of a person, a street or a group."""
-        text, first, stop = self.text, spot.reach.start, spot.reach.stop
-        if listed("titles", self.language).ending_at(text, first - (text.word(first - 1) == "."), 3):
-            return True
-        if self.language == "en" and listed("not places", "en").at(text, stop) and text.word(stop) != "news":
-            return text.word(stop) not in {"hospital", "hotel", "university"} or text.capitalised(stop)
-        if not text.cased:
-            return False
+    def _is_embedded(self, spot: Spot) -> bool:
+        text, wording, first, stop = self.text, self.wording, spot.reach.start, spot.reach.stop
         sentence = text.sentence_around(first)
-        is_glued = text.word(stop) == "-" and text.starts[stop] == text.ends[stop - 1] and text.capitalised(stop + 1)
-        is_glued = is_glued and text.starts[stop + 1] == text.ends[stop]
-        follows = first - 1 > sentence.start and self._is_proper(first - 1)
-        return is_glued or follows or (stop < sentence.stop and self._is_proper(stop))
+        if wording.precedes("titles", first - (text.word(first - 1) == ".")) and first > sentence.start:
+            return True
+        if wording.language == "en" and stop < sentence.stop and wording.starts("not places", stop):
+            return text.capitalised(stop) or not wording.starts("things", stop)
+        is_compound = (
+            text.is_glued(stop) and text.word(stop) == "-" and text.is_glued(stop + 1) and self._is_proper(stop + 1)
+        )
+        follows_name = first - 1 > sentence.start and self._is_proper(first - 1)
+        return text.cased and (is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop)))
 
     def _is_proper(self, index: int) -> bool:
-        word = self.text.words[index]
-        return self.text.capitalised(index) and word not in self.never_names and word not in self.everyday_beside_places
-
-    @property
-    def everyday_beside_places(self) -> frozenset[str]:
-        return _beside_places(self.language)
+        word = self.text.word(index)
+        is_common = word in self.never_names or word in neighbours_of_places(self.wording.language)
+        return self.text.capitalised(index) and not is_common and word not in demonyms()
 
     def _unknown(self, first: int) -> Spot | None:
-        """A name that the index lacks, where the wording leaves no doubt that it is a place."""
-        text = self.text
-        word = text.words[first]
-        if (word in self.never_names and not (text.cased and word in _OPENING_ARTICLES)) or word in demonyms():
+        """A name that the index lacks, where the wording suggests a place."""
+        text, wording = self.text, self.wording
+        if not self._may_open_unknown(first):
             return None
-        stop = self._end_of_name(first)
-        key = " ".join(word for word in text.words[first:stop] if word.isalpha())
-        spot = self._described(range(first, stop), key, ())
-        is_ordinary = all(word in self.everyday or word in self.never_names for word in key.split())
-        others = ("not places", "group words", "things", "titles")
-        if is_ordinary or any(
-            listed(name, self.language).occur_in(text, range(first, stop + (not text.cased))) for name in others
-        ):
+        tokens = range(first, self._end_of_unknown(first))
+        words = [word for word in text.words[first : tokens.stop] if word.isalpha()]
+        if all(word in self.everyday or word in self.never_names for word in words):
             return None
-        is_acronym = text.cased and text.span(first, stop).text.isupper()
-        is_cued = spot.cue in {"at", "near"} and text.word(first - 1) not in {"the", "on", "l", "'"}
-        is_owner = text.word(stop) == "'" or listed("things", self.language).at(text, stop)
-        return spot if not is_acronym and (spot.designation or (is_cued and not is_owner)) else None
+        with_next = range(first, tokens.stop + (not self._designation(tokens.stop)))
+        if wording.has_any(with_next, "not places", "things") or wording.has_any(tokens, "group words", "titles"):
+            return None
+        spot = self._described(tokens, " ".join(words), ())
+        is_owner = text.word(tokens.stop) == "'"
+        is_acronym = text.cased and len(spot.key) <= 4 and text.span(first, tokens.stop).text.isupper()
+        is_cued = spot.is_located and (bool(spot.designation) or text.word(first - 1) not in {"the", "on", "l", "'"})
+        may_be_qualified = text.cased and text.word(tokens.stop) == ","
+        return spot if (is_cued or may_be_qualified) and not (is_owner or is_acronym) else None
 
-    def _end_of_name(self, first: int) -> int:
+    def _may_open_unknown(self, first: int) -> bool:
+        text, word = self.text, self.text.words[first]
+        if text.cased:
+            is_closed = word in self.never_names and (word not in _OPENING_ARTICLES or word in {"the", "an", "as"})
+            return not (
+                is_closed
+                or word in demonyms()
+                or (self.wording.starts("compass", first) and word not in _OPENING_ARTICLES)
+                or word == "the"
+            )
+        is_cued = text.word(first - 1) in _PLAIN_CUES or (text.word(first - 2) == "in" and self._designation(first + 1))
+        return bool(is_cued) and not (word in self.never_names or word in demonyms() or looks_ordinary(word))
+
+    def _end_of_unknown(self, first: int) -> int:
         text, stop = self.text, first + 1
-        limit = min(first + (7 if text.cased else 3), text.sentence_around(first).stop)
+        limit = min(first + _LONGEST_UNKNOWN_NAME, text.sentence_around(first).stop)
         while stop < limit:
-            word = text.words[stop]
-            is_link = (
-                word in {"-", "'"} and text.starts[stop] == text.ends[stop - 1] and text.word(stop + 1) != "s"
-            ) or (word in _NAME_LINKS and self.language != "fr")
+            is_joint = text.words[stop] in {"-", "'"} and text.is_glued(stop) and text.word(stop + 1) != "s"
+            is_link = is_joint or (text.words[stop] in _LINKS and self.wording.language == "en")
             at = stop + is_link
-            following = text.word(at)
-            if at >= limit or not following.isalpha() or following in self.never_names or self._designation_at(at):
+            if (
+                at >= limit
+                or not text.words[at].isalpha()
+                or text.words[at] in self.never_names
+                or self._designation(at)
+            ):
                 break
-            if not (text.capitalised(at) if text.cased else is_link or text.words[stop - 1] in {"san", "santa"}):
+            if not (text.capitalised(at) if text.cased else is_link or self._ends_the_phrase(at)):
                 break
             stop = at + 1
         return stop
 
-    def _designation_at(self, index: int) -> Literal["settlements", "provinces"] | None:
-        word = self.text.word(index)
-        if word in listed("provinces", self.language):
-            return "provinces"
-        return "settlements" if word in listed("settlements", self.language) else None
+    def _ends_the_phrase(self, index: int) -> bool:
+        word = self.text.words[index]
+        return self.text.word(index + 1) == "," and not looks_ordinary(word) and word not in self.everyday
+
+    def _designation(self, index: int) -> Designation | None:
+        return next((name for name in _DESIGNATIONS if self.text.word(index) in self.wording.phrases(name)), None)
 
     def _described(self, tokens: range, key: str, entries: tuple[Entry, ...]) -> Spot:
-        text, first, stop = self.text, tokens.start, tokens.stop
-        designation = (
-            self._designation_at(stop) if self.language == "en" and stop < text.sentence_around(first).stop else None
-        )
-        if designation:
-            stop += 1
-        elif link := listed("of", self.language).ending_at(text, first, 2):
-            if (
-                designation := self._designation_at(link.start - 1)
-                or (self.language != "en" and self._designation_at(link.start - 2))
-                or None
-            ):
-                first = link.start - 1
-        elif self.language == "es" and (designation := self._designation_at(first - 1)):
-            first -= 1
-        return Spot(tokens, key, entries, self._cue(first, bool(designation)), designation, range(first, stop))
+        designation, reach = self._designated(tokens)
+        return Spot(tokens, key, entries, reach, self._cue(reach.start, bool(designation)), designation)
+
+    def _designated(self, tokens: range) -> tuple[Designation | None, range]:
+        wording, first, stop = self.wording, tokens.start, tokens.stop
+        is_english = wording.language == "en"
+        if is_english and stop < self.text.sentence_around(first).stop and (designation := self._designation(stop)):
+            return designation, range(first, stop + 1)
+        link = wording.skip_back(first, "of")
+        candidates = [link - 1] if link < first or not is_english or self.text.word(first - 1) == "county" else []
+        if link < first and not is_english and not wording.precedes("near", first):
+            candidates.append(link - 2)  # "la ville libanaise de"
+        found = ((self._designation(index), range(index, stop)) for index in candidates)
+        return next((pair for pair in found if pair[0]), (None, tokens))
 
     def _cue(self, first: int, is_designated: bool) -> Cue | None:
-        """The preposition, which may stand some way off: "in the northern port city of X", "in Nigeria's X"."""
-        text = self.text
-        floor = max(text.sentence_around(first).start, first - 7)
-        for stop in range(first, floor, -1):
-            if stop < first and text.word(stop) == "s" and text.word(stop - 1) == "'":
-                return "at"
-            for cue in _CUES:
-                if listed(cue, self.language).ending_at(text, stop, 3):
-                    return cue
+        """The preposition, which may stand some way off: "in the northern port city of X", "in Nigeria's X State"."""
+        text, wording = self.text, self.wording
+        for stop in range(first, max(text.sentence_around(first).start, first - _FURTHEST_CUE), -1):
+            if cue := next((cue for cue in _CUES if wording.precedes(cue, stop)), None):
+                return cue
             word = text.words[stop - 1]
             if text.words[stop - 2 : stop] == ["'", "s"]:
                 return "at" if is_designated else None
-            if not (
-                word in listed("compass", self.language)
-                or (is_designated and word.isalpha() and (word not in self.never_names or word in _OPENING_ARTICLES))
-            ):
+            is_description = is_designated and word.isalpha() and word not in self.never_names
+            if not (is_description or word in wording.phrases("compass") or word in wording.phrases("articles")):
                 break
         return None
-
-
-@cache
-def _beside_places(language: str | None) -> frozenset[str]:
-    """Words that a heading or a title capitalises next to a place: "Northern Kenya", "Chicago Police"."""
-    lists = ("compass", "settlements", "provinces", "forces", "things", "people")
-    return frozenset(words[0] for name in lists for words in listed(name, language))

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
+from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.gazetteers.extraction import RuleExtractor
@@ -18,9 +18,13 @@ class Gazetteer(Service):
     name = "gazetteer"
     stage = Stage.EXTRACT
     requires = frozenset({"text", "language"})
-    uses = frozenset({"published"})
+    uses = frozenset({"published", "title"})
     provides = frozenset({"events"})
     parameters = {"verbs": _LISTS, "nouns": _LISTS}
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge)
+        self._extractors: dict[tuple[str, str], RuleExtractor] = {}
 
     def suits(self, resource: Resource) -> bool:
         return resource.language in LANGUAGES
@@ -31,12 +35,8 @@ class Gazetteer(Service):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (resource.language and self.suits(resource)):
             return {}
-        return {
-            "events": tuple(
-                self._extractor.events(resource.text, resource.language, resource.published_on, **parameters)
-            )
-        }
-
-    @cached_property
-    def _extractor(self) -> RuleExtractor:
-        return RuleExtractor(self.knowledge)
+        lists = parameters.get("verbs", ALL), parameters.get("nouns", ALL)
+        if lists not in self._extractors:
+            self._extractors[lists] = RuleExtractor(self.knowledge, *lists)
+        events = self._extractors[lists].events(resource.text, resource.language, resource.published_on, resource.title)
+        return {"events": tuple(events)}

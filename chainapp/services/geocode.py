@@ -4,7 +4,7 @@ from typing import Any
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.events import Event, Place
-from chainapp.places.index import named, open_index
+from chainapp.places.index import open_index
 from chainapp.places.lookup import resolve
 from chainapp.places.mentions import find_places, locate
 from chainapp.text.tokens import Text, analyse, key_of
@@ -59,4 +59,4 @@ class _Geocoder:
         # An extractor may have taken more than the name: "the town of Gao".
         if mentioned := next((self.at_token[index] for index in tokens if index in self.at_token), None):
             return mentioned
-        return locate(self.text, tokens, named(key), self.language)
+        return locate(self.text, tokens, self.language)

@@ -115,7 +115,7 @@ def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
     MONTHS,
     rf"{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
     r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month) of|en|depuis|debut|fin|mi"
-    rf"|mois d[e']|desde|(?:mes|finales|principios|mediados) de|pasado)[ -]*{_MONTH}(?P<last> dernier| pasado)?"
+    rf"|mois d[e']|desde|durante|(?:mes|finales|principios|mediados) de|pasado)[ -]*{_MONTH}(?P<last> dernier| pasado)?"
     + _THEN_OFFSET,
 )
 def _month(match: re.Match[str], setting: Setting) -> Period:
@@ -167,13 +167,24 @@ def _days_back(first: int, last: int, anchors: str, pattern: str) -> None:
 
 _days_back(2, 2, "yesterday hier ayer", "day before yesterday|avant-hier|antes de ayer")
 _days_back(2, 2, "anteayer antier anteanoche", "anteayer|antier|anteanoche")
-_days_back(1, 1, "yesterday hier ayer anoche night veille", "yesterday|hier|ayer|anoche|last night|la veille")
+_days_back(1, 1, "yesterday hier ayer anoche night", "yesterday|hier|ayer|anoche|last night")
 _days_back(1, 0, "overnight nuit noche", "overnight(?! (?:on|into))|cette nuit|la nuit derniere|pasada noche")
-_days_back(0, 0, "today tonight hui hoy", "today|tonight|aujourd'hui|hoy")
+_days_back(0, 0, "today tonight now hui hoy", "today|tonight|(?:right|happening) now|aujourd'hui|hoy")
 _days_back(0, 0, "morning afternoon evening", "this (?:morning|afternoon|evening)")
 _days_back(0, 0, "matin midi soir", "ce matin|cet apres-midi|ce midi|ce soir")
 _days_back(0, 0, "manana tarde noche madrugada", "esta (?:manana|tarde|noche|madrugada)")
 _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
+
+
+@_written(
+    ["day", "veille", "vispera", "anterior"],
+    r"the previous day|the day before|a day earlier|la veille|la vispera|dia anterior",
+)
+def _day_before(match: re.Match[str], setting: Setting) -> Period:
+    """Before the weekday that the sentence has named, or else before today."""
+    named = [word for word in setting.text.before(setting.text.token_at(match.start()), 40) if word in WEEKDAYS]
+    day = (latest_weekday(WEEKDAYS[named[-1]], setting.today) if named else setting.today) - DAY
+    return day, day
 
 
 @_written(["weekend", "week", "semana"], r"(?:last |pasado )?(?:week-?end|fin de semana)(?: dernier| pasado)?")

@@ -1,5 +1,6 @@
 """Finding any of many phrases in a text, in time that does not depend on how many there are."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
@@ -13,45 +14,44 @@ class Phrases(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[tuple[str, ...], T]]) -> None:
         self._values = {words: value for words, value in entries if words}
-        lengths: dict[str, set[int]] = {}
+        self._by_first, self._by_last = self._lengths(0), self._lengths(-1)
+
+    def _lengths(self, end: int) -> dict[str, list[int]]:
+        """Of the phrases that have each word at that end, the longest first."""
+        lengths = defaultdict(set)
         for words in self._values:
-            lengths.setdefault(words[0], set()).add(len(words))
-        self._lengths = {first: sorted(counts, reverse=True) for first, counts in lengths.items()}
+            lengths[words[end]].add(len(words))
+        return {word: sorted(counts, reverse=True) for word, counts in lengths.items()}
 
     def __contains__(self, word: str) -> bool:
         return (word,) in self._values
 
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return iter(self._values)
+
     def at(self, text: Text, index: int) -> tuple[range, T] | None:
         """The longest phrase that starts at the token."""
-        for length in self._lengths.get(text.word(index), ()):
+        for length in self._by_first.get(text.word(index), ()):
             words = tuple(text.words[index : index + length])
             if words in self._values:
                 return range(index, index + len(words)), self._values[words]
         return None
 
-    def end_of(self, text: Text, index: int) -> int:
-        """The token after the phrase that starts here, or `index` itself if none does."""
-        return found[0].stop if (found := self.at(text, index)) else index
-
-    def ending_at(self, text: Text, stop: int, longest: int = 5) -> range | None:
+    def ending_at(self, text: Text, stop: int) -> range | None:
         """The longest phrase whose last token comes just before `stop`."""
-        for first in range(max(stop - longest, 0), stop):
-            if text.words[first] in self._lengths and tuple(text.words[first:stop]) in self._values:
-                return range(first, stop)
+        for length in self._by_last.get(text.word(stop - 1), ()):
+            if length <= stop and tuple(text.words[stop - length : stop]) in self._values:
+                return range(stop - length, stop)
         return None
 
-    def find(self, text: Text, within: range | None = None) -> Iterator[tuple[range, T]]:
+    def find(self, text: Text, within: range | None = None) -> list[tuple[range, T]]:
         """From left to right, without overlaps."""
-        tokens, done, firsts = range(len(text.words)) if within is None else within, 0, self._lengths
-        for index in [
-            i for i, word in enumerate(text.words[tokens.start : tokens.stop], tokens.start) if word in firsts
-        ]:
-            if index >= done and (found := self.at(text, index)):
-                done = found[0].stop
-                yield found
-
-    def occur_in(self, text: Text, within: range) -> bool:
-        return next(self.find(text, within), None) is not None
-
-    def __iter__(self) -> Iterator[tuple[str, ...]]:
-        return iter(self._values)
+        words = text.words if within is None else text.words[within.start : within.stop]
+        firsts, found, done = self._by_first, list[tuple[range, T]](), 0
+        if firsts.keys().isdisjoint(words):
+            return found
+        for index, word in enumerate(words, within.start if within else 0):
+            if word in firsts and index >= done and (match := self.at(text, index)):
+                found.append(match)
+                done = match[0].stop
+        return found

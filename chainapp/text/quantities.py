@@ -1,142 +1,157 @@
 """Counts of people: "at least three policemen", "a child", "no one", "dozens"."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from chainapp.text.lexicon import listed
 from chainapp.text.numbers import number_at
-from chainapp.text.periods import MONTHS
-from chainapp.text.tokens import Text
+from chainapp.text.periods import MONTHS, WEEKDAYS
+from chainapp.text.wording import Wording
 
-_LONGEST_DESCRIPTION = 4  # tokens between a number and its noun
+_LONGEST_DESCRIPTION = 6  # tokens between a count and its noun
+_NOT_COUNTS_AFTER = frozenset({"aged", "age", "ages", "$", "£", "€", "/", "magnitude", "#"})
+_AGED = ["-", "year", "-", "old"]
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(NamedTuple):
     count: int | None  # None when the text is vague
     tokens: range
     figure: range  # the words that give the count
-    people: range | None  # the noun that is counted
+    noun: range | None = None
+    is_people: bool = False  # whether the noun is known to mean people
     is_subset: bool = False  # "including two children"
 
 
 class QuantityReader:
-    def __init__(self, text: Text, language: str | None) -> None:
-        self.text, self.language = text, language
-        self.function_words = listed("function words", language)
+    """Reads one sentence. No quantity runs over a token in `stops`."""
 
-    def read(self, sentence: range, stops: Collection[int]) -> list[Quantity]:
-        """From left to right. No quantity runs over a token in `stops`."""
+    def __init__(self, wording: Wording, sentence: range, stops: Collection[int]) -> None:
+        self.wording, self.text, self.sentence, self.stops = wording, wording.text, sentence, stops
+
+    def read(self) -> list[Quantity]:
         found: list[Quantity] = []
-        index = sentence.start
-        while index < sentence.stop:
-            quantity = None if index in stops else self._at(index, sentence, stops)
+        index = self.sentence.start
+        while index < self.sentence.stop:
+            quantity = None if index in self.stops else self._at(index)
             if quantity:
-                found.append(self._marked(quantity, found[-1] if found else None))
+                found.append(self._with_lead(quantity, found[-1] if found else None))
             index = quantity.tokens.stop if quantity else index + 1
         return found
 
-    def person_at(self, index: int) -> tuple[range, bool] | None:
-        """A noun for people, and whether it is plural."""
-        text, language = self.text, self.language
-        return listed("assailants", language).at(text, index) or listed("people", language).at(text, index)
+    def _at(self, index: int) -> Quantity | None:
+        wording = self.wording
+        is_article = self.text.words[index] in wording.phrases("indefinite")
+        number = number_at(self.text, index + is_article, wording.language)
+        if number and not (is_article and self.text.word(number[1]) == "-"):  # "a dozen", but "a 20-year-old"
+            figure = range(index, number[1])
+            return (
+                self._aged(figure)
+                if self._is_no_count(range(index + is_article, number[1]))
+                else self._counted(number[0], figure)
+            )
+        for name, count in (("nobody", 0), ("vague", None), ("pair", 2), ("indefinite", 1)):
+            if (stop := wording.end_of(name, index)) > index:
+                return self._counted(count, range(index, stop))
+        noun = self._person_after(index, reach=0)
+        return noun and Quantity(None if noun[1] else 1, noun[0], noun[0], noun[0], is_people=True)
 
-    def _at(self, index: int, sentence: range, stops: Collection[int]) -> Quantity | None:
-        text, language = self.text, self.language
-        if number := number_at(text, index, language):
-            return self._counted(number[0], range(index, number[1]), sentence, stops)
-        for name, count in (("nobody", 0), ("vague", None), ("indefinite", 1)):
-            if found := listed(name, language).at(text, index):
-                return self._counted(count, found[0], sentence, stops)
-        if person := self._people_after(index, sentence, stops, reach=0):
-            return Quantity(None if person[1] else 1, person[0], person[0], person[0])
-        return None
-
-    def _counted(self, count: int | None, figure: range, sentence: range, stops: Collection[int]) -> Quantity | None:
-        text, language = self.text, self.language
-        is_article = len(figure) == 1 and text.words[figure.start] in listed("indefinite", language)
-        if is_article and (inner := number_at(text, figure.stop, language)):  # "a dozen", "a 20-year-old"
-            if text.word(inner[1]) != "-":
+    def _counted(self, count: int | None, figure: range) -> Quantity | None:
+        wording, first = self.wording, figure.stop
+        is_article = len(figure) == 1 and self.text.words[figure.start] in wording.phrases("indefinite")
+        if person := self._person_after(first, _LONGEST_DESCRIPTION):
+            noun, is_plural = person
+            if is_article and is_plural:  # "a police station"
                 return None
-        elif self._is_no_count(figure):
-            return self._aged(figure, sentence, stops)
-        person = self._people_after(figure.stop, sentence, stops, _LONGEST_DESCRIPTION + 3 * is_article)
-        if is_article and person and person[1] and text.words[figure.start] != "another":  # "a police station"
+            count = 2 if is_article and wording.starts("pair", noun.start) else count
+            return Quantity(count, range(figure.start, noun.stop), figure, noun, is_people=True)
+        first = wording.skip(first, "others") if first not in self.stops else first
+        stop = self._end_of_noun(first + wording.starts("of", first) * (wording.language != "en"))
+        if stop <= first + (not is_article and wording.starts("of", first)):
+            is_pronoun = not is_article or self.text.words[figure.start] not in {"a", "an"}
+            return Quantity(count, range(figure.start, first), figure) if is_pronoun else None
+        noun = range(first, stop)
+        head = stop - 1 if wording.language == "en" else first
+        if wording.has_any(range(head, head + 1), "things", "weapons", "measures", "figurative"):
             return None
-        if person:
-            return Quantity(count, range(figure.start, person[0].stop), figure, person[0])
-        stop = listed("others", language).end_of(text, figure.stop)
-        is_pronoun = stop in stops or text.word(stop) in self.function_words or not text.word(stop).isalpha()
-        if (is_article and (not is_pronoun or text.words[figure.start] in {"a", "an"})) or self._is_thing(stop):
-            return None
-        return Quantity(count, range(figure.start, stop), figure, None)
+        return Quantity(count, range(figure.start, stop), figure, noun)
 
-    def _is_thing(self, index: int) -> bool:
-        index = listed("modifiers", self.language).end_of(self.text, index)
-        return any(listed(name, self.language).at(self.text, index) for name in ("things", "weapons", "measures"))
+    def _end_of_noun(self, first: int) -> int:
+        """For a noun that no list has: up to three plain words, of which a plural is the last."""
+        stop = first
+        while stop < min(first + 3, self.sentence.stop) and self._is_plain(stop):
+            stop += 1
+            if self.text.words[stop - 1].endswith("s") and self.text.word(stop) != "-":
+                break
+        return stop
+
+    def _is_plain(self, index: int) -> bool:
+        word = self.text.words[index]
+        is_verb = self.wording.language == "en" and word.endswith("ed")
+        is_closed = (
+            word in self.wording.phrases("function words") or word in WEEKDAYS or self.wording.starts("adverbs", index)
+        )
+        return (word.isalpha() or word == "-") and not (is_verb or is_closed or index in self.stops)
 
     def _is_no_count(self, figure: range) -> bool:
         """Whether the number is a measure, an age, a date or a time."""
         text = self.text
-        previous, following = text.word(figure.start - 1), text.word(figure.stop)
-        if following == "-" or listed("measures", self.language).at(text, figure.stop):
+        word, previous, following = text.words[figure.start], text.word(figure.start - 1), text.word(figure.stop)
+        # "from 15 to 27 years old"
+        upper = number_at(text, figure.stop + 1) if following in {"to", "and", "a", "et", "y"} else None
+        if self._is_hyphen(figure.stop) or self.wording.starts("measures", upper[1] if upper else figure.stop):
             return True
-        if not text.words[figure.start][0].isdigit():
+        if not word[0].isdigit():
             return False
-        is_year = len(text.words[figure.start]) == 4 and text.words[figure.start][:2] in {"19", "20"}
+        may_be_date = previous in MONTHS or (len(word) == 4 and word[:2] in {"19", "20"})
         return (
-            following in MONTHS
-            or (following in {"de", "of"} and text.word(figure.stop + 1) in MONTHS)
-            or (previous in MONTHS and (is_year or not self.person_at(figure.stop)))
-            or (is_year and not self.person_at(figure.stop))
+            text.word(figure.stop + (following in {"de", "of"})) in MONTHS
+            or (may_be_date and not self._person_at(figure.stop))
             or (previous in {",", "(", "and"} and following in {",", ")"})
-            or previous in {"aged", "age", "ages", "$", "£", "€", "/", "magnitude", "-", "#"}
+            or previous in _NOT_COUNTS_AFTER
+            or self._is_hyphen(figure.start - 1)
             or (previous == ":" and text.word(figure.start - 2).isdigit())
         )
 
-    def _aged(self, figure: range, sentence: range, stops: Collection[int]) -> Quantity | None:
-        """ "19-year-old John Doe" is one person."""
-        if self.text.words[figure.stop : figure.stop + 4] != ["-", "year", "-", "old"]:
-            return None
-        person = self._people_after(figure.stop + 1, sentence, stops, 0)
-        return person and Quantity(1, range(figure.start, person[0].stop), person[0], None)
+    def _is_hyphen(self, index: int) -> bool:
+        return self.text.word(index) == "-" and self.text.is_glued(index)
 
-    def _people_after(
-        self, first: int, sentence: range, stops: Collection[int], reach: int
-    ) -> tuple[range, bool] | None:
-        """The noun that a phrase counts. In English it is the last of a run: "police officers"."""
-        found, index = None, first
-        while index < sentence.stop and index not in stops:
+    def _aged(self, figure: range) -> Quantity | None:
+        """In "19-year-old John Doe" there is one person."""
+        if self.text.words[figure.stop : figure.stop + len(_AGED)] != _AGED:
+            return None
+        noun = self._person_after(figure.stop + 1, reach=0)
+        return noun and Quantity(1, range(figure.start, noun[0].stop), noun[0], noun[0], is_people=True)
+
+    def _person_at(self, index: int) -> tuple[range, bool] | None:
+        """A noun for people, and whether it is plural."""
+        lists = (self.wording.phrases(name) for name in ("assailants", "people"))
+        return next((found for phrases in lists if (found := phrases.at(self.text, index))), None)
+
+    def _person_after(self, first: int, reach: int) -> tuple[range, bool] | None:
+        """The people that a phrase counts. In English they are the last of a run: "police officers"."""
+        wording, found, index = self.wording, None, first
+        while index < self.sentence.stop and index not in self.stops:
             word = self.text.words[index]
-            if person := self.person_at(index):
+            if person := self._person_at(index):
                 found, index = person, person[0].stop
-                if self.language in {"fr", "es"}:
+                if wording.language != "en":
                     break
-            elif (
-                found
-                or index - first >= reach
-                or not (word.isalnum() or word == "-")
-                or (word in self.function_words and not (index == first and self._leads_to_noun(word)))
-            ):
+                continue
+            is_link = index == first and (word in wording.phrases("others") or wording.starts("of", index))
+            is_description = (word.isalnum() or word == "-") and word not in wording.phrases("function words")
+            is_verb = index > first and word.endswith("ed") and word not in wording.phrases("modifiers")
+            if found or index - first >= reach or is_verb or not (is_link or is_description):
                 break
-            else:
-                index += 1
+            index += 1
         return found
 
-    def _leads_to_noun(self, word: str) -> bool:
-        return word in listed("others", self.language) or word in listed("of", self.language)
-
-    def _marked(self, quantity: Quantity, previous: Quantity | None) -> Quantity:
-        text, first = self.text, quantity.tokens.start
-        lead = listed("approximately", self.language).ending_at(text, first)
-        first = lead.start if lead else first
-        subset = listed("subset", self.language)
-        is_subset = bool(
-            subset.ending_at(text, first)
-            or (previous and text.word(first - 1) in {",", "(", "-"} and subset.at(text, quantity.figure.stop))
-            or (previous and previous.is_subset and first - previous.tokens.stop <= 2 and self._is_and(first - 1))
-        )
-        return Quantity(quantity.count, range(first, quantity.tokens.stop), quantity.figure, quantity.people, is_subset)
-
-    def _is_and(self, index: int) -> bool:
-        return self.text.word(index) in listed("and", self.language) and self.text.word(index - 1) != ","
+    def _with_lead(self, quantity: Quantity, previous: Quantity | None) -> Quantity:
+        """Takes in "at least", and notes "including"."""
+        wording = self.wording
+        first = max(wording.skip_back(quantity.tokens.start, "approximately"), previous.tokens.stop if previous else 0)
+        mark = self.text.word(first - 1)
+        is_subset = wording.precedes("subset", first)
+        if previous and not is_subset:
+            is_appended = mark in {",", "(", "-"} and wording.starts("subset", quantity.figure.stop)
+            is_joined = previous.is_subset and first == previous.tokens.stop + 1 and wording.starts("and", first - 1)
+            is_subset = is_appended or is_joined
+        return quantity._replace(tokens=range(first, quantity.tokens.stop), is_subset=is_subset)

@@ -20,6 +20,7 @@ _FRESH_STARTS = _OPENERS | {"a", "at", "on", "in", "un", "une", "una", "des", "l
 _LEADING_WORDS = ", - ' a an the of in on at to by and or near from with de du des la le les el los las en et y"
 _UNFINISHED = frozenset(_LEADING_WORDS.split())
 _LINE_BREAK = re.compile(r"[\n\r\f\u2029]\s*")
+_FLATTENED_BREAK = re.compile(r"(?<=[a-z0-9)”’]) {2,}(?=[A-Z])")  # where a page's paragraphs were joined by spaces
 _WRAPPED_SHARE = 0.75  # of the longest line, which a wrapped line and its next word would reach
 _WIDEST_WRAP = 130
 
@@ -32,6 +33,7 @@ def split_sentences(raw: str, words: list[str], starts: list[int], ends: list[in
         *_after_stops(raw, words, starts, ends, cased),
         *_at_line_breaks(raw, words, starts, ends, cased),
     }
+    cuts.update(bisect_left(starts, gap.end()) for gap in _FLATTENED_BREAK.finditer(raw) if cased)
     return [range(first, stop) for first, stop in pairwise(sorted(cuts))]
 
 
@@ -47,7 +49,9 @@ def _after_stops(raw: str, words: list[str], starts: list[int], ends: list[int],
         if words[stop] == "." and (is_initial or previous in _ABBREVIATIONS):
             is_end = words[following] in _OPENERS
         else:
-            is_spaced = starts[following] > ends[following - 1] or words[stop] == "。"
+            # Text taken from web pages often lacks the space between two paragraphs.
+            is_new = cased and len(previous) > 1 and raw[starts[following] : ends[following]].istitle()
+            is_spaced = starts[following] > ends[following - 1] or words[stop] == "。" or is_new
             is_end = is_spaced and not (cased and raw[starts[following]].islower())
         if is_end:
             yield following

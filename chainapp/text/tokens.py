@@ -71,7 +71,7 @@ class Text:
         return range(self.token_at(span.start), self.token_at(span.end - 1) + 1)
 
     def sentence_around(self, index: int) -> range:
-        return self.sentences[self.sentence_of[index]]
+        return self.sentences[self.sentence_of[min(index, len(self.words) - 1)]]
 
     def before(self, index: int, count: int) -> list[str]:
         """Up to `count` words of the same sentence that precede the token, in reading order."""
@@ -80,8 +80,12 @@ class Text:
     def after(self, index: int, count: int) -> list[str]:
         return self.words[index + 1 : min(index + 1 + count, self.sentence_around(index).stop)]
 
+    def is_glued(self, index: int) -> bool:
+        """Whether no space comes before the token."""
+        return 0 < index < len(self.words) and self.starts[index] == self.ends[index - 1]
+
     def capitalised(self, index: int) -> bool:
-        return index < len(self.words) and self.raw[self.starts[index]].isupper()
+        return 0 <= index < len(self.words) and self.raw[self.starts[index]].isupper()
 
 
 @lru_cache(maxsize=2)

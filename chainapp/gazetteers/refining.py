@@ -1,0 +1,24 @@
+"""What the rest of a story says of a trigger that could be several types."""
+
+from chainapp.gazetteers.reading import Reading
+from chainapp.gazetteers.stories import Story
+
+
+def refined_type(reading: Reading, story: Story) -> str:
+    hits = [hit for clause in story.told for hit in clause.hits]
+    signs = [sign for clause in story.clauses for sign in reading.signs.within(clause.tokens)]
+    armed = {type_ for tokens, types in signs if reading.starts("weapons", tokens.start) for type_ in types}
+
+    def says(name: str) -> bool:
+        return any(reading.has(name, clause.tokens) for clause in story.clauses)
+
+    if story.type == "bombing" and reading.has("from the air", story.told[0].tokens):
+        return "shelling"
+    if story.type == "bombing" and "bombing" not in armed and says("by accident"):
+        return "accident"
+    # In French and Spanish the word is used of any murder.
+    if story.type == "assassination" and reading.language != "en" and not says("prominent"):
+        return "shooting" if any(hit.type == "shooting" for hit in hits) else "attack"
+    if story.type == "attack" and all(hit.is_weak for hit in hits):
+        return next((type_ for type_ in ("shelling", "bombing", "shooting") if type_ in armed), "attack")
+    return story.type

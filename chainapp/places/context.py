@@ -1,0 +1,132 @@
+"""Choosing among namesakes, by what the whole text says about where it is set."""
+
+from collections import Counter, defaultdict
+from string import capwords
+
+from chainapp.events import Place
+from chainapp.places.entry import WELL_KNOWN, Entry
+from chainapp.places.qualifiers import is_dateline, qualifiers_of
+from chainapp.places.spotting import Spot, Spotter
+from chainapp.places.vocabulary import demonyms
+from chainapp.text.tokens import word_set
+from chainapp.text.wording import Wording
+
+_SPOKEN_IN = {
+    "es": word_set("es mx co ar pe ve cl ec gt cu bo do hn py sv ni cr pa uy pr gq"),
+    "fr": word_set("fr be ch ca lu ht ml bf ne td sn gn ci tg bj cm cf cg cd ga mg dz ma tn mr bi dj lb"),
+}
+_STRONGEST_BACKING = 3.5  # in powers of ten, like prominence
+_OBSCURE = 4.0  # prominence
+_AREAS = frozenset({"province", "district"})
+
+
+class Context:
+    """Each name votes for the countries and provinces that it may mean, and is then read by the others' votes."""
+
+    def __init__(self, wording: Wording) -> None:
+        self.wording, self.text = wording, wording.text
+        self.spots = list(Spotter(wording).spots())
+        self.outer = qualifiers_of(wording, self.spots)
+        self.qualifiers = {spot.tokens.start for spot in self.outer.values()}
+        datelines = (spot for spot in self.spots[:8] if is_dateline(wording, spot, self.outer.get(spot.tokens.start)))
+        self.dateline = next((spot for spot in datelines if spot.entries or self.is_tied(spot)), None)
+        # A name keeps the sense in which it was first qualified.
+        self._pinned = {spot.key: spot.entries for spot in reversed(self.spots) if spot.tokens.start in self.outer}
+        self._votes: dict[str, Counter[str]] = defaultdict(Counter)
+        self._support: Counter[str] = Counter()
+        self._count_votes()
+
+    def is_tied(self, spot: Spot) -> bool:
+        return spot.tokens.start in self.outer or spot.tokens.start in self.qualifiers
+
+    def backing(self, spot: Spot, area: str) -> float:
+        """How strongly the rest of the text points to a country or province."""
+        own = self._votes[spot.key][area] if spot.key in self._votes else 0
+        return min(self._support[area] - own, _STRONGEST_BACKING)
+
+    def choose(self, spot: Spot) -> Entry | None:
+        entries = self._senses(spot)
+        if not entries:
+            return None
+        best = max(entries, key=lambda entry: self._fit(spot, entry))
+        if spot.designation != "provinces":
+            best = best.seat_among(entries)
+        # A village on another continent is less likely than one that the index lacks.
+        is_stray = (
+            best.prominence < _OBSCURE and self.backing(spot, best.country) < 0.3 and spot.key not in self._pinned
+        )
+        return None if is_stray and self._home_country(spot, at_least=2) else best
+
+    def place_of(self, spot: Spot, entry: Entry | None) -> Place:
+        """Under the text's name for it, except for a country or an abbreviation."""
+        span = self.text.span(spot.tokens.start, spot.tokens.stop)
+        written = " ".join(span.text.split())
+        name = capwords(written) if written.isupper() or written.islower() else written
+        if not entry:
+            return self._surroundings(spot).but(name=name, span=span)
+        is_abbreviated = entry.country == "US" and entry.kind == "province"
+        if entry.kind == "country" or is_abbreviated or (name != written and entry.is_main_name):
+            name = entry.name
+        place = entry.as_place()
+        is_near = spot.cue == "near" and entry.kind == "town"
+        return place.but(name=name, precision="near" if is_near else place.precision, span=span)
+
+    def _count_votes(self) -> None:
+        text, wording, nationalities = self.text, self.wording, demonyms()
+        for index in [index for index, word in enumerate(text.words) if word in nationalities]:
+            noun = index + 1 if wording.language == "en" else index - 1
+            is_of_a_place = wording.has_any(range(noun, noun + 1), "settlements", "provinces")  # "the Lebanese city"
+            self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: 3 if is_of_a_place else 1})
+        for spot in self.spots:
+            if self._may_vote(spot):
+                self._votes[spot.key] |= self._ballot(spot)
+        for votes in self._votes.values():
+            self._support.update(votes)
+
+    def _may_vote(self, spot: Spot) -> bool:
+        entries = self._senses(spot)
+        if not entries or spot.is_doubtful:
+            return False
+        is_plain = entries[0].kind == "country" or (self.text.cased and entries[0].prominence > WELL_KNOWN)
+        return is_plain or bool(spot.cue) or spot is self.dateline or self.is_tied(spot)
+
+    def _ballot(self, spot: Spot) -> Counter[str]:
+        entries = self._senses(spot)[:8]
+        weights = [10 ** (entry.prominence / 2) for entry in entries]
+        strength = min(max(entries[0].prominence - 3, 0.5), 3) * (1.3 if spot is self.dateline else 1)
+        votes: Counter[str] = Counter()
+        for entry, weight in zip(entries, weights, strict=True):
+            votes.update(dict.fromkeys(filter(None, (entry.country, entry.province)), strength * weight / sum(weights)))
+        return votes
+
+    def _senses(self, spot: Spot) -> tuple[Entry, ...]:
+        is_free = not (self.is_tied(spot) or spot.designation)
+        entries = self._pinned.get(spot.key, spot.entries) if is_free else spot.entries
+        if spot.designation == "provinces":
+            return tuple(entry for entry in entries if entry.kind in _AREAS) or entries
+        return entries
+
+    def _fit(self, spot: Spot, entry: Entry) -> float:
+        backing = self.backing(spot, entry.country) + 0.4 * self.backing(spot, entry.province)
+        is_spoken = entry.country.lower() in _SPOKEN_IN.get(self.wording.language, ())
+        is_called_a_town = spot.designation == "settlements" and entry.kind == "town"
+        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town
+
+    def _home_country(self, spot: Spot, at_least: float) -> str | None:
+        countries = (area for area in self._support if "." not in area and self.backing(spot, area) >= at_least)
+        return max(countries, key=self._support.__getitem__, default=None)
+
+    def _surroundings(self, spot: Spot) -> Place:
+        """For a place that the index lacks: the nearest larger place that the text gives."""
+        outer = spot
+        for _ in range(4):
+            outer = self.outer.get(outer.tokens.start, outer)
+            if outer is not spot and (entry := self.choose(outer)):
+                return somewhere_in(self.place_of(outer, entry))
+        return Place("", country=self._home_country(spot, at_least=1.5))
+
+
+def somewhere_in(area: Place) -> Place:
+    """An unnamed place, known no better than the area around it."""
+    within = () if area.precision == "country" else tuple(dict.fromkeys((area.name, *area.within)))
+    return area.but(name="", within=within, precision="near" if area.precision == "town" else area.precision)

@@ -1,0 +1,53 @@
+"""Words that look like the names of places and mostly are not."""
+
+from functools import cache
+
+from chainapp.places.entry import extra_names
+from chainapp.text.lexicon import listed
+from chainapp.text.numbers import NUMBER_WORDS
+from chainapp.text.periods import MONTHS, WEEKDAYS
+from chainapp.text.tokens import key_of
+
+_DEMONYM_ENDINGS = ("s", "e", "es", "ne", "nes", "a", "as", "os")
+_ORDINARY_ENDINGS = (
+    *("ing", "ed", "ion", "ions", "ly", "ers", "ment", "ments", "ity", "ies", "nce", "ness", "ive", "ous", "ts", "ry"),
+    *("ure", "ful", "ical", "ism", "dad", "ados", "adas", "iones", "miento", "eurs", "ees"),
+)
+
+
+@cache
+def demonyms() -> dict[str, str]:
+    """The country for each word for a nationality."""
+    return {
+        form: country.upper()
+        for country, words in extra_names("demonyms").items()
+        for word in map(key_of, words)
+        for form in (word, *(word.removesuffix("o") + ending for ending in _DEMONYM_ENDINGS))
+    }
+
+
+@cache
+def never_names(language: str) -> frozenset[str]:
+    return frozenset({*_single_words(language, "function words"), *MONTHS, *WEEKDAYS, *NUMBER_WORDS})
+
+
+@cache
+def neighbours_of_places(language: str) -> frozenset[str]:
+    """Words that may be capitalised beside a place without making a longer name: "Northern Kenya", "Lagos Police"."""
+    return _single_words(language, "compass", "settlements", "provinces", "forces", "things", "people", "assailants")
+
+
+@cache
+def everyday_words(language: str) -> frozenset[str]:
+    ordinary = {key_of(word) for words in extra_names("ordinary").values() for word in words}
+    listed_elsewhere = _single_words(language, "weapons", "group words", "titles", "measures")
+    return neighbours_of_places(language) | listed_elsewhere | ordinary
+
+
+def looks_ordinary(word: str) -> bool:
+    """Whether it ends as everyday words do, which is all that is left to go on when letter case is lost."""
+    return word.endswith(_ORDINARY_ENDINGS)
+
+
+def _single_words(language: str, *lists: str) -> frozenset[str]:
+    return frozenset(words[0] for name in lists for words in listed(name, language) if len(words) == 1)
