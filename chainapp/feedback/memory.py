@@ -8,7 +8,7 @@ from chainapp.chain.knowledge import Example
 from chainapp.models import Anchor, Document, Reward
 from chainapp.text.near_copies import anchors
 
-SHARED_ANCHORS = 3
+SHARED_ANCHORS = 2
 CANDIDATES = 3
 ROWS_AN_ANCHOR = 50  # the latest, so that boilerplate which every document shares costs no more as reviews grow
 

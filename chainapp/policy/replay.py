@@ -57,7 +57,7 @@ class CachedEpisode(Episode):
     """It calls a service once for each distinct input, and charges every chain what that call cost."""
 
     permit: Permit = lambda service, resource: True
-    calls: dict[Hashable, tuple[Mapping[str, Any], Step]] = field(default_factory=dict)
+    calls: dict[tuple[Any, ...], tuple[Mapping[str, Any], Step]] = field(default_factory=dict)
 
     def call(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
         inputs = (self.resource.get(key) for key in sorted(service.requires | service.uses))

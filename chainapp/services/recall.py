@@ -4,6 +4,8 @@ from typing import Any
 from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
+from chainapp.text.near_copies import changes
+from chainapp.text.tokens import analyse
 
 
 class Recall(Service):
@@ -31,6 +33,7 @@ class Recall(Service):
         """Asked at every step of a chain, and looked up once for each text that a run makes."""
         annotation, (asked, found) = resource.latest("text"), self._last
         if annotation is not asked:
-            found = list(self.knowledge.reviewed_like(resource.text))
+            alike = self.knowledge.reviewed_like(resource.text)
+            found = [one for one in alike if changes(analyse(one.text), analyse(resource.text))]
             self._last = annotation, found
         return found

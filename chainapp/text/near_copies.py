@@ -1,14 +1,13 @@
 """Telling a copy of a report, such as a wire story on another site, from a similar report of something else."""
 
-import heapq
 import zlib
 from typing import NamedTuple
 
 from chainapp.text.numbers import NUMBER_WORDS
 from chainapp.text.periods import MONTHS, WEEKDAYS
-from chainapp.text.tokens import Text, fold, word_set
+from chainapp.text.tokens import Text, word_set
 
-ANCHORS = 6
+ANCHORS = 8
 MOST_CHANGED = 0.3  # of the longer text's words
 _TELLING = (
     word_set("no not never nobody none without pas aucun aucune sans ningun ninguna nadie sin")
@@ -25,9 +24,9 @@ class Changes(NamedTuple):
 
 
 def anchors(text: str) -> list[int]:
-    """The lowest hashes of its pairs of words. A near copy almost surely shares some."""
-    words = fold(text).encode().split()
-    return heapq.nsmallest(ANCHORS, set(map(zlib.crc32, map(bytes.__add__, words, words[1:]))))
+    """The lowest hashes of its runs of three words. A near copy almost surely shares some."""
+    words = text.lower().encode().split()
+    return sorted(set(map(zlib.crc32, map(b" ".join, zip(words, words[1:], words[2:], strict=False)))))[:ANCHORS]
 
 
 def changes(earlier: Text, later: Text) -> Changes | None:

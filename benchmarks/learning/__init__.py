@@ -1,0 +1,1 @@
+"""The default learner against the paper's, on the same reviews."""

@@ -1,0 +1,106 @@
+"""Labelled documents with every service's output cached, and the services that read them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from typing import Any
+
+from benchmarks.analyst import Analyst
+from benchmarks.corpora import examples
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import expert, first_of
+from chainapp.chain.knowledge import Knowledge, Model
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import Policy, run
+from chainapp.chain.service import Service, Stage, Trainable
+from chainapp.chain.toolbox import Toolbox
+from chainapp.errors import ServiceError
+from chainapp.events import STARTING_TYPES, Event, Submission
+from chainapp.feedback.learners import Setup
+from chainapp.feedback.lessons import Scored, outcome
+from chainapp.feedback.verdict import Verdict
+from chainapp.policy.options import extracts
+from chainapp.policy.replay import Replayed, replay, start
+from learning.replay.lesson import Lesson
+
+SETUP = Setup()
+LEFT_OUT = ("neural", "translate")  # they depend on what a machine has installed
+
+
+def trained_toolbox(documents: Sequence[Submission]) -> Toolbox:
+    """The default services, trained afresh so that the documents which are reviewed are new to them."""
+    knowledge = Knowledge()
+    for name, service in Toolbox.installed(knowledge).items():
+        if isinstance(service, Trainable) and name not in LEFT_OUT:
+            content = type(service)(knowledge).train(examples(documents))
+            knowledge = replace(knowledge, models={**knowledge.models, name: Model("1", partial(bytes, content))})
+    return Toolbox(one for one in Toolbox.installed(knowledge).values() if one.name not in LEFT_OUT and not one.remote)
+
+
+def sabotaged(toolbox: Toolbox, name: str, answer: tuple[Event, ...] | None) -> Toolbox:
+    """With one extractor that raises an error or, worse, gives every document the same answer and says that all is well."""
+
+    def fail(self: Service, resource: Resource, **parameters: str) -> Mapping[str, Any]:
+        if answer:
+            return {"events": answer}
+        raise ServiceError("It is down.")
+
+    service = toolbox[name]
+    broken = type("Broken", (type(service),), {"run": fail})(service.knowledge)
+    return Toolbox(broken if one is service else one for one in toolbox.values())
+
+
+class Case:
+    def __init__(self, toolbox: Toolbox, document: Submission) -> None:
+        self.document, self.labels = document, document.events or ()
+        self.start = start(toolbox, document)
+        self.lesson = cache(self._lesson)
+        self._picks: dict[object, Verdict | None] = {}
+
+    def under(self, toolbox: Toolbox) -> "Case":
+        """The same document, with the calls of the services that have not changed."""
+        other = Case(toolbox, self.document)
+        kept = {key: call for key, call in self.start.calls.items() if toolbox[key[0]] is self.start.toolbox[key[0]]}
+        other.start.calls.update(kept)
+        return other
+
+    @cached_property
+    def replayed(self) -> Replayed:
+        replayed = replay(self.start, expert)
+        assert replayed is not None
+        return replayed
+
+    @cached_property
+    def truth(self) -> Lesson:
+        """Scored against the labels themselves."""
+        return Scored.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).lesson(SETUP, 1)
+
+    def reward_of(self, policy: Policy) -> float:
+        episode = run(self.start, policy)
+        events = episode.resource.events
+        quality = SETUP.quality(events, self.labels, (), STARTING_TYPES)
+        return SETUP.weights.reward(outcome(quality, len(events), len(self.labels), episode.elapsed_ms, 0))
+
+    @cached_property
+    def corrected(self) -> Verdict | None:
+        """Correcting ends in the same events whatever was shown, so one review serves every learner."""
+        return Analyst().correct(run(self.start, expert), self.labels)
+
+    def picked(self, policy: Policy) -> Verdict | None:
+        shown = run(self.start, policy)
+        other = self._second_reading(shown)
+        if (key := (shown.resource.events, other.resource.events)) not in self._picks:
+            self._picks[key] = Analyst().pick(shown, other, self.labels)
+        return self._picks[key]
+
+    def _second_reading(self, shown: Episode) -> Episode:
+        """As the document page offers it: by the last extractor other than the one that was shown."""
+        toolbox = shown.toolbox
+        used = [name for name in shown.chain if name in toolbox and extracts(toolbox[name])][-1:]
+        other = [name for name, service in toolbox.items() if extracts(service) and name not in used][-1]
+        around = [name for name, one in toolbox.items() if not Stage.IDENTIFY < one.stage < Stage.ENRICH]
+        return run(self.start, partial(first_of, [name for name in toolbox if name in (other, *around)]))
+
+    def _lesson(self, verdict: Verdict) -> Lesson:
+        scored = Scored.of(self.replayed, verdict.events, verdict.unjudged, SETUP, STARTING_TYPES)
+        return scored.lesson(SETUP, verdict.weight)

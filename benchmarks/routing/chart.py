@@ -1,0 +1,27 @@
+"""Reward against CPU, a point for each chain."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from benchmarks.plots import COLOURS, STYLE
+
+Point = tuple[float, float]
+
+
+def draw(path: Path, fixed: Mapping[str, Point], learned: Point) -> None:
+    figure = Figure(figsize=(7, 3.4), layout="constrained")
+    axes = figure.subplots()
+    axes.scatter(*zip(*fixed.values(), strict=True), color="#aaa", s=14, label="other fixed chains")
+    for (name, point), colour in zip(
+        {"learned": learned, **{n: fixed[n] for n in ("full", "expert")}}.items(), COLOURS, strict=False
+    ):
+        axes.scatter(*point, color=colour, s=60, label=name)
+    axes.set(title="Three corpora on one desk", xlabel="CPU per document (ms)", ylabel="mean reward", xscale="log")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with matplotlib.rc_context(STYLE):
+        figure.savefig(path, metadata={"Date": None})

@@ -1,0 +1,16 @@
+"""`teach` draws nothing at random, so a seed varies what the policy is fitted to: a bootstrap sample of the reviews."""
+
+import random
+
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.updating import latest_lessons
+from chainapp.policy.learned import LearnedPolicy
+from learning.replay.induction import fit
+from learning.replay.table import Table
+
+
+def resampled_policies(seeds: int) -> list[LearnedPolicy]:
+    setup = current_setup()
+    lessons = [scored.lesson(setup, weight) for scored, weight in latest_lessons()]
+    samples = (random.Random(seed).choices(lessons, k=len(lessons)) for seed in range(seeds))
+    return [LearnedPolicy(fit(Table(sample))[0]) for sample in samples]
