@@ -153,18 +153,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='AnswerMark',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('question', models.TextField()),
-                ('answer', models.TextField()),
-                ('question_key', models.CharField(max_length=64)),
-                ('answer_key', models.CharField(max_length=64)),
-                ('is_right', models.BooleanField()),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-            ],
-        ),
-        migrations.CreateModel(
             name='ApiToken',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -236,6 +224,19 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='comments', to=settings.AUTH_USER_MODEL)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='chainapp.document')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='AnswerMark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.TextField()),
+                ('answer', models.TextField()),
+                ('question_key', models.CharField(max_length=64)),
+                ('answer_key', models.CharField(max_length=64)),
+                ('is_right', models.BooleanField()),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('document', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.document')),
             ],
         ),
         migrations.CreateModel(
@@ -428,10 +429,6 @@ class Migration(migrations.Migration):
             model_name='actor',
             index=models.Index(fields=['name'], name='chainapp_ac_name_648a22_idx'),
         ),
-        migrations.AddConstraint(
-            model_name='answermark',
-            constraint=models.UniqueConstraint(fields=('question_key', 'answer_key', 'user'), name='one_mark_each'),
-        ),
         migrations.AddIndex(
             model_name='reward',
             index=models.Index(condition=models.Q(('lesson__isnull', False)), fields=['judged', 'draw'], name='latest_lessons'),
@@ -451,6 +448,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='document',
             index=models.Index(fields=['review', 'doubt', 'id'], name='chainapp_do_review_8ee0f5_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='answermark',
+            constraint=models.UniqueConstraint(fields=('question_key', 'answer_key', 'user'), name='one_mark_each'),
         ),
         migrations.AddIndex(
             model_name='eventrecord',
