@@ -31,7 +31,11 @@ def curves(
     if reference is not None:
         axes.axhline(reference, color="#444", linestyle="--", linewidth=1, label="expert chain")
     axes.set(title=title, xlabel=xlabel, ylabel=ylabel, xscale="log" if log_x else "linear")
-    axes.spines[["top", "right"]].set_visible(False)
+    save(figure, path)
+
+
+def save(figure: Figure, path: Path) -> None:
+    figure.axes[0].spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
     path.parent.mkdir(parents=True, exist_ok=True)
     # Text stays text, and the same curves give the same file.

@@ -38,7 +38,7 @@ def trained_toolbox(documents: Sequence[Submission]) -> Toolbox:
 
 
 def sabotaged(toolbox: Toolbox, name: str, answer: tuple[Event, ...] | None) -> Toolbox:
-    """With one extractor that raises an error or, worse, gives every document the same answer and says that all is well."""
+    """With one extractor that raises an error or, worse, gives every document the same answer."""
 
     def fail(self: Service, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if answer:

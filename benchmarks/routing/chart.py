@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import matplotlib
 from matplotlib.figure import Figure
 
-from benchmarks.plots import COLOURS, STYLE
+from benchmarks.plots import COLOURS, save
 
 Point = tuple[float, float]
 
@@ -20,8 +19,4 @@ def draw(path: Path, fixed: Mapping[str, Point], learned: Point) -> None:
     ):
         axes.scatter(*point, color=colour, s=60, label=name)
     axes.set(title="Three corpora on one desk", xlabel="CPU per document (ms)", ylabel="mean reward", xscale="log")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with matplotlib.rc_context(STYLE):
-        figure.savefig(path, metadata={"Date": None})
+    save(figure, path)

@@ -14,7 +14,7 @@ from chainapp.feedback.updating import latest_lessons
 from chainapp.models import Run, Version
 from chainapp.policy.descriptors import LONG, kind_of
 from chainapp.policy.learned import CONDITIONS, LearnedPolicy
-from chainapp.policy.options import RECALL, state_after
+from chainapp.policy.options import RECALL
 from learning.replay.lesson import Fork, Lesson
 from learning.replay.rules import Rule, Rules
 
@@ -22,7 +22,7 @@ LESSONS, RUNS = 200, 500  # the latest
 
 
 class StateValue(NamedTuple):
-    after: str  # the actions so far. A "!" marks a call that failed
+    after: str  # the actions so far. "!" marks a call that failed, and "∅" an extraction that found nothing
     kind: str  # the language, and any conditions
     visits: int
     values: dict[str, float]  # each action's expected reward, best first
@@ -53,10 +53,11 @@ def explain(run: Run) -> list[Reason]:
     """Each step, with what the run's own version of the policy expected of every action."""
     version = Version.objects.filter(name=POLICY, number=run.policy_version).first()
     rules = LearnedPolicy.from_bytes(model_of(version).read()).rules if version else {}
-    reasons, steps = [], run.steps
-    for index, step in enumerate(steps):
-        leaf = _leaves(rules, state_after(steps[:index])).get(step.state, Rule({}, 0))
-        reasons.append(Reason(step, step.state, leaf.visits, _ranked(leaf)))
+    reasons = []
+    for step in run.steps:
+        state, _, kind = step.state.partition(CONDITIONS)
+        leaf = _leaves(rules, state).get(kind, Rule({}, 0))
+        reasons.append(Reason(step, kind, leaf.visits, _ranked(leaf)))
     return reasons
 
 

@@ -12,7 +12,7 @@ from chainapp.policy.descriptors import DESCRIPTORS, original_language
 from chainapp.policy.options import RECALL, options
 from learning.replay.rules import Rules
 
-CONDITIONS = " | "  # in a step's state, between the language and each condition that the document met
+CONDITIONS = " | "  # in a step's state, between the way there, the language and each condition that the document met
 
 
 class LearnedPolicy(msgspec.Struct, frozen=True):
@@ -39,7 +39,7 @@ class LearnedPolicy(msgspec.Struct, frozen=True):
             return Choice(advised)
         leaf, conditions = rule.leaf(lambda name: _describe(name, episode.resource))
         action = leaf.best([action for action in offer.actions if action not in barred], advised)
-        return Choice(action, CONDITIONS.join((language, *conditions)))
+        return Choice(action, CONDITIONS.join((offer.state, language, *conditions)))
 
     def to_bytes(self) -> bytes:
         return zlib.compress(msgspec.json.encode(self, order="sorted"))

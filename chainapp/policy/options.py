@@ -1,9 +1,8 @@
 """What the learned chain may do next. It goes by services' stages alone, so a new service needs no edit here."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from chainapp.chain.episode import STOP, Episode, Step, setting
+from chainapp.chain.episode import STOP, Episode, setting
 from chainapp.chain.fixed import expert
 from chainapp.chain.service import Service, Stage
 
@@ -20,34 +19,45 @@ class Options(NamedTuple):
 
 
 def options(episode: Episode) -> Options:
-    state = state_after(episode.steps)
+    resource, state = episode.resource, _state(episode)
     services = [service for service in episode.callable_services() if service.name != RECALL]
     if forced := _forced(episode, services):
         return Options(state, (forced,), forced)
-    unread = "events" not in episode.resource
+    unread = "events" not in resource
     if unread and (fallbacks := _fallbacks(episode)):
         return Options(state, (STOP, *fallbacks), fallbacks[0], barred=(STOP,))
-    if episode.settings and not unread:
-        # Another extractor would hide the result that the setting was for.
-        services = [service for service in services if not extracts(service)]
+    services = _useful(episode, services)
     # One setting a chain keeps the tree growing with the sum of the choices, and not with their product.
-    settings = [] if episode.settings or not unread else [action for one in services for action in _settings(one)]
+    settings = [action for one in services for action in _settings(one)] if unread and not episode.settings else []
     actions = (STOP, *(service.name for service in services), *settings)
-    advised = advice if (advice := expert(episode).action) in actions else STOP
+    if (advised := expert(episode).action) not in actions or (advised == STOP and unread and "passages" in resource):
+        advised = next((service.name for service in services if extracts(service)), STOP)
     if not unread or advised == STOP:
         return Options(state, actions, advised)
-    relevance = episode.resource.relevance
-    if relevance is None or relevance >= LIKELY:
+    if resource.relevance is None or resource.relevance >= LIKELY:
         return Options(state, actions, advised, barred=(STOP,))
     return Options(state, actions, advised, risky=(STOP,))
 
 
-def state_after(steps: Sequence[Step]) -> str:
-    return " ".join(step.action + "!" * bool(step.error) for step in steps)
-
-
 def extracts(service: Service) -> bool:
     return Stage.EXTRACT <= service.stage < Stage.ENRICH
+
+
+def _state(episode: Episode) -> str:
+    """The actions so far. "!" marks a call that failed, and "∅" an extraction that has found nothing."""
+    way = " ".join(step.action + "!" * bool(step.error) for step in episode.steps)
+    return way + "∅" * ("events" in episode.resource and not episode.resource.events)
+
+
+def _useful(episode: Episode, services: list[Service]) -> list[Service]:
+    """Without the extractors that would waste an earlier step."""
+    if "events" in episode.resource:
+        # Another one would hide the result that a setting was for.
+        return [service for service in services if not (episode.settings and extracts(service))]
+    readers = [service for service in services if "passages" in service.requires | service.uses]
+    if "passages" in episode.resource and readers:
+        return readers
+    return [service for service in services if readers or "passages" not in service.provides]
 
 
 def _forced(episode: Episode, services: list[Service]) -> str | None:
