@@ -2,9 +2,10 @@
 
 import sys
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+
+from chainapp.outages import is_disk_full, is_outage
 
 BUG = "The fault is in the server, and its log has the cause. Try again, and tell an admin if it goes on."
 DISK_FULL = "The server's disk is full, so this was not saved. Tell an admin, and try again when there is room."
@@ -23,8 +24,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _cause(error: BaseException | None) -> str:
-    if not isinstance(error, OperationalError | InterfaceError | OSError):
+    if error is None or not is_outage(error):
         return BUG
-    if "disk is full" in str(error) or "No space left" in str(error):
-        return DISK_FULL
-    return BUG if isinstance(error, OSError) else NO_DATABASE
+    return DISK_FULL if is_disk_full(error) else NO_DATABASE

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, call_command
-from django.db import OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from chainapp.errors import UserError
 from chainapp.home import home
+from chainapp.outages import outage_message
 
 
 class DeskCommand(BaseCommand):
@@ -25,8 +26,8 @@ class DeskCommand(BaseCommand):
         try:
             self.set_up()
             return super().execute(*args, **options)
-        except OperationalError as error:
-            raise UserError(f"The database cannot be used: {str(error).strip()}") from error
+        except (OperationalError, InterfaceError) as error:
+            raise UserError(outage_message(error)) from error
 
     def set_up(self) -> None:
         with _one_at_a_time():

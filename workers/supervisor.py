@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Self
 
@@ -40,19 +41,22 @@ class Supervisor:
         for name, child in self.children.items():
             if child.poll() is not None:
                 logger.warning("The %s ended with status %s; starting it again.", name, child.returncode)
+                _end_group(child)
                 self._start(name)
         return True
+
+    def keep_running(self) -> None:
+        while self.watch(1):
+            pass
 
     def __exit__(self, *_: object) -> None:
         for child in self.children.values():
             child.terminate()
         deadline = time.monotonic() + GRACE_SECONDS
         for child in self.children.values():
-            try:
+            with suppress(subprocess.TimeoutExpired):
                 child.wait(max(deadline - time.monotonic(), 0))
-            except subprocess.TimeoutExpired:
-                os.killpg(child.pid, signal.SIGKILL)
-                child.wait()
+            _end_group(child)
 
     def _start(self, name: str) -> None:
         # -P keeps a folder named `workers` in the current directory from being run instead.
@@ -64,3 +68,10 @@ class Supervisor:
             start_new_session=True,  # so that Ctrl-C reaches this process alone, and each child is told once
             preexec_fn=partial(set_pdeathsig, "SIGKILL"),  # on Linux they stop even if this process is killed
         )
+
+
+def _end_group(child: subprocess.Popen[bytes]) -> None:
+    """What a killed child had started would otherwise keep its port."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()

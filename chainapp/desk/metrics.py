@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, Max, Min
+from django.db.models import Max
 from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from chainapp.jobs.kinds import KINDS
-from chainapp.models import Document, Job, Run, Spending, Trace, Version
+from chainapp.jobs.backlog import backlogs
+from chainapp.models import Document, Run, Spending, Trace, Version
 
 
 class DeskMetrics(Collector):
@@ -29,13 +29,9 @@ class DeskMetrics(Collector):
 
 
 def _jobs() -> Iterator[Metric]:
-    now, by_kind = timezone.now(), Job.objects.values_list("kind")
-    none = dict.fromkeys(KINDS, 0)
-    owed = none | dict(by_kind.annotate(Count("due")))
-    set_aside = none | dict(by_kind.filter(due=None).annotate(Count("pk")))
-    oldest = by_kind.filter(due__lte=now).annotate(Min("due"))
-    delay = none | {kind: (now - due).total_seconds() for kind, due in oldest}
-    yield _gauge("jobs_owed", "Jobs that are waiting or running.", "kind", owed)
+    kinds = backlogs()
+    yield _gauge("jobs_owed", "Jobs that are waiting or running.", "kind", {one.kind: one.owed for one in kinds})
+    set_aside, delay = {one.kind: one.set_aside for one in kinds}, {one.kind: one.delay for one in kinds}
     yield _gauge("jobs_set_aside", "Jobs that failed on every try.", "kind", set_aside)
     yield _gauge("jobs_delay_seconds", "How long the oldest due job has waited for a worker.", "kind", delay)
 

@@ -1,9 +1,13 @@
 """Every kind of background work."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from chainapp.environment import option
 
 Queue = Literal["documents", "slow", "learning"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
+_BATCH_SECONDS = option("BATCH_SECONDS", 120)
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,12 @@ class Kind:
     seconds: int = 600  # a handler that takes longer is killed
     every: int | None = None  # seconds between runs, for work that the scheduler asks for, with the key ""
     gave_up: str | None = None  # a dotted path, called with a key and the cause when its job is set aside
+    retry_queue: Queue | None = None  # where a job that may hang is tried again, out of the way of fresh ones
+
+    @property
+    def queues(self) -> tuple[Queue, Queue]:
+        """For a first attempt, and for later ones."""
+        return self.queue, self.retry_queue or self.queue
 
 
 KINDS = {
@@ -23,8 +33,9 @@ KINDS = {
         "chainapp.desk.processing.process_quick",
         "documents",
         batch=32,
-        seconds=180,
+        seconds=_BATCH_SECONDS,
         gave_up="chainapp.desk.processing.fail",
+        retry_queue="slow",
     ),
     "due_feeds": Kind("chainapp.desk.feeds.queue_due_feeds", "documents", every=60),
     "poll_feed": Kind("chainapp.desk.feeds.poll", "slow", seconds=120, gave_up="chainapp.desk.feeds.failed"),

@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from chainapp.errors import UserError
-from chainapp.jobs import running
+from chainapp.jobs import leases, running
 from chainapp.jobs.kinds import KINDS, Kind
 from chainapp.jobs.queue import enqueue
 from chainapp.jobs.running import MAX_ATTEMPTS, run_batch, run_due
@@ -30,7 +30,7 @@ def handle(keys):
         enqueue("test", keys)
     if keys == ["long"]:
         time.sleep(1.2)
-        assert not running.due_jobs().exists()
+        assert not leases.due_jobs("test").exists()
     done.extend(keys)
 
 
@@ -89,7 +89,7 @@ def test_a_job_that_kills_its_workers_waits_for_its_lease_and_is_set_aside_in_th
         assert not run_batch("test")
         Job.objects.update(due=timezone.now())
     run_due("test")
-    assert "crashed its worker" in abandoned[0][1]
+    assert "crashed or was stopped" in abandoned[0][1]
 
 
 def test_a_job_that_was_set_aside_can_be_asked_for_again():
@@ -101,7 +101,7 @@ def test_a_job_that_was_set_aside_can_be_asked_for_again():
 
 
 def test_a_living_worker_keeps_its_lease(monkeypatch):
-    monkeypatch.setattr(running, "LEASE", timedelta(seconds=1))
+    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=1))
     enqueue("test", ["long"])
     run_due("test")
     assert done == ["long"]

@@ -1,18 +1,16 @@
-import os
 import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.db import connection
 
-from chainapp.desk.accounts import setup_path
 from chainapp.desk.demo import load_demo
-from chainapp.environment import option
 from chainapp.errors import UserError
+from chainapp.jobs.kinds import QUEUES
 from chainapp.places.index import open_index
 from workers.command import DeskCommand
-from workers.management.commands.web import add_address, address
+from workers.management.commands.web import add_address, address, announcement, reachable
+from workers.management.commands.worker import worker_commands
 from workers.supervisor import Supervisor
 
 
@@ -28,33 +26,19 @@ class Command(DeskCommand):
         open_index()  # its first use builds it, which no analyst's request should wait for
         if demo:
             load_demo()
-        setup = setup_path()
+        greeting = announcement(host, port)
         connection.close()
-        processes = option("WORKER_PROCESSES", min(os.cpu_count() or 1, 4))
         commands = {
             "web server": ["web", "--host", host, "--port", str(port)],
-            "document worker": ["worker", "--queues", "documents", "--processes", str(processes)],
-            "slow worker": ["worker", "--queues", "slow", "--processes", "2"],
-            "learning worker": ["worker", "--queues", "learning"],
+            **worker_commands(QUEUES),
             "scheduler": ["scheduler"],
         }
         with Supervisor(commands) as supervisor:
             while not _is_listening(host, port):
                 if not supervisor.watch(0.1):
                     return
-            self._announce(settings.PUBLIC_URL or f"http://{address(_reachable(host), port)}", setup)
-            while supervisor.watch(1):
-                pass
-
-    def _announce(self, url: str, setup: str | None) -> None:
-        self.stdout.write(f"Chainapp is running at {url}/ with its data in {settings.HOME}. Ctrl-C stops it.")
-        if setup:
-            self.stdout.write(f"Create the admin with this link, which works once:\n\n    {url}{setup}\n\n")
-        self.stdout.flush()
-
-
-def _reachable(host: str) -> str:
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+            print(greeting, flush=True)
+            supervisor.keep_running()
 
 
 def _check_free(host: str, port: int) -> None:
@@ -66,7 +50,7 @@ def _check_free(host: str, port: int) -> None:
 
 def _is_listening(host: str, port: int) -> bool:
     try:
-        socket.create_connection((_reachable(host), port), timeout=1).close()
+        socket.create_connection((reachable(host), port), timeout=1).close()
     except OSError:
         return False
     return True

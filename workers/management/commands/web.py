@@ -7,6 +7,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from gunicorn.app.base import BaseApplication
 
+from chainapp.desk.accounts import setup_path
 from chainapp.environment import option
 from workers.command import DeskCommand
 
@@ -20,9 +21,20 @@ def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def reachable(host: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def announcement(host: str, port: int) -> str:
+    url = settings.PUBLIC_URL or f"http://{address(reachable(host), port)}"
+    running = f"Chainapp is running at {url}/ with its home in {settings.HOME}. Ctrl-C stops it."
+    setup = setup_path()
+    return f"{running}\nCreate the admin with this link, which works once:\n\n    {url}{setup}\n" if setup else running
+
+
 class Server(BaseApplication):
-    def __init__(self, bind: str) -> None:
-        self.bind = bind
+    def __init__(self, bind: str, greeting: str) -> None:
+        self.bind, self.greeting = bind, greeting
         super().__init__()
 
     def load_config(self) -> None:
@@ -33,6 +45,7 @@ class Server(BaseApplication):
             "preload_app": True,
             "graceful_timeout": 3,
             "loglevel": "warning",
+            "when_ready": lambda _: print(self.greeting, flush=True),
             "control_socket_disable": True,
         }
         for name, value in config.items():
@@ -51,4 +64,4 @@ class Command(DeskCommand):
         add_address(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        Server(address(host, port)).run()
+        Server(address(host, port), announcement(host, port)).run()
