@@ -7,9 +7,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.desks.programs import wait_for
 from chainapp.models import Document, Reward, Trace, Version
 from tests.conftest import PASSWORD
-from tests.desk import Desk, wait_for
+from tests.desk import Desk
 
 REPORT = b"A bomb exploded at a market in Quetta on 4 March 2024, killing three people."
 

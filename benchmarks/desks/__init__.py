@@ -1,0 +1,1 @@
+"""Real desks and their servers on loopback, for benchmarks and tests."""

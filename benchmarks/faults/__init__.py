@@ -1,0 +1,1 @@
+"""Kill parts of a working desk, and count what is lost or done twice."""
