@@ -285,6 +285,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='FormerTypeName',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60, unique=True)),
+                ('type', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='former_names', to='chainapp.eventtype')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Incident',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -411,6 +419,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='TriggerEdit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('language', models.CharField(max_length=3)),
+                ('kind', models.CharField(choices=[('verb', 'verb'), ('noun', 'noun')], max_length=4)),
+                ('phrase', models.CharField(max_length=100)),
+                ('is_added', models.BooleanField()),
+                ('type', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trigger_edits', to='chainapp.eventtype')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Version',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -472,5 +491,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='savedfilter',
             constraint=models.UniqueConstraint(fields=('user', 'name'), name='one_filter_a_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='triggeredit',
+            constraint=models.UniqueConstraint(fields=('type', 'language', 'kind', 'phrase'), name='one_edit_a_phrase'),
         ),
     ]
