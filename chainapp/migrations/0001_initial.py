@@ -203,6 +203,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='WebSearch',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='chainapp.document')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Comment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
