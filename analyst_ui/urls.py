@@ -18,6 +18,8 @@ PAGES = [
     "policy",
     "policy_controls",
     "why",
+    "upkeep",
+    "types",
 ]
 
 handler500 = "analyst_ui.errors.server_error"

@@ -2,16 +2,26 @@
 
 import uuid
 from functools import cache, lru_cache, partial
+from itertools import starmap
 
 import msgspec
 from django.db.models import F
 from django.utils import timezone
 
-from chainapp.chain.knowledge import Knowledge, Model
+from chainapp.chain.knowledge import Knowledge, Model, Trigger
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Place, Taxonomy
 from chainapp.feedback.memory import reviewed_like
-from chainapp.models import ActorAlias, EventType, KnowledgeRevision, PlaceAlias, Spending, Version
+from chainapp.models import (
+    ActorAlias,
+    EventType,
+    FormerTypeName,
+    KnowledgeRevision,
+    PlaceAlias,
+    Spending,
+    TriggerEdit,
+    Version,
+)
 
 
 def knowledge_changed() -> None:
@@ -40,6 +50,9 @@ def _toolbox(revision: uuid.UUID) -> Toolbox:
 def _load(revision: uuid.UUID) -> Knowledge:
     return Knowledge(
         types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
+        former_types=dict(FormerTypeName.objects.values_list("name", "type__name")),
+        added_triggers=_triggers(is_added=True),
+        removed_triggers=_triggers(is_added=False),
         actors=dict(ActorAlias.objects.values_list("wording", "actor__name")),
         models={version.name: model_of(version) for version in Version.objects.filter(live=True)},
         places={
@@ -49,6 +62,11 @@ def _load(revision: uuid.UUID) -> Knowledge:
         reviewed_like=reviewed_like,
         spend=_spend,
     )
+
+
+def _triggers(is_added: bool) -> list[Trigger]:
+    edits = TriggerEdit.objects.filter(is_added=is_added).order_by("pk")
+    return list(starmap(Trigger, edits.values_list("phrase", "type__name", "language", "kind")))
 
 
 def model_of(version: Version) -> Model:

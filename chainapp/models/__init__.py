@@ -7,7 +7,7 @@ from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
 from chainapp.models.feeds import Feed
 from chainapp.models.finding import Mention, SavedFilter
-from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report
+from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report, WebSearch
 from chainapp.models.jobs import Job
 from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Replay, Reward
 from chainapp.models.reviewing import Comment, ReviewRules
@@ -15,7 +15,7 @@ from chainapp.models.runs import Extraction, Run
 from chainapp.models.traces import Trace
 from chainapp.models.users import User
 from chainapp.models.versions import Version
-from chainapp.models.vocabulary import EventType, KnowledgeRevision, Spending
+from chainapp.models.vocabulary import EventType, FormerTypeName, KnowledgeRevision, Spending, TriggerEdit
 
 __all__ = [
     "Actor",
@@ -30,6 +30,7 @@ __all__ = [
     "EventType",
     "Extraction",
     "Feed",
+    "FormerTypeName",
     "GroupingLock",
     "Incident",
     "Job",
@@ -48,6 +49,8 @@ __all__ = [
     "SavedFilter",
     "Spending",
     "Trace",
+    "TriggerEdit",
     "User",
     "Version",
+    "WebSearch",
 ]

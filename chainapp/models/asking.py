@@ -9,6 +9,8 @@ class AnswerMark(models.Model):
     """One analyst's word on whether an answer to a question is right."""
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
+    # The answer's words come from it, so the mark goes when it does.
+    document = models.ForeignKey("Document", models.CASCADE, null=True, related_name="+")
     question = models.TextField()
     answer = models.TextField()
     question_key = models.CharField(max_length=64)

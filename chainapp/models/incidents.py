@@ -8,7 +8,13 @@ class Incident(models.Model):
     """One occurrence. One that was merged into another is kept, so that its id still leads there."""
 
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="absorbed")
-    picks = models.JSONField(default=dict)  # the agent's: a field -> the id of the report whose value it took
+    picks = models.JSONField(default=dict)  # the agent's: a field -> the id of the event whose value it took
+
+    def current(self) -> "Incident":
+        incident = self
+        while incident.merged_into:
+            incident = incident.merged_into
+        return incident
 
 
 class Report(models.Model):
@@ -40,7 +46,7 @@ class Decision(models.Model):
     user = models.ForeignKey("User", models.PROTECT, related_name="+")
     action = models.CharField(max_length=10, choices=Action)
     report = models.ForeignKey(Report, models.CASCADE, related_name="decisions")
-    # For MERGE and SPLIT: {"reports": ids, "from": incident id}. For TAKE: {"field": name, "event": Event.to_json()}.
+    # MERGE and SPLIT: {"reports": ids, "from": incident id, "to": incident id}. TAKE: {"field": name, "event": JSON}.
     detail = models.JSONField(default=dict)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     created = models.DateTimeField(default=timezone.now)
@@ -53,6 +59,12 @@ class Match(models.Model):
     other = models.ForeignKey(Report, models.CASCADE, related_name="+")
     chance = models.FloatField()  # 0 or 1 with a decision
     decision = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="matches")
+
+
+class WebSearch(models.Model):
+    """Marks a document for which no more queries are to be sent to SearXNG."""
+
+    document = models.OneToOneField("Document", models.CASCADE, primary_key=True)
 
 
 class GroupingLock(models.Model):

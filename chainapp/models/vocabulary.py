@@ -29,3 +29,23 @@ class Spending(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["service", "day"], name="one_sum_a_day")]
+
+
+class FormerTypeName(models.Model):
+    """What a type was once called, or a type merged into it. Shipped lists and old models still use such names."""
+
+    name = models.CharField(max_length=60, unique=True)
+    type = models.ForeignKey(EventType, models.CASCADE, related_name="former_names")
+
+
+class TriggerEdit(models.Model):
+    """A phrase that the desk has added to a trigger list, or taken out of one that Chainapp ships."""
+
+    type = models.ForeignKey(EventType, models.CASCADE, related_name="trigger_edits")
+    language = models.CharField(max_length=3)
+    kind = models.CharField(max_length=4, choices=[("verb", "verb"), ("noun", "noun")])
+    phrase = models.CharField(max_length=100)
+    is_added = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["type", "language", "kind", "phrase"], name="one_edit_a_phrase")]

@@ -18,7 +18,8 @@ ROLES = {
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor
         sources sources-live failed-documents document-state original""",
-    ADMIN: """rules users user set_password
+    ADMIN: """jobs retry-jobs retry-job delete-document
+        rules users user set_password types add_type type change_type remove_type
         policy policy_chains policy_values policy_versions older_versions freeze unfreeze restore policy_preferences""",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}
