@@ -6,6 +6,8 @@ from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
+from chainapp.intake.confinement import read_safely
+from chainapp.intake.limits import TEXT_CHARACTERS, check_count
 from chainapp.intake.text import Article, document_text, read_plain, storable
 
 
@@ -21,10 +23,42 @@ def article_of(submission: Submission) -> Article:
     return Article(text, storable(title), published)
 
 
+def check_whole(data: bytes, kind: str) -> None:
+    """Refuse at once a PDF or DOCX file that does not open, which a worker would only find out later."""
+    if kind == media.DOCX:
+        from chainapp.intake.office import text_parts
+
+        list(read_safely(kind, text_parts, data))
+    elif kind == media.PDF and not _seems_whole_pdf(data):
+        list(read_safely(kind, _open_pdf, data))
+
+
+def _seems_whole_pdf(data: bytes) -> bool:
+    """Opening one takes a process, so only those that look cut short or locked are opened."""
+    return b"%PDF-" in data[:1024] and b"startxref" in data[-1024:] and b"/Encrypt" not in data
+
+
+def _open_pdf(data: bytes) -> list[int]:
+    from chainapp.intake.pdf import opened
+
+    with opened(data) as pdf:
+        return [len(pdf)]
+
+
 def _read(data: bytes, media_type: str, url: str = "") -> Article:
+    [article] = read_safely(media_type.partition(";")[0], _as_only_item, data, media_type, url)
+    return article
+
+
+def _as_only_item(data: bytes, media_type: str, url: str) -> list[Article]:
+    return [_parse(data, media_type, url)]
+
+
+def _parse(data: bytes, media_type: str, url: str) -> Article:
     # Each reader is imported when it is needed, because most runs need none and their libraries are slow to load.
     kind, charset = media_type.partition(";")[0], media.charset_of(media_type)
     if kind == PLAIN_TEXT:
+        check_count(len(data) // 4, TEXT_CHARACTERS, "characters")  # none takes more than four bytes
         return read_plain(data, charset)
     if kind == media.HTML:
         from chainapp.intake.pages import read_page

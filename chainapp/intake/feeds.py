@@ -12,9 +12,10 @@ from bs4.dammit import EncodingDetector
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
+from chainapp.intake.confinement import read_safely
 from chainapp.intake.limits import MARKUP_BYTES, check_size
 from chainapp.intake.markup import html_text
-from chainapp.intake.media import charset_of
+from chainapp.intake.media import FEED, charset_of
 from chainapp.intake.published import first_readable
 from chainapp.intake.rows import Reading, Unreadable
 from chainapp.intake.text import decode, document_text, one_line, storable, with_headline
@@ -30,6 +31,11 @@ class FeedContents(NamedTuple):
 
 def read_feed(name: str, data: bytes, content_type: str = "", url: str = "") -> FeedContents:
     check_size(len(data), MARKUP_BYTES, "The feed")
+    [contents] = read_safely(FEED, _contents, data, name, content_type, url)
+    return contents
+
+
+def _contents(data: bytes, name: str, content_type: str, url: str) -> list[FeedContents]:
     xml = storable(decode(data, EncodingDetector.find_declared_encoding(data) or charset_of(content_type)))
     if "<!ENTITY" in xml:
         raise UserError("It declares XML entities, which Chainapp does not resolve.")
@@ -48,7 +54,7 @@ def read_feed(name: str, data: bytes, content_type: str = "", url: str = "") -> 
         _item(entry, f"{name}:{number}", url, story if uses[story] == 1 else "")
         for number, (entry, story) in enumerate(zip(parsed.entries, stories, strict=True), 1)
     ]
-    return FeedContents(storable(one_line(_text(parsed.feed.get("title_detail")))), items)
+    return [FeedContents(storable(one_line(_text(parsed.feed.get("title_detail")))), items)]
 
 
 def _item(entry: Any, default_id: str, feed_url: str, story: str) -> Reading:

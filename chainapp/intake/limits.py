@@ -10,6 +10,7 @@ UNPACKED_BYTES = 50 * MEGABYTE
 UNPACKED_RATIO = 20  # a workbook may pass UNPACKED_BYTES if it is packed no tighter than this
 TEXT_CHARACTERS = 2_000_000
 HTML_TAGS = 100_000
+HTML_ATTRIBUTES = 1_000  # of one tag
 PDF_PAGES = 1_000
 SCANNED_PAGES = 100
 MAIL_PARTS = 200
@@ -19,6 +20,15 @@ SHEET_ROWS = 1_048_576
 COLUMNS = 1_000
 FETCH_SECONDS = 30
 REDIRECTS = 5
+
+
+def reading_memory(size: int) -> int:
+    return (800 + 8 * (size // MEGABYTE)) * MEGABYTE
+
+
+def reading_seconds(size: int) -> int:
+    """Of CPU time, less what Tesseract takes."""
+    return 60 + 10 * (size // MEGABYTE)
 
 
 def check_size(size: int, limit: int, what: str = "It") -> None:

@@ -1,12 +1,12 @@
 """The words that a reader would see in HTML."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from chainapp.errors import UserError
-from chainapp.intake.limits import HTML_TAGS, check_count
+from chainapp.intake.limits import HTML_ATTRIBUTES, HTML_TAGS, check_count
 from chainapp.intake.text import one_line, storable
 
 _UNSEEN = {"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "select", "button"}
@@ -21,11 +21,23 @@ def html_text(markup: str) -> str:
     return "\n\n".join(paragraphs(parse(markup)))
 
 
+class _AttributeCheck:
+    """Building a tag takes time that grows with the square of its attributes. Only scanning it does not."""
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        check_count(len(attributes), HTML_ATTRIBUTES, "attributes in one tag")
+
+    def close(self) -> None:
+        pass
+
+
 def parse(markup: str) -> HtmlElement:
     check_count(markup.count("<") - markup.count("</"), HTML_TAGS, "tags")
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    data, parser = storable(markup).encode(), HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    if len(data) > 2 * HTML_ATTRIBUTES:
+        etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_AttributeCheck()))
     try:
-        page = document_fromstring(storable(markup).encode(), parser)
+        page = document_fromstring(data, parser)
     except etree.ParserError:
         return document_fromstring("<html/>")
     # The parser would silently leave out the rest.

@@ -28,13 +28,18 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         raise UserError(f"It is damaged, or is not {kind} file ({type(error).__name__}).") from None
 
 
-def read_docx(data: bytes) -> Article:
+def text_parts(data: bytes) -> list[str]:
     with _refusing_damage("a DOCX"), ZipFile(io.BytesIO(data)) as archive:
         parts = [archive.getinfo(name) for name in sorted(archive.namelist()) if _TEXT_PART.fullmatch(name)]
         if not parts:
             raise UserError("It is not a DOCX file.")
         check_size(sum(part.file_size for part in parts), UNPACKED_BYTES, "Unpacked, it")
-        written = "".join(piece for part in parts for piece in _pieces(archive.open(part)))
+        return [part.filename for part in parts]
+
+
+def read_docx(data: bytes) -> Article:
+    with _refusing_damage("a DOCX"), ZipFile(io.BytesIO(data)) as archive:
+        written = "".join(piece for part in text_parts(data) for piece in _pieces(archive.open(part)))
     text = re.sub(r"\n{3,}", "\n\n", written).strip()
     return Article(text, published=published_in(text))
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import pypdfium2
 
@@ -20,11 +21,17 @@ _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # how PDFium marks a word that wa
 
 
 def read_pdf(data: bytes) -> Article:
+    with opened(data) as pdf:
+        text = "\n\n".join(filter(None, _page_texts(pdf)))
+        return Article(text, one_line(pdf.get_metadata_value("Title")), published_in(text))
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             check_count(len(pdf), PDF_PAGES, "pages")
-            text = "\n\n".join(filter(None, _page_texts(pdf)))
-            return Article(text, one_line(pdf.get_metadata_value("Title")), published_in(text))
+            yield pdf
     except pypdfium2.PdfiumError as error:
         locked = "password" in str(error).lower()
         raise UserError("The PDF needs a password." if locked else "It is damaged, or is not a PDF.") from None

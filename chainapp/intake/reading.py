@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake import media
+from chainapp.intake.articles import check_whole
+from chainapp.intake.confinement import read_safely
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, check_size
 from chainapp.intake.rows import Reading, Unreadable, read_json_lines
 from chainapp.intake.tables import read_csv, read_xlsx
@@ -91,16 +93,18 @@ def _read(
     name: str, data: bytes, kind: str, labelled: bool, content_type: str = "", url: str = ""
 ) -> Iterable[Reading]:
     if kind in _ROW_READERS:
-        return _at_least_one(_ROW_READERS[kind](name, data, labelled))
+        return read_safely(kind, _rows, data, name, kind, labelled)
     if kind == media.FEED:
         from chainapp.intake.feeds import read_feed
 
         return read_feed(name, data, content_type, url).items
+    check_whole(data, kind)
     charset = media.charset_of(content_type) if kind.startswith("text/") else None
     return [Submission(name, data, f"{kind}; charset={charset}" if charset else kind, url=url)]
 
 
-def _at_least_one(readings: Iterator[Reading]) -> Iterator[Reading]:
+def _rows(data: bytes, name: str, kind: str, labelled: bool) -> Iterator[Reading]:
+    readings = _ROW_READERS[kind](name, data, labelled)
     first = next(readings, None)
     if first is None:
         raise UserError("It has no documents in it.")

@@ -8,6 +8,7 @@ import docx
 import openpyxl
 import pypdfium2
 
+from chainapp.errors import UserError
 from chainapp.intake.articles import article_of
 from chainapp.intake.reading import read_file
 from chainapp.intake.rows import Unreadable
@@ -22,6 +23,8 @@ def read(name, data, labelled=False):
 
 def article(name, data):
     [submission] = read(name, data)
+    if isinstance(submission, Unreadable):
+        raise UserError(submission.cause)
     return article_of(submission)
 
 

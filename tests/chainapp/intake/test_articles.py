@@ -1,6 +1,7 @@
 import shutil
 from contextlib import suppress
 from email.message import EmailMessage
+from unittest.mock import patch
 
 import pypdfium2
 import pytest
@@ -132,7 +133,8 @@ def test_a_damaged_file_gives_storable_text_or_a_cause(name, damage):
     for where, cut, splice in damage:
         at = int(where * len(data))
         data = data[:at] + splice + data[at + cut :]
-    for reading in read(name, data, labelled=True):
-        with suppress(UserError):
-            words = (*article_of(reading), reading.id, reading.title) if isinstance(reading, Submission) else ()
-            assert b"\0" not in "".join(words or str(reading)).encode()
+    with patch("chainapp.intake.confinement._is_risky", return_value=False):  # a process would hide a reader's bug
+        for reading in read(name, data, labelled=True):
+            with suppress(UserError):
+                words = (*article_of(reading), reading.id, reading.title) if isinstance(reading, Submission) else ()
+                assert b"\0" not in "".join(words or str(reading)).encode()

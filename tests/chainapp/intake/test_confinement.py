@@ -1,0 +1,49 @@
+import re
+import zlib
+
+import pytest
+
+from chainapp.errors import UserError
+from chainapp.intake import confinement, limits, media
+from tests.chainapp.intake.files import article, pdf, read, refusal, word
+
+
+def pdf_that_unpacks_to(megabytes):
+    """Deflated blocks can be repeated, so the bomb is made without ever holding it."""
+    packer = zlib.compressobj()
+    first, later = (packer.compress(b" " * limits.MEGABYTE) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    stream = first + later * megabytes
+    before, after = pdf("Words").split(b"4 0 obj")
+    head = b"4 0 obj <</Filter/FlateDecode/Length %d>> stream\n" % len(stream)
+    return before + head + stream + after[after.index(b"\nendstream") :]
+
+
+def test_a_pdf_that_unpacks_past_the_cap_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "reading_memory", lambda size: 300 * limits.MEGABYTE)
+    with pytest.raises(UserError, match="limit of 300 MB"):
+        article("bomb.pdf", pdf_that_unpacks_to(900))
+
+
+def test_a_reader_that_never_ends_is_stopped(monkeypatch):
+    monkeypatch.setattr(limits, "reading_seconds", lambda size: 1)
+    with pytest.raises(UserError, match="limit of 1 seconds"):
+        list(confinement.read_safely(media.PDF, re.findall, b"(a+)+b", b"a" * 100))
+
+
+def test_a_large_file_of_rows_reads_as_a_small_one_does(monkeypatch):
+    rows = '{"text": "One.", "events": [{"type": "riot"}]}\nnot JSON\n{"text": "Two."}'
+    small = read("rows.jsonl", rows, labelled=True)
+    monkeypatch.setattr(confinement, "_SMALL_BYTES", 0)
+    assert read("rows.jsonl", rows, labelled=True) == small
+    assert "no documents" in refusal("rows.jsonl", "\n")
+
+
+def test_a_tag_with_too_many_attributes_is_refused():
+    attributes = " ".join(f'a{number}=">"' for number in range(100_000))
+    with pytest.raises(UserError, match="1,000 attributes"):
+        article("page.html", f"<p {attributes}>Words")
+
+
+@pytest.mark.parametrize(("name", "whole"), [("a.pdf", pdf("Words")), ("a.docx", word("Words"))], ids=["pdf", "docx"])
+def test_a_file_that_was_cut_short_is_named_before_it_is_stored(name, whole):
+    assert "damaged" in refusal(name, whole[:60])
