@@ -37,6 +37,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_publish_retry=False,
     task_ignore_result=True,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # it affects none of ours, but unset it warns
     worker_enable_remote_control=False,
     worker_lost_wait=1,
     worker_max_memory_per_child=900_000,  # in KiB; training gives its memory back this way

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from chainapp.desk.knowledge import knowledge_changed
 from chainapp.errors import UserError
 from chainapp.finding.mentions import LONGEST_NAME, name_key
-from chainapp.models import Actor, ActorAlias
+from chainapp.models import Actor, ActorAlias, Document
 
 
 def find(name: str) -> Actor | None:
@@ -34,13 +34,13 @@ def complete(prefix: str, limit: int = 8) -> list[str]:
 
 
 @transaction.atomic
-def learn(name: str, aliases: Iterable[str] = ()) -> Actor | None:
+def learn(name: str, aliases: Iterable[str] = (), document: Document | None = None) -> Actor | None:
     """Register what a review showed. It never takes an alias from another actor, and skips what cannot be a name."""
     if not _can_be_name(name):
         return None
-    actor = find(name) or add(name)
-    for wording in filter(_can_be_name, aliases):
-        _alias(actor, wording)
+    actor = find(name) or Actor.objects.create(name=_cleaned(name))
+    for wording in filter(_can_be_name, [name, *aliases]):
+        _alias(actor, wording, document)
     return actor
 
 
@@ -116,8 +116,8 @@ def _standing(actor: Actor) -> Actor:
     return actor
 
 
-def _alias(actor: Actor, wording: str) -> ActorAlias:
-    fields = {"wording": _cleaned(wording), "actor": actor, "origin": actor}
+def _alias(actor: Actor, wording: str, taught_by: Document | None = None) -> ActorAlias:
+    fields = {"wording": _cleaned(wording), "actor": actor, "origin": actor, "taught_by": taught_by}
     alias, is_new = ActorAlias.objects.get_or_create(key=name_key(wording), defaults=fields)
     if is_new:
         knowledge_changed()

@@ -35,7 +35,7 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
         # A name that the text does not have is the analyst's own word for what is highlighted.
         renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
         if wordings := [*group.aliases, *renamed]:
-            actors.learn(group.actor or group.name, [group.name, *wordings])
+            actors.learn(group.actor or group.name, [group.name, *wordings], document)
 
 
 def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:

@@ -39,7 +39,7 @@ def train(progress: Progress = quietly) -> list[Version]:
     frozen = frozen_names()
     names = [name for name, one in current_toolbox().items() if isinstance(one, Trainable) and name not in frozen]
     examples = Reward.objects.filter(is_example=True)
-    rows = list(examples.select_related("document").order_by("-judged", "-draw")[:MOST])[::-1]
+    rows = latest_examples()
     new = sorted((row for row in rows if not row.trained_on), key=lambda row: row.draw)
     if not names or not new or len(rows) < FEWEST:
         return []
@@ -58,6 +58,12 @@ def train(progress: Progress = quietly) -> list[Version]:
     stored = [offer(*version) for version in versions]
     examples.filter(trained_on=False, judged__lte=rows[-1].judged).update(trained_on=True)
     return stored
+
+
+def latest_examples() -> list[Reward]:
+    """Oldest first."""
+    examples = Reward.objects.filter(is_example=True).select_related("document")
+    return list(examples.order_by("-judged", "-draw")[:MOST])[::-1]
 
 
 def _folds(new: list[Reward], total: int) -> list[list[Reward]]:

@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from chainapp.environment import option
-
 Queue = Literal["documents", "slow", "learning"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
-_BATCH_SECONDS = option("BATCH_SECONDS", 120)
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ KINDS = {
         "chainapp.desk.processing.process_quick",
         "documents",
         batch=32,
-        seconds=_BATCH_SECONDS,
+        seconds=120,
         gave_up="chainapp.desk.processing.fail",
         retry_queue="slow",
     ),
