@@ -7,6 +7,7 @@ PAGES = [
     "users",
     "review",
     "events",
+    "incidents",
     "map",
     "timeline",
     "export",

@@ -46,7 +46,7 @@ def shootings(gold: Events, predicted: Events) -> dict[str, float]:
     """Accuracy on each document's first event (Narasimhan, Yala and Barzilay, 2016). Empty and 0 labels are skipped."""
     marks: dict[str, list[bool]] = {field: [] for field in ("shooter", "killed", "wounded", "city")}
     for id_, (label,) in gold.items():
-        for field, right in _shooting_marks(next(iter(predicted.get(id_, ())), Event("shooting")), label):
+        for field, right in shooting_marks(next(iter(predicted.get(id_, ())), Event("shooting")), label):
             marks[field].append(right)
     accuracy = {field: _share(sum(rights), len(rights)) for field, rights in marks.items()}
     return _percentages(**accuracy, mean=fmean(accuracy.values()))
@@ -64,7 +64,7 @@ def types(gold: Events, predicted: Events) -> dict[str, float]:
     )
 
 
-def _shooting_marks(event: Event, label: Event) -> Iterator[tuple[str, bool]]:
+def shooting_marks(event: Event, label: Event) -> Iterator[tuple[str, bool]]:
     if label.participants:
         shooter = next((_plain(participant.name) for participant in event.named("perpetrator")), "")
         yield "shooter", not set(shooter.split()).isdisjoint(_plain(label.participants[0].name).split())

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_delete, post_migrate
 
 from chainapp.events import STARTING_TYPES
 from chainapp.finding.text_index import restore_triggers
@@ -13,6 +13,14 @@ class ChainappConfig(AppConfig):
     def ready(self) -> None:
         post_migrate.connect(_add_starting_types, sender=self)
         post_migrate.connect(restore_triggers, sender=self)
+        for model in ("Document", "EventRecord"):
+            post_delete.connect(_deleted, sender=self.get_model(model))
+
+
+def _deleted(instance: Any, **_: Any) -> None:
+    from chainapp.desk import hooks
+
+    hooks.deleted(instance)
 
 
 def _add_starting_types(sender: AppConfig, **_: Any) -> None:

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
 from analyst_ui.access import VIEWER, require
-from analyst_ui.api.schemas import EventQuery, Events, Id, StoredEvent
+from analyst_ui.api.schemas import CountedEvent, EventQuery, Events, Id
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.paging import Page, page_of
 from chainapp.models import EventRecord
@@ -13,12 +13,13 @@ router = Router(tags=["Events"])
 
 @router.get("/events", response=Events)
 def list_events(request: HttpRequest, query: Query[EventQuery]) -> Page[EventRecord]:
-    """Latest date first, and undated events last."""
+    """One event for each incident. Latest date first, and undated events last."""
     require(request, VIEWER)
-    return page_of(EventFilter.from_params(query.dict()).events(), query.after, query.limit)
+    events = EventFilter.from_params(query.dict()).events()
+    return page_of(events, query.after, query.limit, load=EventRecord.objects.select_related("report"))
 
 
-@router.get("/events/{id}", response=StoredEvent)
+@router.get("/events/{id}", response=CountedEvent)
 def get_event(request: HttpRequest, id: Id) -> EventRecord:
     require(request, VIEWER)
     return get_object_or_404(EventRecord, pk=id)

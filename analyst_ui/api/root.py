@@ -9,7 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.parser import Parser
 
-from analyst_ui.api import ask, documents, events, feedback
+from analyst_ui.api import ask, documents, events, feedback, incidents
 from analyst_ui.api.access import Token
 from analyst_ui.api.schemas import Problem
 from chainapp.desk.rates import TooOftenError
@@ -45,7 +45,7 @@ api = NinjaAPI(
     openapi_url=None,  # served by analyst_ui.views.api, to people who have signed in
     urls_namespace="api",
 )
-for module in (documents, events, feedback, ask):
+for module in (documents, events, feedback, ask, incidents):
     api.add_router("", module.router)
 
 

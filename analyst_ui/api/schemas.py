@@ -70,6 +70,15 @@ class StoredEvent(Schema):
     value: EventJson = Field(validation_alias="data")
 
 
+class CountedEvent(StoredEvent):
+    incident: int | None = Field(validation_alias="incident_id", description="Null until it has been grouped")
+    reconciled: EventJson | None = Field(description="Its incident's value, if it is counted for other reports too")
+
+    @staticmethod
+    def resolve_reconciled(record: EventRecord) -> Any:
+        return record.combined and record.combined["event"]
+
+
 class DocumentSummary(Schema):
     id: int
     name: str = Field(description="The id or file name that it came with")
@@ -128,7 +137,7 @@ class Listing(Schema):
 
 
 class Events(Listing):
-    items: list[StoredEvent] = Field(validation_alias="records")
+    items: list[CountedEvent] = Field(validation_alias="records")
 
 
 class Documents(Listing):

@@ -33,6 +33,14 @@ def toll(count: int | None) -> str:
 
 
 @register.filter
+def toll_range(bounds: list[int] | None) -> str:
+    """An incident's low and high, where they differ."""
+    if not bounds or bounds[0] == bounds[1]:
+        return ""
+    return format_html('<div class="precision">{}–{}</div>', *map(toll, bounds))
+
+
+@register.filter
 def tolls(event: Event | EventRecord) -> str:
     """The tolls that are known, as in "3 killed, 0 wounded"."""
     counts = {"killed": event.killed, "wounded": event.wounded}

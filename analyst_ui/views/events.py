@@ -28,7 +28,9 @@ def events(request: HttpRequest) -> HttpResponse:
         listed = EventRecord.objects.select_related("document").defer("document__text", "document__untranslated_text")
         opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
         page = page_of(found, request.GET.get("after", ""), load=listed.annotate(opening=opening))
-        rows = [(record, record.value, _snippet(record, wanted) if wanted.q else None) for record in page.records]
+        rows = [
+            (record, record.counted_value, _snippet(record, wanted) if wanted.q else None) for record in page.records
+        ]
         return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/events.html", results)

@@ -33,6 +33,11 @@ class Row:
             names.append(f"{name} ({participant.attribution})" if participant.attribution else name)
         return list(dict.fromkeys(names))
 
+    def bound(self, toll: str, end: int) -> int | None:
+        """The lowest (0) or the highest (1) that any report of the incident gives."""
+        bounds = self.record.combined and self.record.combined[toll]
+        return bounds[end] if bounds else getattr(self.event, toll)
+
 
 Columns = Mapping[str, Callable[[Row], Cell]]
 
@@ -40,9 +45,11 @@ Columns = Mapping[str, Callable[[Row], Cell]]
 def rows(wanted: EventFilter, columns: Columns) -> Iterator[list[Cell]]:
     knowledge = current_knowledge()
     register = {name_key(alias): name for alias, name in knowledge.actors.items()}
-    records = wanted.events().select_related("document").defer("document__text", "document__untranslated_text")
+    records = (
+        wanted.events().select_related("document", "report").defer("document__text", "document__untranslated_text")
+    )
     for record in records.order_by("pk").iterator(500):
-        event = record.value
+        event = record.counted_value
         row = Row(record, event, event.place or Place(""), knowledge.types, register)
         yield [cell(row) for cell in columns.values()]
 
@@ -75,6 +82,13 @@ OWN: Columns = {
     "source": lambda row: row.record.document.source,
     "url": lambda row: row.record.document.url,
     "published": lambda row: row.record.document.published,
+    "incident": lambda row: row.record.incident_id,
+    "reports": lambda row: (row.record.combined or {}).get("reports", 1),
+    "sources": lambda row: (row.record.combined or {}).get("sources", 1),
+    "killed_low": lambda row: row.bound("killed", 0),
+    "killed_high": lambda row: row.bound("killed", 1),
+    "wounded_low": lambda row: row.bound("wounded", 0),
+    "wounded_high": lambda row: row.bound("wounded", 1),
 }
 
 

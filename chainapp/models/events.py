@@ -75,6 +75,11 @@ class EventRecord(models.Model):
         return self.status in (self.Status.ACCEPTED, self.Status.REJECTED)
 
     @property
+    def incident_id(self) -> int | None:
+        """None until a worker has come to it."""
+        return self.report.incident_id if hasattr(self, "report") else None
+
+    @property
     def value(self) -> Event:
         return Event.from_json(self.data)
 

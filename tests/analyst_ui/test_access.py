@@ -17,6 +17,7 @@ ROLES = {
     VIEWER: """ask metrics queue document
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor
+        incident incident_of doubtful_matches
         sources sources-live failed-documents document-state original""",
     ADMIN: """jobs retry-jobs retry-job delete-document
         rules users user set_password types add_type type change_type remove_type

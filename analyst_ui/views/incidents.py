@@ -1,0 +1,105 @@
+"""An incident's page, the list of doubtful matches, and analysts' decisions on both."""
+
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from analyst_ui.access import ANALYST, VIEWER, require
+from chainapp.errors import UserError
+from chainapp.finding.filters import FilterError
+from chainapp.finding.paging import newest_first
+from chainapp.incidents import decisions
+from chainapp.incidents.overview import Overview
+from chainapp.incidents.settling import settle
+from chainapp.incidents.suggestions import one_for_each_pair, open_suggestions
+from chainapp.models import Decision, EventRecord, Incident, Report, User
+
+Action = Decision.Action
+DONE = {
+    Action.MERGE: "Merged. You can undo it under Decisions on the incident's page.",
+    Action.SPLIT: "The report is now an incident of its own.",
+    Action.DISMISS: "They will be kept apart.",
+    Action.TAKE: "The value is set. Later reports will be shown beside it.",
+    Action.UNDO: "Undone.",
+}
+
+
+class DecisionForm(forms.Form):
+    action = forms.ChoiceField(choices=Action)
+    key = forms.UUIDField()
+    report = forms.IntegerField(required=False, min_value=1, max_value=2**53)
+    other = forms.IntegerField(required=False, min_value=1, max_value=2**53)  # a report; for an undo, a decision
+    incident = forms.IntegerField(required=False, min_value=1, max_value=2**53)  # typed, in place of `other`
+    field = forms.CharField(required=False)
+    seen = forms.CharField(required=False)
+
+    def carry_out(self, user: User) -> Decision:
+        if not self.is_valid():
+            raise UserError("That could not be read. To merge, give the other incident's number in digits.")
+        data = self.cleaned_data
+        report, key = data["report"], data["key"]
+        other = decisions.first_report(data["incident"]) if data["incident"] else data["other"]
+        match data["action"]:
+            case Action.MERGE:
+                return decisions.merge(user, report, other, key)
+            case Action.DISMISS:
+                return decisions.dismiss(user, report, other, key)
+            case Action.SPLIT:
+                return decisions.split(user, report, key)
+            case Action.TAKE:
+                return decisions.take(user, report, data["field"], data["seen"], key)
+        return decisions.undo(user, get_object_or_404(Decision, pk=other), key)
+
+
+def incident(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, VIEWER)
+    found = get_object_or_404(Incident, pk=pk)
+    if found.merged_into_id:
+        return redirect("incident", found.current().pk)
+    overview = Overview.of(pk)
+    reports = {record.pk: record.report.pk for record in overview.records}
+    return render(request, "incidents/incident.html", {"incident": overview, "reports": reports, "new_key": uuid4})
+
+
+def incident_of(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, VIEWER)
+    record = get_object_or_404(EventRecord, pk=pk)
+    if not Report.objects.filter(event=record).exists():  # no worker has come to it yet
+        settle([record.document_id])
+    return redirect("incident", get_object_or_404(Report, event=record).incident_id)
+
+
+def doubtful_matches(request: HttpRequest) -> HttpResponse:
+    require(request, VIEWER)
+    try:
+        page = newest_first(open_suggestions(), request.GET.get("after", ""))
+    except FilterError:
+        return redirect("doubtful_matches")
+    context: dict[str, Any] = {"matches": one_for_each_pair(page.records), "next": page.next, "new_key": uuid4}
+    return render(request, "incidents/matches.html", context)
+
+
+@require_POST
+def decide(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """`pk` is the incident whose page it was sent from."""
+    user = require(request, ANALYST)
+    try:
+        messages.success(request, DONE[Action(DecisionForm(request.POST).carry_out(user).action)])
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect("doubtful_matches") if pk is None else redirect("incident", pk)
+
+
+urlpatterns = [
+    path("incidents/<int:pk>", incident, name="incident"),
+    path("incidents/<int:pk>/decide", decide, name="decide_incident"),
+    path("incidents/doubtful", doubtful_matches, name="doubtful_matches"),
+    path("incidents/doubtful/decide", decide, name="decide_match"),
+    path("events/<int:pk>/incident", incident_of, name="incident_of"),
+]

@@ -1,0 +1,56 @@
+"""Ways of reconciling that learn nothing but their settings. They may use the same search and matcher as the agent."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from chainapp.events import Event
+from chainapp.incidents.account import Account
+from chainapp.incidents.cases import Inquiry
+from chainapp.incidents.fields import CONTESTED, value_of, with_value, wording
+from chainapp.incidents.reconciling import sureness
+
+
+class Setting(NamedTuple):
+    by_matcher: bool  # whether results are put in the matcher's order, and confidences multiplied by its chance
+    depth: int
+    least: float  # the likeness below which a result is left out
+    fills_only: bool  # whether the source's own values always stay
+
+
+SETTINGS = [Setting(*values) for values in product((False, True), (1, 2, 3, 5, 10), (0, 0.1, 0.3, 0.6), (False, True))]
+# From the accounts that state a value, with the source last, and a weight for each: the one to take it from.
+Rule = Callable[[Sequence[Account], Sequence[float], str], Account]
+
+
+def top_hit(stating: Sequence[Account], weights: Sequence[float], field: str) -> Account:
+    return stating[0]
+
+
+def confidence(stating: Sequence[Account], weights: Sequence[float], field: str) -> Account:
+    return max(zip(stating, weights, strict=True), key=lambda pair: sureness(pair[0].event, field) * pair[1])[0]
+
+
+def majority(stating: Sequence[Account], weights: Sequence[float], field: str) -> Account:
+    votes = Counter(wording(one.event, field) for one in stating)
+    return max(stating, key=lambda one: votes[wording(one.event, field)])
+
+
+RULES: dict[str, Rule] = {"top_hit": top_hit, "confidence": confidence, "majority": majority}
+
+
+def settings_of(rule: Rule) -> list[Setting]:
+    return [setting for setting in SETTINGS if rule is not top_hit or setting.depth == 1]
+
+
+def reconciled(inquiry: Inquiry, rule: Rule, setting: Setting) -> Event:
+    page = sorted(inquiry.page, key=lambda one: -inquiry.odds[one]) if setting.by_matcher else inquiry.page
+    read = [*(one for one in page[: setting.depth] if inquiry.likeness(one) >= setting.least), inquiry.source]
+    weight = {one: inquiry.chance(one) if setting.by_matcher else 1 for one in read}
+    event = inquiry.source.event
+    for field in CONTESTED:
+        stating = [one for one in read if value_of(one.event, field) is not None]
+        if stating and not (setting.fills_only and value_of(event, field)):
+            event = with_value(event, field, rule(stating, [weight[one] for one in stating], field).event)
+    return event

@@ -1,0 +1,114 @@
+"""Each field of an incident, with the words of the reports for it and against it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from chainapp.events import ROLES, Span
+from chainapp.incidents.account import OPENING, Account
+from chainapp.incidents.fields import FIELDS, POOLED, TOLLS, agree, span_of, value_of, wording
+from chainapp.incidents.reconciling import Dossier
+from chainapp.incidents.words import sentence_around
+from chainapp.text.tokens import analyse, fold
+from chainapp.text.tolls import find_tolls
+
+MOST_QUOTES = 5  # for one value
+
+
+class Quote(NamedTuple):
+    account: Account
+    copies: int  # other reports that carry the same story and give the same value
+    before: str = ""
+    match: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One value, and the reports that give it."""
+
+    wording: str
+    sources: int
+    quotes: list[Quote]  # one for each source, the latest first
+    is_chosen: bool
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    field: str
+    wording: str
+    basis: str  # see Dossier.basis
+    claims: list[Claim]
+    offers_more: bool  # an analyst's value stays, and a report that no one has accepted gives another
+
+    @property
+    def supporting(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.agrees]
+
+    @property
+    def opposing(self) -> list[Claim]:
+        return [claim for claim in self.claims if not claim.agrees]
+
+
+def findings(dossier: Dossier) -> list[Finding]:
+    fields = (*TOLLS, *(field for field in FIELDS if field not in TOLLS))
+    return [_finding(dossier, field) for field in fields if dossier.stating(field) or field in dossier.held]
+
+
+def _finding(dossier: Dossier, field: str) -> Finding:
+    chosen, basis = wording(dossier.event, field), dossier.basis(field)
+    givers: dict[str, list[Account]] = defaultdict(list)
+    for account in sorted(dossier.stating(field), key=lambda one: (one.published, one.id), reverse=True):
+        givers[wording(account.event, field)].append(account)
+    claims = [
+        Claim(
+            words,
+            dossier.sources(some),
+            _quotes(dossier, some, field),
+            words == chosen,
+            _agrees(dossier, some[0], field),
+        )
+        for words, some in givers.items()
+    ]
+    claims.sort(key=lambda claim: (not claim.is_chosen, -claim.sources))
+    unheard = any(
+        one.id not in dossier.accepted for claim in claims if not claim.agrees for one in givers[claim.wording]
+    )
+    return Finding(field, chosen, basis, claims, unheard and basis in ("set", "accepted"))
+
+
+def _agrees(dossier: Dossier, account: Account, field: str) -> bool:
+    if field == "type":
+        return account.event.type in dossier.types.lineage(dossier.event.type)
+    return agree(dossier.event, account.event, field) or (field in POOLED and field not in dossier.held)
+
+
+def _quotes(dossier: Dossier, accounts: Sequence[Account], field: str) -> list[Quote]:
+    by_source: dict[int, list[Account]] = defaultdict(list)
+    for account in accounts:
+        by_source[dossier.source_of[account.id]].append(account)
+    return [_quote(first, len(copies), field) for first, *copies in list(by_source.values())[:MOST_QUOTES]]
+
+
+def _quote(account: Account, copies: int, field: str) -> Quote:
+    text, span = account.text, span_of(account.event, field) or _looked_up(account, field)
+    if not span:
+        return Quote(account, copies, account.lead if field in ("type", "date") else "")
+    sentence = sentence_around(text, span)
+    return Quote(
+        account, copies, text[sentence.start : span.start], text[span.start : span.end], text[span.end : sentence.end]
+    )
+
+
+def _looked_up(account: Account, field: str) -> Span | None:
+    """A value that was typed or taught has no span, but the text often has its words."""
+    value, opening = value_of(account.event, field), account.text[:OPENING]
+    if field in TOLLS:
+        return next((one.span for one in find_tolls(analyse(opening)) if (one.kind, one.count) == (field, value)), None)
+    if field not in (*ROLES, "place"):
+        return None
+    name = (value[0] if field in ROLES else value).name
+    start = fold(opening).find(fold(name))
+    return Span.of(opening, start, start + len(name)) if name and start >= 0 else None

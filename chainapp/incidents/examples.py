@@ -1,0 +1,70 @@
+"""What analysts have settled, and the archive as it was before they touched it, for the agent to practise on."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from chainapp.desk.knowledge import current_knowledge
+from chainapp.events import Event
+from chainapp.events.document import publication_day
+from chainapp.gazetteers.extraction import RuleExtractor
+from chainapp.incidents.account import OPENING, Account, accounts_of
+from chainapp.incidents.archive import Archive
+from chainapp.incidents.dossiers import dossiers_of, records_of
+from chainapp.incidents.fields import CONTESTED, value_of
+from chainapp.models import Decision, Document, Extraction, Reward
+from chainapp.text.language import identify
+from chainapp.text.lexicon import LANGUAGES
+
+MOST = 150  # of each kind, the latest
+
+
+class Example(NamedTuple):
+    document: int
+    label: Event
+    fields: tuple[str, ...]  # that the label speaks for
+
+
+def examples() -> list[Example]:
+    return [example for example in (*_reviewed(), *_chosen()) if example.fields]
+
+
+def _reviewed() -> Iterator[Example]:
+    """That a report leaves a field unknown does not make another report's value wrong, so it teaches nothing."""
+    rewards = Reward.objects.filter(is_example=True, event_data__0__isnull=False, event_data__1__isnull=True)
+    for reward in rewards.order_by("-judged", "-draw")[:MOST]:
+        (label,) = reward.events
+        yield Example(reward.pk, label, tuple(field for field in CONTESTED if value_of(label, field) is not None))
+
+
+def _chosen() -> Iterator[Example]:
+    takes = Decision.objects.filter(action=Decision.Action.TAKE, undone_by=None).order_by("-pk")
+    for dossier in dossiers_of(records_of(set(takes.values_list("report__incident", flat=True)[:MOST]))).values():
+        yield Example(
+            dossier.accounts[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
+        )
+
+
+class MachineArchive(Archive):
+    """Each document has the events that a run found in it, and not the corrected ones.
+
+    A taught document has had no run, and the trained extractor knows it by heart, so the gazetteer reads it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rules = RuleExtractor(current_knowledge())
+
+    def read_by_rule(self, text: str, published: str) -> list[Event]:
+        language = identify(text) or ""
+        return self._rules.events(text[:OPENING], language, publication_day(published)) if language in LANGUAGES else []
+
+    def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
+        extractions = Extraction.objects.filter(run__document__in=documents, shown=True).order_by("-pk")
+        first = dict(extractions.values_list("run__document", "event_data"))
+        found = {}
+        for pk, text, title, published in Document.objects.filter(pk__in=documents).values_list(
+            "pk", "text", "title", "published"
+        ):
+            events = list(map(Event.from_json, first[pk])) if pk in first else self.read_by_rule(text, published)
+            found[pk] = accounts_of(pk, events, text, title, published)
+        return found

@@ -1,0 +1,131 @@
+"""The chance that an account tells of the same occurrence as another."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import msgspec
+
+from chainapp.events import Taxonomy
+from chainapp.incidents.account import Account
+from chainapp.incidents.signs import Signs, are_far_in_time, crowd_of, signs_of
+
+SURE = 0.6  # reports are merged from this chance, which counts rival matches in
+DOUBTFUL = 0.12  # and suggested from this
+FORMAT = 1
+_NEVER = -20.0
+
+# In log-odds. `python -m benchmarks.corroborate.matcher` fits these to the Shootings corpus.
+FITTED = {
+    "any": -3.0,
+    "nearly all words found": 1.67,
+    "rare words found": 1.19,
+    "rare words missed": 0.11,
+    "words that other results lack": 1.0,
+    "words repeated": 0.3,
+    "words in the lead": 0.64,
+    "pairs of words found": 1.92,
+    "a number missed": -0.83,
+    "likeness of the texts": 3.55,
+    "words sought": -0.42,
+    "words searched": -0.29,
+    "place named": 1.11,
+    "same town": 0.08,
+    "places differ": -0.52,
+    "same killed": 0.21,
+    "same wounded": -0.12,
+    "killed differ": -1.21,
+    "wounded differ": -1.13,
+    "deaths left out": -1.45,
+    "deaths added": -1.56,
+}
+# That corpus has one type, no dates and few roles, so these are set by judgement.
+JUDGED = {
+    "only one is its document's first event": -1.5,
+    "kindred types": -1,
+    "unrelated types": -4,
+    "same day": 1.5,
+    "same day in a rare town": 2.5,
+    "same few days": 1,
+    "days between": -1,
+    "weeks between": -4,
+    "days differ": -1.5,
+    "far apart": -3,
+    "same organization": 0.7,
+    "same target": 1,
+    "same victim": 3,
+    "another organization": -1,
+    "another target": -1.5,
+    "another victim": -1.5,
+}
+# However alike their words are, reports with one of these are at most suggested: much news is written to a pattern.
+_CONFLICTS = ("unrelated types", "far apart", "weeks between", "days differ", "another target", "another victim")
+
+
+class Lesson(NamedTuple):
+    """An account's signs with each of some candidates, and which of those are the same occurrence."""
+
+    signs: Sequence[Signs]
+    same: Sequence[bool]
+
+
+@dataclass(frozen=True)
+class Matcher:
+    weights: Mapping[str, float] = field(default_factory=lambda: FITTED | JUDGED)
+
+    def log_odds(
+        self, account: Account, others: Sequence[Account], types: Taxonomy, results: Sequence[Account] | None = None
+    ) -> list[float]:
+        """For each by itself. A word counts for less the more of a search's `results` have it: by default, `others`."""
+        possible = [other for other in others if not are_far_in_time(account.event, other.event)]
+        crowd = crowd_of(account, possible if results is None else results)
+        odds = {other: self.weigh(signs_of(account, other, crowd, types)) for other in possible}
+        return [odds.get(other, _NEVER) for other in others]
+
+    def weigh(self, signs: Signs) -> float:
+        odds = sum(self.weights.get(name, 0) * value for name, value in signs.items())
+        return min(odds, 0) if any(name in signs for name in _CONFLICTS) else odds
+
+    def refined(self, lessons: Sequence[Lesson], names: Sequence[str], stiffness: float) -> Self:
+        """The named weights that best explain the lessons, held towards their present values by `stiffness`."""
+        import numpy as np
+        from scipy.optimize import minimize
+        from scipy.special import softmax
+
+        every = list(dict.fromkeys([*names, *self.weights]))
+        start = np.array([self.weights.get(name, 0.0) for name in every])
+        width = max(len(lesson.signs) for lesson in lessons) + 1  # the last candidate is "none of them"
+        values = np.zeros((len(lessons), width, len(every)))
+        offered, right = np.zeros((2, len(lessons), width), bool)
+        for row, (signs, same) in enumerate(lessons):
+            values[row, : len(signs)] = [[one.get(name, 0) for name in every] for one in signs]
+            offered[row, [*range(len(signs)), -1]] = True
+            right[row, [*range(len(signs)), -1]] = [*same, not any(same)]
+        given, free = np.where(offered, values @ start, -np.inf), values[..., : len(names)]
+
+        def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
+            chance = softmax(given + free @ change, axis=1)
+            hit = (chance * right).sum(axis=1, keepdims=True) + 1e-12
+            gradient = np.einsum("lc,lcn->n", chance - chance * right / hit, free)
+            return stiffness / 2 * change @ change - np.log(hit).sum(), gradient + stiffness * change
+
+        start[: len(names)] += minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+        return type(self)(dict(zip(every, start.round(2).tolist(), strict=True)))
+
+    def to_bytes(self) -> bytes:
+        return msgspec.json.encode({"format": FORMAT, "weights": self.weights})
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls(msgspec.json.decode(content)["weights"])
+
+
+def chances(log_odds: Sequence[float]) -> list[float]:
+    """Of rivals, at most one of which is right."""
+    odds = [math.exp(min(value, -_NEVER)) for value in log_odds]
+    return [value / (1 + sum(odds)) for value in odds]
+
+
+def logit(chance: float) -> float:
+    return math.log(chance / (1 - chance))

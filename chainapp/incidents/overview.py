@@ -1,0 +1,69 @@
+"""All that there is to show of one incident."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from chainapp.incidents.dossiers import dossiers_of, records_of
+from chainapp.incidents.evidence import Finding, findings
+from chainapp.incidents.fields import TOLLS
+from chainapp.incidents.reconciling import Dossier
+from chainapp.incidents.suggestions import suggestions_for
+from chainapp.models import Decision, Document, EventRecord, Match
+
+LATEST_DECISIONS = 30
+
+
+@dataclass(frozen=True)
+class Overview:
+    id: int
+    records: list[EventRecord]  # rejected ones too
+    dossier: Dossier | None  # None when no report is left standing
+
+    @classmethod
+    def of(cls, incident: int) -> "Overview":
+        records = records_of([incident])
+        return cls(incident, records[incident], dossiers_of(records).get(incident))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return findings(self.dossier) if self.dossier else []
+
+    @property
+    def sources(self) -> int:
+        return self.dossier.sources(self.dossier.accounts) if self.dossier else 0
+
+    @cached_property
+    def copies(self) -> set[int]:
+        """The events whose story a fuller report carries too."""
+        source_of = self.dossier.source_of if self.dossier else {}
+        return source_of.keys() - {source: event for event, source in reversed(source_of.items())}.values()
+
+    @cached_property
+    def tolls(self) -> dict[str, dict[str, int | None]]:
+        """Those that any report states."""
+        return {
+            name: {"low": bounds[0], "best": getattr(self.dossier.event, name), "high": bounds[1]}
+            for name in TOLLS
+            if self.dossier and (bounds := self.dossier.toll_range(name))
+        }
+
+    @cached_property
+    def documents(self) -> dict[int, Document]:
+        return Document.objects.defer("text", "untranslated_text").in_bulk(
+            record.document_id for record in self.records
+        )
+
+    @cached_property
+    def suggestions(self) -> list[Match]:
+        return suggestions_for(self.id)
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """Those that stand, the latest first. A split or a dismissal shows on both sides."""
+        standing = (
+            Decision.objects.filter(undone_by=None)
+            .exclude(action=Decision.Action.UNDO)
+            .select_related("user", "report")
+        )
+        found = {*standing.filter(report__incident=self.id), *standing.filter(matches__other__incident=self.id)}
+        return sorted(found, key=lambda decision: -decision.pk)[:LATEST_DECISIONS]

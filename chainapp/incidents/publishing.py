@@ -1,0 +1,54 @@
+"""Writing each incident onto the one event that lists, overviews and exports count for it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from chainapp.finding.mentions import index_mentions
+from chainapp.incidents.dossiers import dossiers_of, records_of
+from chainapp.incidents.fields import TOLLS
+from chainapp.incidents.reconciling import Dossier
+from chainapp.models import Document, EventRecord, Report
+
+Status = EventRecord.Status
+_STANDING = (Status.ACCEPTED, Status.PROPOSED, Status.UNREVIEWED, Status.IGNORED)  # the first to lead comes first
+
+
+def publish(incidents: Collection[int]) -> None:
+    """Call it under `settling.locked`."""
+    if not incidents:
+        return
+    # Whoever changes or deletes an event has locked its document.
+    documents = Document.objects.filter(pk__in=Report.objects.filter(incident__in=incidents).values("document"))
+    list(documents.select_for_update(no_key=True).order_by("pk").values("pk"))
+    records = records_of(incidents)
+    dossiers = dossiers_of(records)
+    for pk, members in records.items():
+        standing = [record for record in members if record.status in _STANDING]
+        lead = min(standing, key=lambda record: _STANDING.index(record.status), default=None)
+        for record in members:
+            if record is lead:
+                _write(record, None, _summary(dossiers[pk]), standing)
+            else:
+                _write(record, lead.pk if lead and record in standing else None, None, [record])
+
+
+def _write(record: EventRecord, lead: int | None, combined: Any, reports: Sequence[EventRecord]) -> None:
+    if combined or record.combined or record.lead != lead:
+        record.lead, record.combined = lead, combined
+        record.fill_columns()
+        record.save(update_fields=["lead", "combined", *EventRecord.COLUMNS])
+        index_mentions([record], also=reports)
+
+
+def _summary(dossier: Dossier) -> dict[str, Any] | None:
+    accounts = dossier.accounts
+    if len(accounts) == 1 and all(event == accounts[0].event for event in dossier.held.values()):
+        return None
+    counts = {"reports": len(accounts), "sources": dossier.sources(accounts)}
+    return {"event": without_spans(dossier.event.to_json()), **counts, **{t: dossier.toll_range(t) for t in TOLLS}}
+
+
+def without_spans(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: without_spans(value) for key, value in data.items() if not key.endswith("span")}
+    return list(map(without_spans, data)) if isinstance(data, list) else data

@@ -1,0 +1,76 @@
+"""The words by which two texts are compared, and how much each tells."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from chainapp.ask.words import stem
+from chainapp.events import Span
+from chainapp.extractor.lexicon import lexicon
+from chainapp.text.lexicon import listed
+from chainapp.text.numbers import NUMBER_WORDS, number_at
+from chainapp.text.tokens import analyse, key_of
+
+_REACH = 300  # characters on either side of a span, in which its sentence is looked for
+
+
+class Word(NamedTuple):
+    written: str
+    stem: str  # a number is in digits
+    rarity: float  # from 0 to 1
+
+
+@dataclass(frozen=True)
+class Bag:
+    """The stems of a text."""
+
+    counts: Counter[str]
+    pairs: frozenset[int]  # hashes of those that follow one another
+    weights: dict[str, float]  # TF-IDF, of unit length
+
+    def cosine(self, other: "Bag") -> float:
+        return sum(self.weights[one] * other.weights[one] for one in self.weights.keys() & other.weights.keys())
+
+
+def content_words(text: str) -> list[Word]:
+    return [word for word in map(_word, key_of(text).split()) if word]
+
+
+@lru_cache(maxsize=500)
+def bag_of(text: str) -> Bag:
+    words = content_words(text)
+    stems = [word.stem for word in words]
+    counts = Counter(stems)
+    weights = {word.stem: word.rarity**2 * (1 + math.log(counts[word.stem])) for word in words}
+    length = math.hypot(*weights.values())
+    pairs = frozenset(map(hash, zip(stems, stems[1:], strict=False)))
+    return Bag(counts, pairs, {one: weight / length for one, weight in weights.items()})
+
+
+def sentence_around(text: str, span: Span) -> Span:
+    """Only the span's surroundings are analysed, because the text may be a book."""
+    offset = max(span.start - _REACH, 0)
+    near = analyse(text[offset : span.end + _REACH])
+    if not near.words:
+        return span
+    first, last = (
+        near.sentence_around(near.token_at(at - offset)) for at in (span.start, max(span.end - 1, span.start))
+    )
+    found = near.span(first.start, last.stop)
+    return Span.of(text, min(offset + found.start, span.start), max(offset + found.end, span.end))
+
+
+@lru_cache(maxsize=100_000)
+def _word(written: str) -> Word | None:
+    if written in listed("function words", "en"):
+        return None
+    if written.isdigit() or written in NUMBER_WORDS:
+        number = number_at(analyse(written), 0)
+        figure = str(number[0]) if number else written
+        return Word(written, figure, min(0.3 * len(figure), 1))
+    known = lexicon().row_of
+    rank = known.get(written, len(known))
+    rarity = math.log1p(rank / 100) / math.log1p(len(known) / 100)
+    return Word(written, stem(written), max(rarity, 0.1)) if len(written) > 1 else None

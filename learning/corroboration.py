@@ -1,0 +1,192 @@
+"""An agent that expands a query and reconciles what the results say (Taniguchi, Miura and Ohkuma, 2018).
+
+At each step it picks a term, reads the next result of the query with that term, and decides: take one of the result's
+values, take all, reject it, or stop. A result from which one value was taken can be read again. It learns by
+advantage actor-critic, on many episodes at once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import autograd.numpy as anp
+import numpy as np
+
+from learning.network import Adam, Array, Weights
+from learning.policy_gradient import critic_loss, discounted_returns, log_policy, policy_loss, sample, score, scorer
+
+TAKE_ALL, REJECT, STOP = range(3)  # then one decision for each field
+_KINDS = 3
+STEPS = 8
+SOURCE = 0  # among a case's documents
+
+
+class Case(NamedTuple):
+    """A source document and all that its queries can retrieve. Several cases of one shape stack into one."""
+
+    values: Array  # documents × fields × features. The first feature is the confidence in the value
+    names: Array  # documents × fields: equal for equal values, and 0 for an unknown one
+    worth: Array  # documents × fields: what the value adds to accuracy. Only training reads it
+    terms: Array  # terms × features
+    results: Array  # terms × ranks: documents, padded with SOURCE
+
+    @classmethod
+    def stacked(cls, cases: Sequence[Self]) -> Self:
+        return cls(*map(np.stack, zip(*cases, strict=True)))
+
+    def accuracy(self, holders: Array) -> Array:
+        """Of each stacked case, given the document that each field's value is from."""
+        return np.take_along_axis(self.worth, holders[:, None], axis=1).sum(axis=(1, 2))
+
+
+@dataclass(frozen=True)
+class Settings:
+    updates: int = 200
+    episodes: int = 256  # in parallel
+    hidden: int = 16
+    rate: float = 0.01
+    gamma: float = 0.8
+    entropy_bonus: float = 0.002
+    step_cost: float = 0.001
+    decay: float = 0.0001  # of the weights, towards those that it starts with
+
+
+class _Step(NamedTuple):
+    running: Array
+    state: Array
+    terms: Array
+    terms_offered: Array
+    term: Array
+    decisions: Array
+    decisions_offered: Array
+    decision: Array
+    reward: Array
+
+
+class _Episodes:
+    def __init__(self, cases: Case) -> None:
+        self.cases = cases
+        count, documents, fields = cases.names.shape
+        self.each, self.fields = np.arange(count), np.arange(fields)
+        self.holders = np.full((count, fields), SOURCE)
+        self.closed = np.tile(np.arange(documents) == SOURCE, (count, 1))
+        self.running = np.ones(count, bool)
+        self.steps = 0
+
+    def current(self, array: Array) -> Array:
+        return array[self.each[:, None], self.holders, self.fields]
+
+    def state(self) -> Array:
+        progress = np.full(len(self.each), self.steps / STEPS), (self.closed.sum(axis=1) - 1) / STEPS
+        parts = self.current(self.cases.values)[..., 0], self.current(self.cases.names) == 0, *progress
+        return np.column_stack(parts).astype(np.float32)
+
+    def unread(self) -> Array:
+        """Episodes × terms × ranks."""
+        return ~self.closed[self.each[:, None, None], self.cases.results]
+
+    def terms(self, state: Array) -> tuple[Array, Array]:
+        """Each term beside the state, and whether it has a result left."""
+        unread = self.unread()
+        states = np.repeat(state[:, None], unread.shape[1], axis=1)
+        depth = unread.argmax(axis=-1, keepdims=True) / unread.shape[-1]
+        return np.concatenate([self.cases.terms, depth, states], axis=-1, dtype=np.float32), unread.any(axis=-1)
+
+    def retrieve(self, term: Array) -> Array:
+        return self.cases.results[self.each, term, self.unread()[self.each, term].argmax(axis=-1)]
+
+    def decisions(self, document: Array) -> tuple[Array, Array]:
+        """Each decision, as the values that it would give up and take, and whether it can be made."""
+        new, old = self.cases.values[self.each, document], self.current(self.cases.values)
+        names, held = self.cases.names[self.each, document], self.current(self.cases.names)
+        differs = (names != 0) & (names != held)
+        agreement = np.repeat(((names != 0) & ~differs).mean(axis=1)[:, None], len(self.fields), axis=1)
+        ones = np.concatenate([new - old, new, np.dstack([held == 0, agreement])], axis=-1, dtype=np.float32)
+        ones *= differs[..., None]
+        general = np.zeros((len(ones), _KINDS, ones.shape[-1]), np.float32)
+        general[:, TAKE_ALL] = ones.sum(axis=1) / np.maximum(differs.sum(axis=1, keepdims=True), 1)
+        swaps = np.concatenate([general, ones], axis=1)
+        kinds = np.broadcast_to(np.eye(swaps.shape[1], dtype=np.float32), (*swaps.shape[:2], swaps.shape[1]))
+        offered = np.column_stack([differs.sum(axis=1) > 1, np.ones((len(ones), 2), bool), differs])
+        return np.concatenate([swaps, kinds], axis=-1), offered
+
+    def decide(self, document: Array, decision: Array, offered: Array) -> None:
+        chosen = (decision[:, None] == TAKE_ALL) | (decision[:, None] == self.fields + _KINDS)
+        self.holders = np.where(chosen & offered[:, _KINDS:] & self.running[:, None], document[:, None], self.holders)
+        self.closed[self.each, document] |= decision < _KINDS
+        self.running = self.running & (decision != STOP)
+        self.steps += 1
+
+
+def reconcile(weights: Weights, cases: Case) -> Array:
+    """For each case and field, the document whose value the agent ends with."""
+    return _play(weights, cases, None)[0]
+
+
+def train(cases: Case, seed: int, settings: Settings = Settings()) -> Weights:
+    random = np.random.default_rng(seed)
+    start = _first_weights(cases, random, settings.hidden)
+    weights = {name: values.copy() for name, values in start.items()}
+    optimiser = Adam(weights, settings.rate)
+    for update in range(settings.updates):
+        drawn = random.integers(len(cases.names), size=settings.episodes)
+        steps = _play(weights, Case(*(array[drawn] for array in cases)), random)[1]
+        if not steps:
+            continue
+        played = _Step(*map(np.stack, zip(*steps, strict=True)))
+        returns = discounted_returns((played.reward - settings.step_cost) * played.running, settings.gamma)
+        optimiser.rate = settings.rate * (1 - update / settings.updates)
+        taken = _Step(*(array[played.running] for array in played))
+        optimiser.step(_loss, start, taken, returns[played.running], settings)
+    return weights
+
+
+def _first_weights(cases: Case, random: np.random.Generator, hidden: int) -> Weights:
+    """It starts as a confidence rule, and so stays one for fields that it is never taught."""
+    episodes = _Episodes(cases)
+    state = episodes.state()
+    decisions = episodes.decisions(cases.results[:, 0, 0])[0].shape[-1]
+    weights = (
+        scorer(random, "term", episodes.terms(state)[0].shape[-1], hidden)
+        | scorer(random, "decision", decisions, hidden)
+        | scorer(random, "critic", state.shape[-1], hidden)
+    )
+    weights["decision"][0] = 4
+    weights["decision"][-len(episodes.fields) - _KINDS + STOP] = -1
+    return weights
+
+
+def _play(weights: Weights, cases: Case, random: np.random.Generator | None) -> tuple[Array, list[_Step]]:
+    """With no generator it makes the likeliest choices."""
+
+    def choose(policy: str, features: Array, offered: Array) -> Array:
+        log_p = log_policy(score(weights, policy, features), offered)
+        return sample(log_p, random) if random else log_p.argmax(axis=-1)
+
+    episodes, steps = _Episodes(cases), []
+    for _ in range(STEPS):
+        state = episodes.state()
+        terms, terms_offered = episodes.terms(state)
+        episodes.running = running = episodes.running & terms_offered.any(axis=1)
+        if not running.any():
+            break
+        term = choose("term", terms, terms_offered)
+        document = episodes.retrieve(term)
+        decisions, offered = episodes.decisions(document)
+        decision = choose("decision", decisions, offered)
+        before = cases.accuracy(episodes.holders)
+        episodes.decide(document, decision, offered)
+        gain = cases.accuracy(episodes.holders) - before
+        steps.append(_Step(running, state, terms, terms_offered, term, decisions, offered, decision, gain))
+    return episodes.holders, steps
+
+
+def _loss(weights: Weights, start: Weights, steps: _Step, returns: Array, settings: Settings) -> Array:
+    loss, advantages = critic_loss(score(weights, "critic", steps.state), returns)
+    for policy, features, offered, actions in (
+        ("term", steps.terms, steps.terms_offered, steps.term),
+        ("decision", steps.decisions, steps.decisions_offered, steps.decision),
+    ):
+        log_p = log_policy(score(weights, policy, features), offered)
+        loss = loss + policy_loss(log_p, actions, advantages, settings.entropy_bonus)
+    return loss + settings.decay * sum(anp.sum((weights[name] - start[name]) ** 2) for name in weights)
