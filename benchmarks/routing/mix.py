@@ -22,7 +22,7 @@ from chainapp.feedback.live import live_policy
 from chainapp.feedback.preferences import Preferences
 from chainapp.feedback.teaching import teach
 from chainapp.policy.options import RECALL
-from chainapp.policy.replay import CachedEpisode, start
+from chainapp.policy.replay import CachedEpisode, replay, start
 
 
 class _Case(NamedTuple):
@@ -41,6 +41,8 @@ def on_a_mix(corpora: Path, split: str, seeds: int, plots: Path | None) -> dict[
     teach([document for corpus in CORPORA for document in load(corpora, corpus, "train")], "benchmark")
     toolbox, policy = current_toolbox(), live_policy(current_knowledge())[0]
     cases = [_Case(c, start(toolbox, one), one.events or ()) for c in CORPORA for one in load(corpora, c, split)]
+    for case in cases:
+        replay(case.start, policy)  # makes a document's calls together, as a real chain would
     learned = _result(policy, cases)
     fixed = {name: _result(chain, cases) for name, chain in _fixed_chains().items()}
     best = max(fixed, key=lambda name: fixed[name].reward)

@@ -4,9 +4,10 @@ import msgspec
 
 from chainapp.desk import actors
 from chainapp.desk.knowledge import knowledge_changed
-from chainapp.events import Place
+from chainapp.events import Participant, Place
 from chainapp.feedback.verdict import PASSIVE, Verdict
 from chainapp.models import Document, Extraction, PlaceAlias
+from chainapp.places.lookup import resolve
 from chainapp.text.tokens import key_of
 
 
@@ -14,24 +15,27 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
     """A place alias lasts as long as the verdict that it came from. An actor's stays in the register."""
     events = verdict.events if verdict and verdict.action not in PASSIVE else ()
     text = f" {key_of(document.text)} "
-    placed = [event.place for event in events if event.place and event.place.span and event.place.lat is not None]
-    places = {
-        place.span.text: msgspec.to_builtins(place.but(span=None))
-        for place in placed
-        if place.span and _is_alias(place, place.span.text, document, text)
+    _learn_places(document, [event.place for event in events if event.place], text)
+    if verdict and verdict.settled and verdict.weight == 1:
+        _learn_actors(document, [group for event in events for group in event.named("organization")], text)
+
+
+def _learn_places(document: Document, places: list[Place], text: str) -> None:
+    meant = {
+        place.span.text: place.but(span=None)
+        for place in places
+        if place.span and place.lat is not None and _is_alias(place, place.span.text, document, text)
     }
     stored = PlaceAlias.objects.filter(document=document)
-    if {row.wording: msgspec.convert(row.place_data, Place) for row in stored} != {
-        wording: msgspec.convert(data, Place) for wording, data in places.items()
-    }:
+    if {row.wording: msgspec.convert(row.place_data, Place) for row in stored} != meant:
         stored.delete()
-        PlaceAlias.objects.bulk_create(
-            PlaceAlias(document=document, wording=w, place_data=p) for w, p in places.items()
-        )
+        for wording, place in meant.items():
+            PlaceAlias.objects.create(document=document, wording=wording, place_data=msgspec.to_builtins(place))
         knowledge_changed()
-    if not (verdict and verdict.settled and verdict.weight == 1):
-        return
-    for group in (group for event in events for group in event.named("organization")):
+
+
+def _learn_actors(document: Document, groups: list[Participant], text: str) -> None:
+    for group in groups:
         # A name that the text does not have is the analyst's own word for what is highlighted.
         renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
         if wordings := [*group.aliases, *renamed]:
@@ -40,8 +44,6 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
 
 def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:
     """Either GeoNames does not know the wording, or the analyst chose another place of the same name."""
-    from chainapp.places.lookup import resolve
-
     name = key_of(place.name)
     if resolve(wording) is None:
         return name == key_of(wording) or f" {name} " not in text

@@ -51,7 +51,12 @@ def judge_documents(keys: Sequence[str]) -> None:
 
 
 def current_verdict(document: Document) -> Verdict | None:
-    return verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
+    """In today's names for types, which traces are not rewritten to follow."""
+    verdict = verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
+    if verdict is None:
+        return None
+    current_type = current_knowledge().current_type
+    return verdict._replace(events=tuple(e.but(type=current_type(e.type) or e.type) for e in verdict.events))
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from chainapp.ask.training import train as train_answering
 from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import first_of
 from chainapp.chain.resource import Resource
@@ -81,7 +82,7 @@ class Course:
         # Only now, or a replay would find names that its own document had taught.
         for reward in taught.filter(judged=self._moment).iterator():
             aliases.learn_from(reward.document, current_verdict(reward.document))
-        return [*versions, *filter(None, [update_policy()])]
+        return [*versions, *filter(None, [update_policy()]), *(train_answering() if versions else ())]
 
     def _label(self, document: Document, resource: Resource) -> bool:
         """False if it was last taught these labels, in which case analysts' later edits stay."""

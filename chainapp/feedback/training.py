@@ -22,7 +22,8 @@ from learning.gate import Trial, compare
 
 FIRST_AT = 20  # new examples
 GROWTH = 0.25  # so that the cost of training, spread over the reviews, stays flat
-FEWEST, MOST = 4, 20_000  # examples
+FEWEST = 4  # new examples, even when training is asked for
+MOST = 20_000  # examples
 HELD_OUT = 400  # the most
 ENOUGH_ALONE = 200  # examples that may replace a model which there is no fair way to compare with
 
@@ -32,16 +33,17 @@ def train_if_due(keys: Sequence[str] = ()) -> None:
     known = min(examples.filter(trained_on=True).count(), MOST)
     if examples.filter(trained_on=False).count() >= max(FIRST_AT, GROWTH * known) and train():
         enqueue("learn")
+        enqueue("train_ask")
 
 
 def train(progress: Progress = quietly) -> list[Version]:
-    """One version of each service that is not frozen. Nothing, if there is nothing new or too little."""
+    """One version of each service that is not frozen. Nothing, if there is too little that is new."""
     frozen = frozen_names()
     names = [name for name, one in current_toolbox().items() if isinstance(one, Trainable) and name not in frozen]
     examples = Reward.objects.filter(is_example=True)
     rows = latest_examples()
     new = sorted((row for row in rows if not row.trained_on), key=lambda row: row.draw)
-    if not names or not new or len(rows) < FEWEST:
+    if not names or len(new) < FEWEST:
         return []
     trials = _Trials(names, {row.pk: example_of(row) for row in rows}, progress)
     for held_out in _folds(new, len(rows)):
@@ -69,8 +71,8 @@ def latest_examples() -> list[Reward]:
 def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
     """Only new reviews can be held out, as the live models know the rest. A few are tried in two halves."""
     if total < 4 * FIRST_AT:
-        return [half for half in (new[::2], new[1::2]) if half]
-    return [new[: max(min(len(new) // 2, total // 4, HELD_OUT), 1)]]
+        return [new[::2], new[1::2]]
+    return [new[: min(len(new) // 2, total // 4, HELD_OUT)]]
 
 
 class _Trials:

@@ -22,7 +22,7 @@ def by_language(states: list[StateValue]) -> dict[str, LanguageValues]:
         language, way = _language(state), state.after.split()
         # A state without values offers no choice.
         turns = ((action, chosen.get((language, " ".join(way[:step])))) for step, action in enumerate(way))
-        is_reached = all(not choices or action.rstrip("!") in choices for action, choices in turns)
+        is_reached = all(not choices or action.rstrip("!∅") in choices for action, choices in turns)
         (languages[language].reached if is_reached else languages[language].passed_over).append(state)
     return dict(languages)
 

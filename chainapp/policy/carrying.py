@@ -12,29 +12,21 @@ from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import similarity
 from chainapp.text.dates import find_dates
 from chainapp.text.near_copies import changes
-from chainapp.text.tokens import analyse, key_of
+from chainapp.text.tokens import Text, analyse, key_of
 
 CONFIDENCE = 0.99
 SAME_STORY_DAYS = 3
 
 
 class _ChangedError(Exception):
-    """Words that an event rests on are not in the copy."""
+    """The two texts differ in words that an event rests on."""
 
 
 def carried_over(original: Example, resource: Resource) -> tuple[Event, ...] | None:
     """None if the two differ in anything that an event rests on. An event in added text is kept as it was extracted."""
     earlier, later = analyse(original.text), analyse(resource.text)
-    if (changed := changes(earlier, later)) is None:
+    if (changed := changes(earlier, later)) is None or _has_lost_a_name(original, resource.text):
         return None
-    new_events = []
-    for event in resource.events:
-        fresh = [field for field, span in evidence(event) if not changed.added.isdisjoint(later.tokens_in(span))]
-        if fresh and not (
-            event.type_span and _is_mostly(changed.added, later.sentence_around(later.token_at(event.type_span.start)))
-        ):
-            return None
-        new_events += [event] if fresh else []
 
     def moved(span: Span | None) -> Span | None:
         if span is None:
@@ -44,20 +36,30 @@ def carried_over(original: Example, resource: Resource) -> tuple[Event, ...] | N
             raise _ChangedError
         return later.span(tokens[0], tokens[-1] + 1)
 
-    before, after = (f" {key_of(text)} " for text in (original.text, resource.text))
-    names = {f" {key_of(one.name)} " for event in original.events for one in (event.place, *event.participants) if one}
-    if any(name in before and name not in after for name in names):
-        return None
     try:
         events = [_respanned(event, moved) for event in original.events]
+        added = [event for event in resource.events if _is_added(event, later, changed.added)]
     except _ChangedError:
         return None
     events = [event.but(date=_redated(event.date, original, resource)) for event in events]
-    return (*_completed(events, resource.events), *new_events)
+    return (*_completed(events, resource.events), *added)
 
 
-def _is_mostly(added: set[int], sentence: range) -> bool:
-    return len(added.intersection(sentence)) > len(sentence) / 2
+def _has_lost_a_name(original: Example, text: str) -> bool:
+    """Labels need not have spans."""
+    before, after = (f" {key_of(one)} " for one in (original.text, text))
+    names = {f" {key_of(one.name)} " for event in original.events for one in (event.place, *event.participants) if one}
+    return any(name in before and name not in after for name in names)
+
+
+def _is_added(event: Event, text: Text, added: set[int]) -> bool:
+    """Whether it is told in a new sentence. New words in an old event make the copy a different report."""
+    if all(added.isdisjoint(text.tokens_in(span)) for _, span in evidence(event)):
+        return False
+    sentence = text.sentence_around(text.token_at(event.type_span.start)) if event.type_span else range(0)
+    if len(added.intersection(sentence)) <= len(sentence) / 2:
+        raise _ChangedError
+    return True
 
 
 def _respanned(event: Event, moved: Callable[[Span | None], Span | None]) -> Event:

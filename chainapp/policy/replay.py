@@ -11,7 +11,7 @@ from chainapp.chain.episode import Episode, Step
 from chainapp.chain.fixed import expert
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Policy, run
-from chainapp.chain.service import Service
+from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
 from chainapp.policy.descriptors import DESCRIPTORS, original_language
@@ -78,12 +78,27 @@ def start(toolbox: Toolbox, document: Submission, permit: Permit = CachedEpisode
 
 def replay(episode: CachedEpisode, live: Policy) -> Replayed | None:
     """Chains that need a call which is not permitted are left out. None if that leaves no chain."""
+    _share_costs(episode)
     explorer = _Explorer()
     # These two go first, so that a tight budget is spent on them.
     expert_end, live_end = (explorer.follow(episode, policy) for policy in (expert, live))
     if (tree := explorer.explore(episode)) is None:
         return None
     return Replayed(explorer.language, tree, explorer.ends, list(explorer.readings), expert_end, live_end)
+
+
+def _share_costs(episode: CachedEpisode) -> None:
+    """Services share work such as tokenising, and whichever was called first would pay for it in every chain.
+
+    A gate is cheap, so it is called twice beforehand, and every chain is charged what the first call did on top.
+    """
+    while (services := episode.callable_services()) and services[0].stage <= Stage.IDENTIFY:
+        episode = episode.after(services[0].name)
+    gates = [one for one in services if one.stage == Stage.GATE and not one.remote and not one.price]
+    if gates and episode.calls:
+        cold, warm = (Episode.call(episode, gates[0], Step(gates[0].name))[1].cpu_ms for _ in range(2))
+        key, (values, step) = next(iter(episode.calls.items()))
+        episode.calls[key] = values, step.but(cpu_ms=step.cpu_ms + max(cold - warm, 0))
 
 
 class _Explorer:

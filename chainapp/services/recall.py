@@ -26,8 +26,10 @@ class Recall(Service):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         from chainapp.policy.carrying import carried_over
 
-        found = (carried_over(original, resource) for original in self._originals(resource))
-        return next(({"events": events} for events in found if events is not None), {})
+        for original in self._originals(resource):
+            if (events := carried_over(original, resource)) is not None:
+                return {"events": tuple(filter(None, map(self.knowledge.under_current_types, events)))}
+        return {}
 
     def _originals(self, resource: Resource) -> list[Example]:
         """Asked at every step of a chain, and looked up once for each text that a run makes."""

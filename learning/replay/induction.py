@@ -18,6 +18,7 @@ class Settings:
     """Rewards are taken to lie about 0.2 apart from one chain to another on the same document."""
 
     expert_lead: float = 0.02  # over any other action, before there is evidence
+    lasting_lead: float = 0.01  # the share of it that no evidence removes, so that a trifle never drops an advised step
     prior_spread: float = 0.04  # how far an advantage is expected to lie from the broader estimate
     surprise: float = 0.2  # one review this far off is assumed, so that a few which agree by chance prove little
     half_life: float = 400  # in reviews of the same group
@@ -63,20 +64,22 @@ class _State:
             own = visits.groups == group
             rows, others = np.flatnonzero(counted & own), np.flatnonzero(counted & ~own)
             prior = np.bincount(visits.advised[rows], lead[rows], len(visits.actions)) / len(rows)
+            lasting = prior * self.settings.lasting_lead
             if len(others):
                 prior = self._estimate(others, prior)[0]
-            rules[str(group)] = self._grow(rows, prior, self.settings.depth)
+            rules[str(group)] = self._grow(rows, prior, lasting, self.settings.depth)
         return rules
 
-    def _grow(self, rows: np.ndarray, prior: np.ndarray, depth: int) -> Rule:
-        values, evidence = self._estimate(rows, prior)
+    def _grow(self, rows: np.ndarray, prior: np.ndarray, lasting: np.ndarray, depth: int) -> Rule:
+        estimate, evidence = self._estimate(rows, prior)
+        values = estimate + lasting
         allowed = self.offered[rows].any(axis=0) & (~self.visits.risky | (evidence >= self.settings.caution))
         advantages, level = self._against_favourite(rows, np.where(allowed, values, -1e9))
         split = None
         if depth and (found := self._best_split(rows, advantages)):
             trait, threshold = found
             is_below = self.visits.traits[rows, trait] < threshold
-            sides = (self._grow(side, values, depth - 1) for side in (rows[is_below], rows[~is_below]))
+            sides = (self._grow(side, estimate, lasting, depth - 1) for side in (rows[is_below], rows[~is_below]))
             split = Split(self.visits.trait_names[trait], threshold, *sides)
         shown = values - values[allowed].max(initial=-1e9) + level
         named = zip(self.visits.actions, shown.tolist(), allowed, strict=True)

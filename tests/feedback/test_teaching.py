@@ -30,7 +30,7 @@ def test_a_new_type_is_learned_from_examples_alone(desk):
     teach(hacks(range(10)), "test")
     assert EventType.objects.filter(name="cyberattack").exists()
     assert set(Document.objects.values_list("status", "review")) == {("processed", "done")}
-    assert not Job.objects.exists()
+    assert not Job.objects.filter(kind__in=["process", "judge", "learn", "train"]).exists()
     assert [event.type for event in desk.extract(hacks([40])[0]).resource.events] == ["cyberattack"]
 
 
