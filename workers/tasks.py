@@ -52,7 +52,7 @@ def _report_death(task_id: str, exception: BaseException, args: list[Queue], **_
     """This runs in the parent of the pool, which forks, and so must not open the database itself."""
     if isinstance(exception, WorkerLostError):
         ending = re.search(r"signal \d+( \(\w+\))?|exitcode -?\d+", str(exception))
-        crash = f"It crashed its worker ({ending[0] if ending else 'cause unknown'})."
+        crash = f"It crashed its worker, with {ending[0] if ending else 'no known cause'}."
         send(args[0], "lost", task_id, "It ran past its time limit." if "SIGALRM" in crash else crash)
 
 

@@ -3,7 +3,7 @@
 The file is gzipped JSON Lines: a `Header`, then for each table a `Table` followed by its rows as arrays.
 """
 
-from django.db import models
+from django.db import connection, models
 from msgspec import Struct
 
 APP = "chainapp"
@@ -24,3 +24,13 @@ class Table(Struct):
 
 def rows_of(model: type[models.Model]) -> models.QuerySet:
     return models.QuerySet(model)
+
+
+def last_id(model: type[models.Model]) -> int:
+    if not model._meta.auto_field:
+        return 0
+    sqlite = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
+    postgresql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id')::regclass)"
+    with connection.cursor() as cursor:
+        cursor.execute(sqlite if connection.vendor == "sqlite" else postgresql, [model._meta.db_table])
+        return cursor.fetchone()[0] or 0

@@ -10,23 +10,24 @@ from typing import Any
 import msgspec
 from django.apps.registry import Apps
 from django.core.management import call_command
+from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
-from chainapp.backups import APP, FORMAT, Header, Table, rows_of
+from chainapp.backups import APP, FORMAT, Header, Table, last_id, rows_of
 from chainapp.errors import UserError
 from chainapp.feedback.progress import Progress, quietly
 
 _BATCH_BYTES = 4_000_000
 
 
-def restore(path: Path, progress: Progress = quietly) -> None:
-    """All of it or nothing."""
+def restore(path: Path, progress: Progress = quietly, replace: bool = False) -> None:
+    """All of it or nothing. Whatever else is using the database waits, and then sees the restored desk."""
     try:
         with gzip.open(path) as lines:
             apps = _schema_for(msgspec.json.decode(lines.readline(), type=Header))
             with transaction.atomic():
-                _clear(apps)
+                _clear(apps, replace)
                 for _ in progress(list(apps.get_app_config(APP).get_models()), "Loading tables"):
                     table = msgspec.json.decode(lines.readline(), type=Table)
                     _load(apps.get_model(APP, table.model), table, lines)
@@ -47,11 +48,11 @@ def _schema_for(header: Header) -> Apps:
     return loader.project_state(target).apps
 
 
-def _clear(apps: Apps) -> None:
-    if any(rows_of(apps.get_model(APP, name)).exists() for name in ("Document", "User")):
-        raise UserError("This desk has documents or users. Restore into a new CHAINAPP_HOME or an empty database.")
-    for model in apps.get_app_config(APP).get_models():
-        rows_of(model).delete()
+def _clear(apps: Apps, replace: bool) -> None:
+    if not replace and any(rows_of(apps.get_model(APP, name)).exists() for name in ("Document", "User")):
+        raise UserError("This desk has documents or users. Restore into an empty one, or pass --replace to lose them.")
+    tables = [model._meta.db_table for model in apps.get_app_config(APP).get_models()]
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables, allow_cascade=True))
 
 
 def _load(model: type[models.Model], table: Table, lines: Iterator[bytes]) -> None:
@@ -65,13 +66,14 @@ def _load(model: type[models.Model], table: Table, lines: Iterator[bytes]) -> No
             batch, size = [], 0
     rows_of(model).bulk_create(batch)
     if table.last_id:
-        _continue_ids(model._meta.db_table, table.last_id)
+        # Never back, or a worker that is still busy with a replaced document could take a new one for it.
+        _continue_ids(model._meta.db_table, max(table.last_id, last_id(model)))
 
 
-def _continue_ids(table: str, last_id: int) -> None:
+def _continue_ids(table: str, last: int) -> None:
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last_id])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
         else:
-            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last_id])
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])

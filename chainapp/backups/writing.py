@@ -1,6 +1,7 @@
 """Writing a backup while the desk is in use."""
 
 import gzip
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from django.apps import apps
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
-from chainapp.backups import APP, FORMAT, Header, Table, rows_of
+from chainapp.backups import APP, FORMAT, Header, Table, last_id, rows_of
 from chainapp.feedback.progress import Progress, quietly
 
 
@@ -23,6 +24,7 @@ def back_up(path: Path, progress: Progress = quietly) -> None:
                 for line in _lines(progress):
                     file.write(msgspec.json.encode(line) + b"\n")
             draft.flush()
+            os.fsync(draft.fileno())  # or a power cut could leave neither the old file nor the new
             Path(draft.name).replace(path)
         finally:
             Path(draft.name).unlink(missing_ok=True)
@@ -45,16 +47,6 @@ def _lines(progress: Progress) -> Iterator[object]:
     for model in progress(list(apps.get_app_config(APP).get_models()), "Writing tables"):
         fields = model._meta.concrete_fields
         columns = [field.attname for field in fields]
-        yield Table(model.__name__, columns, rows_of(model).count(), _last_id(model))
+        yield Table(model.__name__, columns, rows_of(model).count(), last_id(model))
         holds_files = any(isinstance(field, models.BinaryField) for field in fields)
         yield from rows_of(model).order_by("pk").values_list(*columns).iterator(4 if holds_files else 200)
-
-
-def _last_id(model: type[models.Model]) -> int:
-    if not model._meta.auto_field:
-        return 0
-    sqlite = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
-    postgresql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id')::regclass)"
-    with connection.cursor() as cursor:
-        cursor.execute(sqlite if connection.vendor == "sqlite" else postgresql, [model._meta.db_table])
-        return cursor.fetchone()[0] or 0

@@ -1,7 +1,9 @@
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
 from chainapp.backups.restoring import restore
 from chainapp.backups.writing import back_up
@@ -71,3 +73,26 @@ def test_a_damaged_backup_loads_nothing(used_desk, tmp_path, damage):
     with pytest.raises(UserError, match="damaged"):
         restore(path)
     assert not Document.objects.exists()
+
+
+def test_a_backup_is_of_one_moment_and_keeps_nobody_waiting(used_desk, tmp_path):
+    def go_on_working(number):
+        store([Submission("later", f"A bomb killed {number} people in Quetta.")], "test")
+        run_due("process")
+        connection.close()
+
+    def between_tables(tables, doing):
+        for number, table in enumerate(tables):
+            yield table
+            if number % 8 == 0:
+                others.submit(go_on_working, number).result(timeout=30)
+
+    before = everything()
+    with ThreadPoolExecutor(1) as others:
+        back_up(tmp_path / "desk.gz", between_tables)
+    latest = Document.objects.latest("pk")
+    assert latest.name == "later"
+    restore(tmp_path / "desk.gz", replace=True)
+    assert everything() == before
+    assert not documents_matching("quetta").exists()
+    assert store([Submission("new", "Words.")], "test")[0][0].pk > latest.pk

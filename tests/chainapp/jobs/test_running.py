@@ -1,21 +1,23 @@
 import threading
 import time
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
+from benchmarks.desks.programs import wait_for
 from chainapp.errors import UserError
 from chainapp.jobs import leases, running
 from chainapp.jobs.kinds import KINDS, Kind
 from chainapp.jobs.queue import enqueue
-from chainapp.jobs.running import MAX_ATTEMPTS, run_batch, run_due
+from chainapp.jobs.running import MAX_ATTEMPTS, excuse, run_batch, run_due
 from chainapp.models import Job
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.django_db(transaction=True)]
 
-done, abandoned = [], []
+done, abandoned, outages = [], [], []
 
 
 class Killed(BaseException):
@@ -26,6 +28,12 @@ def handle(keys):
     for key, error in {"bug": RuntimeError("a bug"), "bad": UserError("bad input"), "kill": Killed()}.items():
         if key in keys:
             raise error
+    if keys == ["outage"] and len(outages) <= MAX_ATTEMPTS:
+        raise OperationalError("the server closed the connection")
+    if keys == ["mended"] and not done:
+        done.append("failed")
+        enqueue("test", keys)
+        raise UserError("bad input")
     if keys == ["again"] and not done:
         enqueue("test", keys)
     if keys == ["long"]:
@@ -105,3 +113,43 @@ def test_a_living_worker_keeps_its_lease(monkeypatch):
     enqueue("test", ["long"])
     run_due("test")
     assert done == ["long"]
+
+
+def test_an_outage_uses_up_no_attempt():
+    enqueue("test", ["outage"])
+    for _ in range(MAX_ATTEMPTS + 1):
+        with pytest.raises(OperationalError):
+            run_batch("test", claim=(claim := uuid4()))
+        outages.append(excuse(claim))
+    run_due("test")
+    assert (done, abandoned) == (["outage"], [])
+
+
+def test_a_request_that_arrives_during_a_last_attempt_is_kept(monkeypatch):
+    monkeypatch.setitem(KINDS, "test", Kind(f"{__name__}.handle", "slow"))
+    enqueue("test", ["mended"])
+    run_due("test")
+    assert done == ["failed", "mended"]
+
+
+def test_a_job_is_tried_again_on_its_retry_queue(monkeypatch):
+    monkeypatch.setitem(KINDS, "test", Kind(f"{__name__}.handle", "documents", retry_queue="slow"))
+    enqueue("test", ["bug"])
+    assert [run_batch("test", queue) for queue in ("slow", "documents", "documents", "slow")] == [0, 1, 0, 1]
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="it has one writer, and so no deadlock")
+def test_finishing_a_batch_cannot_deadlock_with_a_bulk_action():
+    def finish():
+        leases.change_claimed(claim, lambda jobs: jobs.filter(asked_again=False).delete())
+        connection.close()
+
+    enqueue("test", "ab")
+    leases.take("test", None, claim := uuid4())
+    with transaction.atomic():
+        enqueue("test", "b")
+        (worker := threading.Thread(target=finish)).start()
+        wait_for(lambda: not Job.objects.filter(key="a").exists(), seconds=10)
+        enqueue("test", "a")
+    worker.join()
+    assert Job.objects.filter(asked_again=True).count() == 2
