@@ -8,7 +8,6 @@ from chainapp.chain.toolbox import Toolbox
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.desk.rates import Rate, TooOftenError
 from chainapp.environment import option
-from chainapp.errors import UserError
 from chainapp.feedback.live import live_policy
 from chainapp.models import Document, Replay
 from chainapp.policy.replay import replay, start
@@ -19,10 +18,7 @@ DAY = 24 * 60 * 60
 def store_replay(document: Document, toolbox: Toolbox) -> Replay | None:
     """It takes the place of any earlier one. None if no chain could be run."""
     policy, version = live_policy(current_knowledge())
-    try:
-        replayed = replay(start(toolbox, document.submission(), _Budget(document.text).permits), policy)
-    except UserError:  # taught text that no service can read
-        return None
+    replayed = replay(start(toolbox, document.submission(), _Budget(document.text).permits), policy)
     if replayed is None:
         return None
     fields = {"policy_version": version, "content": replayed.to_bytes()}

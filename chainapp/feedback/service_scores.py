@@ -3,18 +3,16 @@
 from functools import partial
 from statistics import fmean
 
-from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import first_of
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
 from chainapp.chain.service import Stage
 from chainapp.chain.toolbox import Toolbox
-from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.feedback.fixes import fixes
 from chainapp.feedback.preferences import Preferences
-from chainapp.policy.options import RECALL
+from chainapp.policy.replay import start
 from chainapp.text.tokens import key_of
 
 READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 for dropping every labelled name
@@ -23,12 +21,9 @@ READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 f
 def score(toolbox: Toolbox, name: str, example: Example, preferences: Preferences) -> float:
     """By what the service provides: the quality of events, the Brier score of a relevance, or what passages keep."""
     around = {one.name for one in toolbox.values() if not Stage.IDENTIFY < one.stage < Stage.ENRICH and not one.remote}
-    chain = [other for other in toolbox if other in {name, *around} - {RECALL}]
+    chain = [other for other in toolbox if other in {name, *around}]
     document = Submission("", example.text, title=example.title, published=example.published)
-    try:
-        resource = run(Episode(toolbox, Resource(document)), partial(first_of, chain)).resource
-    except UserError:
-        return 0
+    resource = run(start(toolbox, document), partial(first_of, chain)).resource
     provides = toolbox[name].provides
     if "events" in provides:
         return preferences.quality(fixes(resource.events, example.events))

@@ -1,5 +1,6 @@
 """Running one document under every chain that the policy could choose."""
 
+import logging
 import zlib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ from chainapp.events import Event, Submission
 from chainapp.policy.descriptors import DESCRIPTORS, original_language
 from chainapp.policy.options import RECALL, options
 from learning.replay.lesson import Fork
+
+logger = logging.getLogger(__name__)
 
 Permit = Callable[[Service, Resource], bool]
 
@@ -65,9 +68,17 @@ class CachedEpisode(Episode):
         if key not in self.calls:
             if not self.permit(service, self.resource):
                 raise _NotPermittedError
-            self.calls[key] = super().call(service, step)
+            self.calls[key] = self.call_afresh(service, step)
         values, first = self.calls[key]
         return values, first.but(state=step.state, probability=step.probability)
+
+    def call_afresh(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
+        """A crash counts as a failed call: one bad document must not end a `teach`, or cost a review its reward."""
+        try:
+            return super().call(service, step)
+        except Exception as error:
+            logger.warning("%s crashed in a replay of %s: %r", service.name, self.resource.document.id, error)
+            return {}, step.but(error=repr(error))
 
 
 def start(toolbox: Toolbox, document: Submission, permit: Permit = CachedEpisode.permit) -> CachedEpisode:
@@ -96,7 +107,7 @@ def _share_costs(episode: CachedEpisode) -> None:
         episode = episode.after(services[0].name)
     gates = [one for one in services if one.stage == Stage.GATE and not one.remote and not one.price]
     if gates and episode.calls:
-        cold, warm = (Episode.call(episode, gates[0], Step(gates[0].name))[1].cpu_ms for _ in range(2))
+        cold, warm = (episode.call_afresh(gates[0], Step(gates[0].name))[1].cpu_ms for _ in range(2))
         key, (values, step) = next(iter(episode.calls.items()))
         episode.calls[key] = values, step.but(cpu_ms=step.cpu_ms + max(cold - warm, 0))
 

@@ -49,6 +49,12 @@ def test_replay_leaves_out_what_the_budget_refuses():
     assert not any("gazetteer" in end.chain for end in replayed.ends)
 
 
+def test_a_service_that_crashes_in_a_replay_counts_as_failed(monkeypatch):
+    monkeypatch.setattr(toys.Reader, "run", lambda self, resource: 1 / 0)
+    chains = {end.chain for end in replay(start(toys.toolbox(), report(1)), expert).ends}
+    assert "normalise language reader gazetteer stop" in chains
+
+
 def test_a_new_service_is_learned_without_an_edit():
     class Translator(Service):
         name, stage, provides = "interpreter", Stage.TRANSLATE, frozenset({"text", "language"})
