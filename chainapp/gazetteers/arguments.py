@@ -8,6 +8,7 @@ from chainapp.gazetteers.grammar import is_passive
 from chainapp.gazetteers.kinship import COLLECTIVE
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
+from chainapp.places.vocabulary import never_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
 from chainapp.text.phrases import Phrases
@@ -35,15 +36,44 @@ class Arguments:
     def _noun_phrases(self) -> list[Noun]:
         """English puts the head of a run of nouns last ("police station"), and the others first."""
         reading, nouns = self.reading, list[Noun]()
+        in_places = {index for place in reading.places.within(self.tokens) for index in place.tokens}
+        in_triggers = {index for hit in self.clause.hits if hit.kind == "noun" for index in hit.tokens[1:]}
         for found, kind in _heads(reading.language).find(self.text, self.tokens):
+            is_age = self.text.word(found[-1]) == "old"
+            if is_age or found.start in in_places or (found.start in in_triggers and kind != "weapons"):
+                continue
             if reading.language == "en":
-                first = max(reading.skip_back(found.start, "modifiers"), self.tokens.start)
+                first = max(self._opening(reading.skip_back(found.start, "modifiers")), self.tokens.start)
                 while nouns and nouns[-1].tokens.stop >= first:
                     first = min(first, nouns.pop().tokens.start)
                 nouns.append(Noun(range(first, found.stop), kind))
             elif not (nouns and nouns[-1].tokens.stop > found.start):
                 nouns.append(Noun(range(found.start, reading.end_of("modifiers", found.stop)), kind))
         return nouns
+
+    def _opening(self, first: int) -> int:
+        """Takes in a word that no list has, if a determiner shows that it belongs: "a displacement camp"."""
+        reading, word = self.reading, self.text.word(first - 1)
+        is_plain = word.isalpha() and word not in never_names("en") and not word.endswith(("ed", "ing", "s"))
+        is_bounded = reading.precedes("definite", first - 1) or reading.precedes("indefinite", first - 1)
+        is_counted = self.text.word(first - 2).isdigit() or self.text.word(first - 2) in NUMBER_WORDS
+        is_proper = self.text.cased and self.text.capitalised(first - 1)
+        return first - (
+            is_plain and (is_bounded or is_counted) and not (is_proper or reading.starts("others", first - 1))
+        )
+
+    def unlisted_agent(self) -> range | None:
+        """A plural that opens the sentence and acts in its verb: "Loggers set fire to eleven houses"."""
+        text, first = self.text, self.tokens.start
+        verb = next((hit for hit in self.clause.hits if hit.kind == "verb" and not hit.is_weak), None)
+        stop = next((index + 1 for index in self.tokens[:2] if text.words[index].endswith("s")), first)
+        tokens = range(first, stop)
+        if not (verb and tokens and first == text.sentence_around(first).start and self.reading.language == "en"):
+            return None
+        is_listed = any(noun.tokens.start < stop for noun in self.nouns) or self.reading.places.within(tokens)
+        is_plain = all(text.words[index].isalpha() and text.words[index] not in never_names("en") for index in tokens)
+        is_trigger = self.clause.hits[0].tokens.start < stop or self.reading.starts("other fields", stop - 1)
+        return tokens if is_plain and not (is_listed or is_trigger) and self.side(tokens) == "agent" else None
 
     def side(self, tokens: range) -> Side | None:
         """Whether the words act in one of the clause's triggers, or are acted on."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from chainapp.gazetteers.grammar import is_definite, is_finite, likelier_kind
-from chainapp.gazetteers.kinship import CIVIL, common_type
+from chainapp.gazetteers.kinship import CIVIL, HARMLESS, common_type
 from chainapp.gazetteers.modality import Status, status_of
 from chainapp.gazetteers.plausibility import LIKELY, Judge
 from chainapp.gazetteers.reading import Reading
@@ -31,6 +31,11 @@ class Clause:
     def trigger(self) -> Hit:
         """The one that best shows the type."""
         return min(self.hits, key=lambda hit: (hit.type != self.type, hit.is_weak))
+
+    @property
+    def is_mere_harm(self) -> bool:
+        """Whether it says no more than "killed"."""
+        return self.type == "attack" and self.trigger.is_weak
 
     @property
     def anchor(self) -> int:
@@ -85,7 +90,7 @@ def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
             last.tokens, last.type = range(last.tokens.start, max(seed.tokens.stop, last.tokens.stop)), type_
             last.hits = [*last.hits, *seed.hits][:_MOST_TRIGGERS]
             last.odds = max(last.odds, seed.odds) + 0.3 * (len(last.hits) <= 3)
-        elif seed.odds > LIKELY or seed.status is not Status.REAL:
+        elif seed.odds > LIKELY if seed.status is Status.REAL else not seed.hits[0].is_weak:
             clauses.append(seed)
     return clauses
 
@@ -95,14 +100,17 @@ def _is_a_reason(reading: Reading, earlier: Clause, later: Clause) -> bool:
     if earlier.type not in CIVIL or later.type in {earlier.type, "trafficking"} or later.status is not Status.REAL:
         return False
     lead = range(max(earlier.tokens.stop, later.tokens.start - 6), later.tokens.start)
-    return not is_finite(reading, later.hits[0]) and reading.has("charges", lead)
+    has_toll = earlier.type == "arrest" and reading.casualties(reading.around(later.tokens, 0, 12))
+    return not (is_finite(reading, later.hits[0]) or has_toll) and reading.has("charges", lead)
 
 
 def _shared_type(reading: Reading, earlier: Clause, later: Clause, limit: int) -> str | None:
     type_, hit = common_type(earlier.type, later.type), later.hits[0]
-    if earlier.trigger.is_weak and earlier.type == "attack":  # "killed" says less than whatever follows
+    if earlier.is_mere_harm:
         type_ = later.type if later.type not in {"arrest", "protest"} else None
-    elif hit.is_weak and not earlier.trigger.is_weak and (type_ or hit.kind == "noun" or hit.type == "attack"):
+    elif later.is_mere_harm:
+        type_ = earlier.type if earlier.type not in HARMLESS else None
+    elif hit.is_weak and not earlier.trigger.is_weak and (type_ or hit.kind == "noun"):
         type_ = type_ if earlier.type == "attack" and type_ else earlier.type
     return type_ if not type_ or is_definite(reading, hit) or not _lie_apart(reading, earlier, later, limit) else None
 
@@ -137,9 +145,19 @@ def _cut(reading: Reading, earlier: Clause, later: Clause) -> int:
 
 
 def _parallels(reading: Reading, clause: Clause) -> list[Clause]:
-    """ "Bombs killed four in Mosul and two in Basra" tells of two events."""
-    cuts = sorted({toll.cue for toll in reading.tolls.within(clause.tokens) if toll.is_parallel})
-    parts = [range(first, stop) for first, stop in pairwise([clause.tokens.start, *cuts, clause.tokens.stop])]
+    """One trigger may tell of several events: "bombs killed four in Mosul and two in Basra"."""
+    cuts = {toll.cue for toll in reading.tolls.within(clause.tokens) if toll.is_parallel}
+    if len(reading.dates.within(clause.tokens)) > 1:
+        joints = reading.found("and", range(clause.hits[-1].tokens.stop, clause.tokens.stop))
+        cuts.update(joint.start for joint in joints if _starts_new_scene(reading, joint))
+    parts = [range(first, stop) for first, stop in pairwise([clause.tokens.start, *sorted(cuts), clause.tokens.stop])]
     if not cuts or not all(map(reading.sites, parts)):
         return [clause]
     return [replace(clause, tokens=part, is_parallel=bool(number)) for number, part in enumerate(parts)]
+
+
+def _starts_new_scene(reading: Reading, joint: range) -> bool:
+    """As in "they attacked Kidal on Monday and Gao on Tuesday"."""
+    near = reading.around(joint, 6, 6)
+    sides = range(near.start, joint.start), range(joint.stop, near.stop)
+    return all(reading.dates.within(side) for side in sides) and bool(reading.sites(sides[1][:3]))

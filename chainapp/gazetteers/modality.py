@@ -80,6 +80,7 @@ class _Scope:
         reading = self.reading
         dated = {index for when in self.dates for index in reading.tokens_of(when)}  # "May" is no modal
         cues = [(cue, distance) for cue, distance in self._governing("unreal") if cue.start not in dated]
+        cues = [(cue, distance) for cue, distance in cues if not reading.has("denial", range(cue.stop, self.first))]
         if self.is_finite:
             return any(reading.starts("condition", cue.start) or self.text.word(cue.stop) == "have" for cue, _ in cues)
         if self.dates and all(map(reading.is_ahead, self.dates)):

@@ -36,7 +36,7 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
     for index in sorted({*known, *_openings(reading, tokens)}):
         if index < done:
             continue
-        guessed = _capitalised(reading, index) if text.cased else _uncased(reading, index)
+        guessed = _capitalised(reading, index) if text.is_cased_at(index) else _uncased(reading, index)
         name = known.get(index)
         is_word = name and text.cased and text.span(index, name.tokens.stop).text.islower() and len(name.tokens) == 1
         if name and not is_word and (name.actor or name.tokens.stop >= guessed.stop):
@@ -50,7 +50,7 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
 
 def _openings(reading: Reading, tokens: range) -> list[int]:
     text = reading.text
-    if text.cased:
+    if text.is_cased_at(tokens.start):
         return list(filter(text.capitalised, tokens))
     after_the = (
         [index + 1 for index in tokens if text.words[index] == "the"] if reading.has("group words", tokens) else []

@@ -70,7 +70,11 @@ class _Casting:
         for noun in self.arguments.nouns:
             if noun.tokens[-1] not in named and (role := self._role_of_noun(noun)):
                 self.roles.update(dict.fromkeys(noun.tokens, role))
-                yield self._participant(role, noun.tokens)
+                if not (len(noun.tokens) == 1 and self.reading.starts("anybody", noun.tokens.start)):
+                    yield self._participant(role, noun.tokens)
+        agent = self.arguments.unlisted_agent() if self.type not in BLAMELESS | {"arrest"} else None
+        if agent and named.isdisjoint(agent):
+            yield self._participant("perpetrator", agent)
         taken = named | self.roles.keys()
         yield from (self._participant("affected", tokens) for tokens in self.casualties if taken.isdisjoint(tokens))
 

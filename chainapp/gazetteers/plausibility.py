@@ -19,6 +19,7 @@ _WEIGHTS = {
     "prior": -0.9,
     "weak": -0.5,
     "verb": 0.6,
+    "one occurrence": 0.95,  # "a shooting", "in shooting"
     "toll": 1.5,
     "sign": 0.8,
     "date": 0.7,
@@ -43,8 +44,7 @@ class Judge:
         reading = self.reading
         near = reading.around(hit.tokens, _NEAR, _NEAR)
         has_toll, has_sign = bool(reading.tolls.within(near)), self._has_sign(hit, near)
-        is_disease = hit.type == "epidemic" and bool(reading.signs.within(hit.tokens))
-        is_borne_out = has_sign or (has_toll and (hit.type in _SHOWN_BY_A_TOLL or is_disease))
+        is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near))
         if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit):
             return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
@@ -53,6 +53,7 @@ class Judge:
             "prior": True,
             "weak": hit.is_weak,
             "verb": hit.kind == "verb",
+            "one occurrence": self._is_one_occurrence(hit),
             "toll": has_toll,
             "sign": has_sign,
             "date": is_dated,
@@ -73,20 +74,44 @@ class Judge:
         is_grounded = self._has_casualties or hit.type in CIVIL  # a protest may well be about football or prices
         return figure + self._strangeness * (0.3 if is_grounded else 0.7 if is_violent else 1)
 
+    def _is_shown_by_toll(self, hit: Hit, near: range) -> bool:
+        reading = self.reading
+        if hit.type != "attack":
+            is_disease = hit.type == "epidemic" and bool(reading.signs.within(hit.tokens))
+            return is_disease or hit.type in _SHOWN_BY_A_TOLL
+        # Someone killed them, or they were killed at a place and time. "Smoking kills millions" is neither.
+        subject = reading.skip_back(hit.tokens.start, "adverbs")
+        has_agent = reading.precedes("people", subject) or reading.precedes("forces", subject)
+        is_deadly = reading.starts("killing", hit.tokens.start)
+        is_set = bool(reading.sites(near) and reading.dates.within(near)) and is_passive(reading, hit)
+        return hit.kind == "noun" or (is_deadly and (has_agent or is_set))
+
+    def _is_one_occurrence(self, hit: Hit) -> bool:
+        lead = self.reading.around(hit.tokens, 3, 0)
+        is_singular = hit.kind == "noun" and not (hit.is_inflected or hit.is_weak or hit.type == "attack")
+        before = range(lead.start, hit.tokens.start)
+        return is_singular and (
+            self.reading.has_any(before, "indefinite", "at", "clause")
+            if before
+            else self.reading.starts("at", hit.tokens.stop)
+        )
+
     def _has_sign(self, hit: Hit, near: range) -> bool:
         window = self.reading.around(hit.tokens, 14, 10) if hit.is_weak and hit.type in _CLOSE_SIGNS else near
         signs = self.reading.signs.within(window)
         return any(hit.type in types and tokens.start not in hit.tokens for tokens, types in signs)
 
     def _is_part_of_a_name(self, hit: Hit) -> bool:
-        """As in "the Fire Department" and "Mr Rob Jones", but not in a heading that capitalises every word."""
+        """As in "the Fire Department" and "Mr Rob Jones"."""
         text, first, stop = self.text, hit.tokens.start, hit.tokens.stop
         opening = text.sentence_around(first).start
-        if not (text.cased and text.capitalised(stop - 1)) or first == opening or hit.type == "natural disaster":
+        if (
+            not (text.is_cased_at(first) and text.capitalised(stop - 1))
+            or first == opening
+            or hit.type == "natural disaster"
+        ):
             return False
-        words = [index for index in self.reading.around(hit.tokens, 5, 5) if text.words[index].isalpha()]
-        is_title_case = sum(map(text.capitalised, words)) > 0.65 * len(words)
-        return not is_title_case and (text.capitalised(stop) or (first - 1 > opening and text.capitalised(first - 1)))
+        return text.capitalised(stop) or (first - 1 > opening and text.capitalised(first - 1))
 
     def _is_figurative(self, hit: Hit) -> bool:
         """Whether its subject or object is something that cannot burn or bleed: "prices exploded"."""

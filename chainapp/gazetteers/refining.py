@@ -12,13 +12,15 @@ def refined_type(reading: Reading, story: Story) -> str:
     def says(name: str) -> bool:
         return any(reading.has(name, clause.tokens) for clause in story.clauses)
 
-    if story.type == "bombing" and reading.has("from the air", story.told[0].tokens):
+    if story.type == "bombing" and reading.has(
+        "from the air", next(c for c in story.told if not c.is_mere_harm).tokens
+    ):
         return "shelling"
     if story.type == "bombing" and "bombing" not in armed and says("by accident"):
         return "accident"
     # In French and Spanish the word is used of any murder.
     if story.type == "assassination" and reading.language != "en" and not says("prominent"):
         return "shooting" if any(hit.type == "shooting" for hit in hits) else "attack"
-    if story.type == "attack" and all(hit.is_weak for hit in hits):
+    if story.is_mere_harm:
         return next((type_ for type_ in ("shelling", "bombing", "shooting") if type_ in armed), "attack")
     return story.type

@@ -64,10 +64,8 @@ def _is_scene(reading: Reading, mention: Mention, clause: Clause) -> bool:
     first, stop = mention.tokens.start, mention.tokens.stop
     before = range(max(first - 4, 0), first)
     if reading.precedes("elsewhere", first) and not reading.precedes("near", first):
-        is_kidnapped_from = (
-            clause.type == "kidnapping" and mention.is_town and not reading.precedes("people", first - 1)
-        )
-        return is_kidnapped_from
+        # "Seized from Jos" gives the scene, and "an engineer from Lyon" does not.
+        return clause.type == "kidnapping" and mention.is_town and not reading.precedes("people", first - 1)
     if not clause.hits and reading.has("care", before):
         return False
     is_country = mention.place.precision == "country" and mention.role == "other"

@@ -24,6 +24,7 @@ class Story:
     setting: Setting = field(default_factory=Setting)
     is_heading: bool = False  # only a heading has told of it so far, and the body may correct that
     previous: "Story | None" = None  # the one told just before, whose day and place it may share
+    is_mere_harm: bool = True  # nothing has said how people were killed
     counts: set[int | None] = field(default_factory=set)  # the tolls told of it
 
     @property
@@ -101,8 +102,9 @@ class _Teller:
         return None if related else self._followed_up(clause, setting)
 
     def _may_describe(self, story: Story, clause: Clause) -> bool:
-        is_mere_harm = clause.type == "attack" and clause.trigger.is_weak  # "it killed five"
-        return bool(common_type(story.type, clause.type)) or (is_mere_harm and story.type not in HARMLESS)
+        if story.is_mere_harm or clause.is_mere_harm:
+            return HARMLESS.isdisjoint({story.type, clause.type}) and clause.type != "protest"
+        return bool(common_type(story.type, clause.type))
 
     def _followed_up(self, clause: Clause, setting: Setting) -> Story | None:
         """The story that a sentence with no event of its own adds to."""
@@ -163,6 +165,10 @@ class _Teller:
         reading = self.reading
         is_sited = bool(setting.place and setting.place.role == "site")
         facts = bool(setting.date) + is_sited + bool(reading.casualties(clause.tokens)) + self._is_set_off(clause)
+        if clause.trigger.is_weak and clause.type not in CIVIL and not (is_sited or setting.date):
+            return False
+        if clause.is_mere_harm and not (facts > 2 or (is_sited and facts > 1)):
+            return False
         if self.stories[-1].is_heading and facts:
             return True
         if reading.has("earlier", reading.around(clause.hits[0].tokens, 3, 0)):  # "he had survived an ambush"
@@ -170,6 +176,11 @@ class _Teller:
         # An arrest or a protest that follows an event is told without a day or a place of its own.
         is_sequel = clause.type in CIVIL | {"kidnapping"} and self._is_stated(clause)
         is_slight = clause.trigger.is_weak or is_definite(reading, clause.hits[0])
+        is_sequel = is_sequel or (
+            clause.type not in HARMLESS
+            and all(story.type in HARMLESS for story in self.recent)
+            and bool(reading.casualties(clause.tokens))
+        )
         return is_sequel or facts >= (2 if is_slight else 1)
 
     def _open(self, clause: Clause) -> Story:
@@ -184,7 +195,9 @@ class _Teller:
         self.recent = [story, *(other for other in self.recent if other is not story)][:_REMEMBERED]
         if not clause.hits:
             return
-        if story.type == "attack" or (clause.odds > LIKELY and not clause.trigger.is_weak):
+        if story.is_mere_harm:
+            story.type, story.is_mere_harm = clause.type, clause.is_mere_harm
+        elif story.type == "attack" or (clause.odds > LIKELY and not clause.trigger.is_weak):
             story.type = common_type(story.type, clause.type) or story.type
         is_body = story.is_heading and not self.reading.is_heading(clause.tokens)
         story.setting = _refined(story.setting, setting, is_body)

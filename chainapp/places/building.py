@@ -11,7 +11,9 @@ from chainapp.text.tokens import key_of
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE places (id INTEGER PRIMARY KEY, name, kind, country, province, province_name, lat, lon, population, capital);
+    CREATE TABLE places (
+        id INTEGER PRIMARY KEY, name, kind, country, province, province_name, lat, lon, population, capital
+    );
     CREATE TABLE names (key, place, main, PRIMARY KEY (key, place)) WITHOUT ROWID;
 """
 _SHORT_FORMS = {"saint": "st", "st": "saint", "sainte": "ste", "fort": "ft", "mount": "mt"}

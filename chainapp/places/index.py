@@ -64,6 +64,13 @@ def begins_a_name(key: str) -> bool:
     return open_index().execute(query, [f"{key} ", f"{key}!"]).fetchone() is not None
 
 
+@lru_cache(maxsize=50_000)
+def opens_a_name(word: str) -> bool:
+    """Whether some name is this word or starts with it."""
+    query = "SELECT 1 FROM names WHERE key >= ? AND key < ? LIMIT 1"
+    return open_index().execute(query, [word, f"{word}!"]).fetchone() is not None
+
+
 def starting_with(prefix: str, limit: int) -> tuple[Entry, ...]:
     query = f"{_ENTRIES} WHERE key >= ? AND key < ? AND (main OR kind != 'town') ORDER BY population DESC LIMIT ?"
     return _ranked(open_index().execute(query, [prefix, f"{prefix}~", limit]))

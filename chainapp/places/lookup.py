@@ -53,7 +53,11 @@ def complete(prefix: str, limit: int = 8) -> list[Place]:
 def _within(entries: list[Entry], areas: Sequence[str]) -> list[Entry]:
     for key in map(key_of, areas):
         # An area that the index does not know rules nothing out.
-        if senses := (*named(key), *named(f"us {key.replace(' ', '')}")):
+        senses = (*named(key), *named(f"us {key.replace(' ', '')}"))
+        # Florida is a state, whatever villages share its name.
+        if senses := tuple(
+            area for area in senses if area.kind != "town" or area.prominence > senses[0].prominence - 1
+        ):
             entries = [entry for entry in entries if any(_holds(area, entry) for area in senses)]
     return entries
 

@@ -67,38 +67,42 @@ def _role(context: Context, spot: Spot) -> Role:
 def _score(context: Context, spot: Spot, entry: Entry | None) -> float:
     if spot is context.dateline:
         return 1.0
+    is_cased = context.text.is_cased_at(spot.tokens.start)
     if not entry:
-        return _score_of_unknown(context, spot)
+        return _score_of_unknown(context, spot, is_cased)
     is_local = context.backing(spot, entry.country) >= 0.9
     if spot.is_doubtful:
         is_notable = entry.prominence > WELL_KNOWN
-        if context.text.cased:
+        if is_cased:
             is_insisted = entry.prominence > FAMOUS if spot.is_embedded else is_notable or is_local
         else:
             is_insisted = entry.kind == "country" or (bool(spot.designation) and is_local and is_notable)
         return 0.6 * (spot.is_located and is_insisted)
     evidence = entry.prominence + 2.5 * context.is_tied(spot) + is_local + _wording_evidence(context, spot, entry)
-    return min(evidence / _CERTAIN, 1) * (evidence >= (_ENOUGH if context.text.cased else _ENOUGH_WITHOUT_CAPITALS))
+    return min(evidence / _CERTAIN, 1) * (evidence >= (_ENOUGH if is_cased else _ENOUGH_WITHOUT_CAPITALS))
 
 
-def _score_of_unknown(context: Context, spot: Spot) -> float:
+def _score_of_unknown(context: Context, spot: Spot, is_cased: bool) -> float:
     if spot.is_doubtful:
         return 0
     if context.is_tied(spot) or spot.designation:
         return 0.8
     if spot.cue == "near":
-        return 0.7 if context.text.cased else 0.4
-    return 0.4 * (spot.is_located and context.text.cased)
+        return 0.7 if is_cased else 0.4
+    return 0.4 * (spot.is_located and is_cased)
 
 
 def _wording_evidence(context: Context, spot: Spot, entry: Entry) -> float:
     text = context.text
+    is_cased = text.is_cased_at(spot.tokens.start)
     following = text.word(spot.reach.stop)
     is_closed = not following.isalpha() or following in context.wording.phrases("function words")
     evidence = (1.5 if spot.is_located else 0.5 if spot.cue else 0) + 0.7 * (" " in spot.key)
-    evidence += 1.0 * (bool(spot.cue) and is_closed and (entry.is_main_name or not text.cased))
-    if text.cased:
+    evidence += 1.0 * (bool(spot.cue) and is_closed and (entry.is_main_name or not is_cased))
+    evidence += 0.7 * context.wording.starts("forces", spot.reach.stop)  # "Saginaw police"
+    if is_cased:
         return evidence + 0.9 * (spot.tokens.start != text.sentence_around(spot.tokens.start).start)
+    evidence -= 1.0 * (entry.kind == "town" and not (spot.cue or is_closed or " " in spot.key))  # a given name?
     is_obscure = entry.prominence < FAMOUS
     return evidence - is_obscure * (1.5 * looks_ordinary(spot.key) + 0.7 * (len(spot.key) < 5))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from chainapp.places.entry import Entry
-from chainapp.places.index import begins_a_name, named
+from chainapp.places.entry import FAMOUS, Entry
+from chainapp.places.index import begins_a_name, named, opens_a_name
 from chainapp.places.vocabulary import demonyms, everyday_words, looks_ordinary, neighbours_of_places, never_names
 from chainapp.text.tokens import word_set
 from chainapp.text.wording import Wording
@@ -17,7 +17,7 @@ _DESIGNATIONS: tuple[Designation, ...] = ("provinces", "settlements")
 _INSIDE_NAMES = frozenset("-'.")
 _OPENING_ARTICLES = word_set("el la las los le les al an ad ar as n the")
 _LINKS = word_set("de del al el")
-_PLAIN_CUES = word_set("of de in near en a")
+_PLAIN_CUES = {"en": word_set("of in near"), "fr": word_set("de à"), "es": word_set("de en")}
 _LONGEST_NAME = 11  # tokens
 _LONGEST_UNKNOWN_NAME = 7
 _FURTHEST_CUE = 7
@@ -48,6 +48,7 @@ class Spotter:
     def __init__(self, wording: Wording) -> None:
         self.wording, self.text = wording, wording.text
         self.never_names, self.everyday = never_names(wording.language), everyday_words(wording.language)
+        self.plain_cues = _PLAIN_CUES[wording.language]
 
     def spots(self) -> Iterator[Spot]:
         done = 0
@@ -55,7 +56,8 @@ class Spotter:
             if index < done:
                 continue
             spot = self._state_code(index) or self._known(index)
-            if (not spot or spot.is_embedded) and (unknown := self._unknown(index)):
+            is_open = not spot or (spot.is_embedded and spot.entries[0].prominence < FAMOUS)
+            if is_open and (unknown := self._unknown(index)):
                 spot = unknown if not spot or unknown.tokens.stop > spot.tokens.stop else spot
             if spot:
                 done = spot.tokens.stop
@@ -65,7 +67,15 @@ class Spotter:
         text, closed = self.text, self.never_names - _OPENING_ARTICLES
         if text.cased:
             return [index for index, start in enumerate(text.starts) if text.raw[start].isupper()]
-        return [index for index, word in enumerate(text.words) if word not in closed and word.isalpha()]
+        return [
+            index
+            for index, word in enumerate(text.words)
+            if word not in closed and word.isalpha() and (opens_a_name(word) or self._is_after_cue(index))
+        ]
+
+    def _is_after_cue(self, index: int) -> bool:
+        word = self.text.word
+        return word(index - 1) in self.plain_cues or (word(index - 2) == "in" and bool(self._designation(index + 1)))
 
     def _state_code(self, index: int) -> Spot | None:
         """As in "Gary, IN" and "Albany, N.Y."."""
@@ -85,11 +95,13 @@ class Spotter:
         if not found or self.wording.end_of("not places", first) >= found[0].stop:
             return None
         spot = self._described(*found, named(found[1]))
+        if self.text.word(spot.reach[-1]) == "county" and spot.entries[0].kind == "town":  # not the town of that name
+            return Spot(spot.reach, f"{spot.key} county", (), spot.reach, spot.cue, "provinces")
         is_country = spot.entries[0].kind == "country"
         if spot.key in demonyms() and not (is_country or spot.designation == "provinces"):
             return None
         is_short = len(spot.key) <= 2 and not is_country
-        spot.is_everyday = is_short or (spot.key in self.everyday and not (is_country and self.text.cased))
+        spot.is_everyday = is_short or (spot.key in self.everyday and not (is_country and self.text.is_cased_at(first)))
         spot.is_embedded = self._is_embedded(spot)
         return spot
 
@@ -122,12 +134,14 @@ class Spotter:
         if wording.precedes("titles", first - (text.word(first - 1) == ".")) and first > sentence.start:
             return True
         if wording.language == "en" and stop < sentence.stop and wording.starts("not places", stop):
-            return text.capitalised(stop) or not wording.starts("things", stop)
+            return text.capitalised(stop) if text.cased else not wording.starts("things", stop)
         is_compound = (
             text.is_glued(stop) and text.word(stop) == "-" and text.is_glued(stop + 1) and self._is_proper(stop + 1)
         )
         follows_name = first - 1 > sentence.start and self._is_proper(first - 1)
-        return text.cased and (is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop)))
+        return text.is_cased_at(first) and (
+            is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop))
+        )
 
     def _is_proper(self, index: int) -> bool:
         word = self.text.word(index)
@@ -150,21 +164,17 @@ class Spotter:
         is_owner = text.word(tokens.stop) == "'"
         is_acronym = text.cased and len(spot.key) <= 4 and text.span(first, tokens.stop).text.isupper()
         is_cued = spot.is_located and (bool(spot.designation) or text.word(first - 1) not in {"the", "on", "l", "'"})
-        may_be_qualified = text.cased and text.word(tokens.stop) == ","
+        may_be_qualified = text.is_cased_at(first) and text.word(tokens.stop) == ","
         return spot if (is_cued or may_be_qualified) and not (is_owner or is_acronym) else None
 
     def _may_open_unknown(self, first: int) -> bool:
         text, word = self.text, self.text.words[first]
-        if text.cased:
-            is_closed = word in self.never_names and (word not in _OPENING_ARTICLES or word in {"the", "an", "as"})
-            return not (
-                is_closed
-                or word in demonyms()
-                or (self.wording.starts("compass", first) and word not in _OPENING_ARTICLES)
-                or word == "the"
-            )
-        is_cued = text.word(first - 1) in _PLAIN_CUES or (text.word(first - 2) == "in" and self._designation(first + 1))
-        return bool(is_cued) and not (word in self.never_names or word in demonyms() or looks_ordinary(word))
+        if text.is_cased_at(first):
+            is_closed = word in self.never_names or self.wording.starts("compass", first)
+            return word not in demonyms() and (not is_closed or word in _OPENING_ARTICLES - {"the", "an", "as"})
+        return self._is_after_cue(first) and not (
+            word in self.never_names or word in demonyms() or looks_ordinary(word)
+        )
 
     def _end_of_unknown(self, first: int) -> int:
         text, stop = self.text, first + 1
@@ -180,7 +190,7 @@ class Spotter:
                 or self._designation(at)
             ):
                 break
-            if not (text.capitalised(at) if text.cased else is_link or self._ends_the_phrase(at)):
+            if not (text.capitalised(at) if text.is_cased_at(at) else is_link or self._ends_the_phrase(at)):
                 break
             stop = at + 1
         return stop

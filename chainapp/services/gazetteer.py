@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from chainapp.chain.knowledge import Knowledge
@@ -10,6 +11,7 @@ from chainapp.places.index import open_index
 from chainapp.text.lexicon import LANGUAGES
 
 _LISTS = (ALL, "bombing", "shooting", "kidnapping", "none")
+_WARM_UP = "On Monday, 4 March 2024, gunmen shot two men near Kano, Nigeria, and a bomb killed three, police said."
 
 
 class Gazetteer(Service):
@@ -30,13 +32,19 @@ class Gazetteer(Service):
         return resource.language in LANGUAGES
 
     def prepare(self) -> None:
-        open_index()
+        """Reads a sentence, which loads the English lists and the patterns that most texts need."""
+        if not self._extractors:
+            open_index()
+            self._extractor(ALL, ALL).events(_WARM_UP, "en", date(2024, 3, 5))
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (resource.language and self.suits(resource)):
             return {}
-        lists = parameters.get("verbs", ALL), parameters.get("nouns", ALL)
-        if lists not in self._extractors:
-            self._extractors[lists] = RuleExtractor(self.knowledge, *lists)
-        events = self._extractors[lists].events(resource.text, resource.language, resource.published_on, resource.title)
+        extractor = self._extractor(parameters.get("verbs", ALL), parameters.get("nouns", ALL))
+        events = extractor.events(resource.text, resource.language, resource.published_on, resource.title)
         return {"events": tuple(events)}
+
+    def _extractor(self, verbs: str, nouns: str) -> RuleExtractor:
+        if (verbs, nouns) not in self._extractors:
+            self._extractors[verbs, nouns] = RuleExtractor(self.knowledge, verbs, nouns)
+        return self._extractors[verbs, nouns]

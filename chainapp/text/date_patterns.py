@@ -220,7 +220,11 @@ def _current_unit(match: re.Match[str], setting: Setting) -> Period:
     return units_ago(0, UNITS[match["unit"]], setting.today)
 
 
-@_written([DIGITS], rf"(?:in|since|during|en|depuis|desde) {_YEAR}(?![-/.,]\d)", rf"(?<=the\s){_YEAR}(?= [a-z])")
+@_written(
+    [DIGITS],
+    rf"(?:in|since|during|en|depuis|desde) {_YEAR}(?![-/.,]\d)",
+    rf"(?:(?<=the\s)|(?<=\ba\s)){_YEAR}(?= [a-z])",
+)
 def _year(match: re.Match[str], setting: Setting) -> Period:
     start, end = whole_year(int(match["year"]))
     return start, min(end, max(setting.own_day or end, start))

@@ -6,16 +6,21 @@ from collections import Counter
 
 # Words that are frequent in one language and rare in its neighbours. "other" holds those of the neighbours.
 _MARKERS = {
-    "en": "the of and was were with from that has have had said after at by near his their been this not two three on to",
-    "fr": "le les des du et est été ont une dans au aux sur pour avec selon près deux trois qui ce cette sont pas lors à",
-    "es": "el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había en",
-    "other": "não do da das dos em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va "
-    "der die und ist im ein eine mit von het een van zijn bij og och att det på ett dan yang di wa ya ve bir și în w się",
+    "en": """the of and was were with from that has have had said after at by near his their been this not two three on to
+        in for an its into as over who killed police yesterday today monday tuesday wednesday thursday friday saturday
+        sunday dead injured wounded shot attacked exploded shooting""",
+    "fr": """le les des du et est été ont une dans au aux sur pour avec selon près deux trois qui ce cette sont pas lors à
+        hier lundi mardi mercredi jeudi vendredi samedi dimanche morts blessés""",
+    "es": """el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había hoy
+        lunes martes miércoles jueves viernes dejó policía""",
+    "other": """não do da das em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va
+        der die und ist im ein eine mit von het een van zijn bij og och att det på ett dan yang wa ya ve bir și în się""",
 }
-_LANGUAGE_OF = {word: language for language, words in reversed(_MARKERS.items()) for word in words.split()}
+_LANGUAGE_OF = {word: language for language, words in _MARKERS.items() for word in words.split()}
 _SAMPLE = 2000  # characters
-# What py3langid's scores must be beaten by, on a few words, before a rarer language is believed.
+# What py3langid's scores must be beaten by before a rarer language is believed. It matters only on a few words.
 _HEAD_START = {"en": 8.0, "fr": 6.0, "es": 6.0}
+_FEW_WORDS = 3
 
 
 def identify(text: str) -> str:
@@ -24,15 +29,20 @@ def identify(text: str) -> str:
     words = re.findall(r"[^\W\d_]+", sample)
     if not words:
         return "en"
-    votes = Counter(_LANGUAGE_OF[word] for word in set(words) if word in _LANGUAGE_OF)
-    (language, count), *_ = votes.most_common(1) or [("other", 0)]
-    marked = sum(_LANGUAGE_OF.get(word) == language for word in words)
     # The model takes half a second to load, so it is kept for the texts that leave a doubt.
-    is_plain = language != "other" and count >= max(2, 3 * (votes.total() - count)) and marked >= len(words) / 12
-    return language if is_plain else _by_model(sample)
+    return _by_markers(words) or _by_model(sample, is_scant=len(words) <= _FEW_WORDS and sample.isascii())
 
 
-def _by_model(sample: str) -> str:
+def _by_markers(words: list[str]) -> str | None:
+    votes = Counter(_LANGUAGE_OF[word] for word in set(words) if word in _LANGUAGE_OF)
+    [(language, count)] = votes.most_common(1) or [("other", 0)]
+    is_clear = count >= max(2, 3 * (votes.total() - count))
+    is_frequent = sum(_LANGUAGE_OF.get(word) == language for word in words) >= len(words) / 12
+    return language if language != "other" and is_clear and is_frequent else None
+
+
+def _by_model(sample: str, is_scant: bool) -> str:
     import py3langid
 
-    return max(py3langid.rank(sample), key=lambda ranked: ranked[1] + _HEAD_START.get(ranked[0], 0))[0]
+    scores = {code: score for code, score in py3langid.rank(sample) if not is_scant or code in _HEAD_START}
+    return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0))

@@ -68,7 +68,7 @@ def number_at(text: Text, index: int, language: str | None = None) -> tuple[int,
     # French puts a space between thousands.
     while len(word) <= 3 and len(digits) <= 6 and re.fullmatch("[0-9]{3}", text.word(stop)):
         digits, stop = digits + text.words[stop], stop + 1
-    if text.word(stop) in _MULTIPLIERS:
+    if text.word(stop) in _MULTIPLIERS and not text.words[stop].startswith("cent"):
         return min(int(digits) * _MULTIPLIERS[text.words[stop]], _LARGEST), stop + 1
     return int(digits), stop
 

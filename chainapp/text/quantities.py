@@ -1,9 +1,11 @@
 """Counts of people: "at least three policemen", "a child", "no one", "dozens"."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
-from chainapp.text.numbers import number_at
+from chainapp.text.lexicon import listed
+from chainapp.text.numbers import NUMBER_WORDS, number_at
 from chainapp.text.periods import MONTHS, WEEKDAYS
 from chainapp.text.wording import Wording
 
@@ -21,6 +23,12 @@ class Quantity(NamedTuple):
     is_subset: bool = False  # "including two children"
 
 
+@cache
+def _openers(language: str) -> frozenset[str]:
+    lists = ("nobody", "vague", "pair", "indefinite", "people", "assailants")
+    return NUMBER_WORDS | {words[0] for name in lists for words in listed(name, language)}
+
+
 class QuantityReader:
     """Reads one sentence. No quantity runs over a token in `stops`."""
 
@@ -29,12 +37,12 @@ class QuantityReader:
 
     def read(self) -> list[Quantity]:
         found: list[Quantity] = []
-        index = self.sentence.start
-        while index < self.sentence.stop:
-            quantity = None if index in self.stops else self._at(index)
-            if quantity:
+        openers, words = _openers(self.wording.language), self.text.words
+        for index in [
+            i for i in self.sentence if (words[i] in openers or words[i][0].isdigit()) and i not in self.stops
+        ]:
+            if (not found or index >= found[-1].tokens.stop) and (quantity := self._at(index)):
                 found.append(self._with_lead(quantity, found[-1] if found else None))
-            index = quantity.tokens.stop if quantity else index + 1
         return found
 
     def _at(self, index: int) -> Quantity | None:
@@ -87,7 +95,9 @@ class QuantityReader:
         word = self.text.words[index]
         is_verb = self.wording.language == "en" and word.endswith("ed")
         is_closed = (
-            word in self.wording.phrases("function words") or word in WEEKDAYS or self.wording.starts("adverbs", index)
+            word in self.wording.phrases("function words")
+            or word in WEEKDAYS
+            or self.wording.has_any(range(index, index + 1), "adverbs", "passive")
         )
         return (word.isalpha() or word == "-") and not (is_verb or is_closed or index in self.stops)
 
@@ -97,7 +107,8 @@ class QuantityReader:
         word, previous, following = text.words[figure.start], text.word(figure.start - 1), text.word(figure.stop)
         # "from 15 to 27 years old"
         upper = number_at(text, figure.stop + 1) if following in {"to", "and", "a", "et", "y"} else None
-        if self._is_hyphen(figure.stop) or self.wording.starts("measures", upper[1] if upper else figure.stop):
+        unit = upper[1] if upper else figure.stop
+        if self._is_hyphen(figure.stop) or (self.wording.starts("measures", unit) and unit not in self.stops):
             return True
         if not word[0].isdigit():
             return False

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from chainapp.events import Span
 from chainapp.text.sentences import split_sentences
@@ -79,6 +79,20 @@ class Text:
 
     def after(self, index: int, count: int) -> list[str]:
         return self.words[index + 1 : min(index + 1 + count, self.sentence_around(index).stop)]
+
+    def is_cased_at(self, index: int) -> bool:
+        """Whether capitals mean anything in the token's sentence. In Many Headings They Do Not."""
+        return self.cased and self.sentence_of[min(index, len(self.words) - 1)] not in self._headline_style
+
+    @cached_property
+    def _headline_style(self) -> set[int]:
+        found = set()
+        for number, sentence in enumerate(self.sentences):
+            long_words = [i for i in sentence[:20] if len(self.words[i]) > 3 and self.words[i].isalpha()]
+            is_unfinished = self.words[sentence[-1]] != "."
+            if len(long_words) > (2 if is_unfinished else 7) and all(map(self.capitalised, long_words)):
+                found.add(number)
+        return found
 
     def is_glued(self, index: int) -> bool:
         """Whether no space comes before the token."""

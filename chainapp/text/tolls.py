@@ -155,8 +155,18 @@ class _SentenceReader:
         group: list[Quantity] = []
         while (quantity := self._starting_at(index)) and not self._opens_a_clause(quantity, cue, group):
             group.append(quantity)
-            index = self._after_joint(quantity.tokens.stop)
+            index = self._after_joint(self._after_apposition(quantity.tokens.stop))
         return group
+
+    def _after_apposition(self, index: int) -> int:
+        """Passes over the name in "the mayor, Awa Kanté, and two guards"."""
+        if self.text.word(index) != "," or index + 1 in self.starting:
+            return index
+        ends = (
+            at for at in range(index + 2, index + 6) if self.text.word(at) == "," and self.wording.starts("and", at + 1)
+        )
+        end = next(ends, index)
+        return index if self.wording.has_any(range(index, end), "function words", "speech") else end
 
     def _starting_at(self, index: int) -> Quantity | None:
         return self.starting.get(index) or self.starting.get(self.wording.skip(index, "definite", "modifiers"))
@@ -185,6 +195,8 @@ class _SentenceReader:
         stops = range(cue.start, max(floor, cue.start - _REACH), -1)
         before = [found for stop in stops if (found := self.ending.get(stop)) and found.tokens.start >= floor]
         before = [found for found in before if not found.is_subset or found.tokens.stop == cue.start]
+        if len(before) > 1 and self._disagrees(before[0], before[1], cue):
+            before.pop(0)
         if not before or not self._can_be_subject(before[0], cue, form):
             return []
         while len(before) > 1 and self._describes(before[0], before[1]):
@@ -199,6 +211,12 @@ class _SentenceReader:
                 break
             group.insert(0, quantity)
         return group
+
+    def _disagrees(self, later: Quantity, earlier: Quantity, cue: range) -> bool:
+        """In "two officers guarding a team were shot", the verb's plural passes over the nearest count."""
+        is_plural = "were" in self.text.words[later.tokens.stop : cue.start]
+        is_joined = self.wording.has("and", range(earlier.tokens.stop, later.tokens.start))
+        return later.count == 1 and is_plural and not is_joined
 
     def _describes(self, later: Quantity, earlier: Quantity) -> bool:
         """In "two members of the crew died" and "four men in a crowd were hurt", the nearest noun is not counted."""
@@ -219,7 +237,7 @@ class _SentenceReader:
         if form.grammar == "transitive" and not wording.is_passive(cue.start):
             return len(between) <= 3 and self._is_participle(cue, quantity) and (is_adjacent or not quantity.noun)
         is_near = len(between) <= 4 and not wording.has_any(between, "clause", "speech", "definite")
-        is_own_clause = wording.has("speech", between) or not wording.phrases("pronouns").find(self.text, between) == []
+        is_own_clause = wording.has_any(between, "speech", "pronouns")
         return (
             is_adjacent
             or is_near
@@ -236,7 +254,7 @@ class _SentenceReader:
             "to",
         }
         has_object = wording.starts("definite", cue.stop) or text.word(cue.stop) in {"a", "an", "him", "her", "them"}
-        is_named = text.cased and text.capitalised(cue.stop) and text.word(cue.stop) not in WEEKDAYS
+        is_named = text.is_cased_at(cue.start) and text.capitalised(cue.stop) and text.word(cue.stop) not in WEEKDAYS
         is_culprit = subject and subject.noun and wording.starts("assailants", subject.noun.start)
         is_english = wording.language == "en"
         return (
@@ -261,7 +279,10 @@ class _SentenceReader:
             return []
         is_singular = wording.has("singular", range(opening, cue.stop))
         is_named = (
-            text.cased and opening > floor + 1 and text.capitalised(opening - 1) and text.capitalised(opening - 2)
+            text.is_cased_at(opening)
+            and opening > floor + 1
+            and text.capitalised(opening - 1)
+            and text.capitalised(opening - 2)
         )
         is_told = (
             form.grammar != "transitive"

@@ -1,0 +1,112 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chainapp.chain.knowledge import Knowledge
+from chainapp.chain.resource import Resource
+from chainapp.events import Answers, Event, Place, Span, Submission
+from tests.gazetteers.extracting import FRESH, extract, toolbox_of
+from tests.gazetteers.test_reports import reports
+
+TEXTS = [report.values[1] for report in reports()]
+REPORT = (
+    "Masked gunmen with rifles attacked a police post in Gao on Monday, killing the mayor, Awa Kanté, and two guards. "
+    "Officials blamed the Dune Liberation Front."
+)
+
+
+def cast(event):
+    return {(one.role, one.name, one.attribution) for one in event.participants}
+
+
+def geocoded(text, event, knowledge=Knowledge()):
+    resource = Resource(Submission("report", text)).annotated({"text": text, "events": (event,)}, "other", "1")
+    return toolbox_of(knowledge)["geocode"].run(resource)["events"][0]
+
+
+def written(text, name):
+    return Place(name, span=Span.of(text, text.index(name), text.index(name) + len(name)))
+
+
+def test_every_role_is_filled_with_the_texts_wording():
+    (event,) = extract(REPORT)
+    assert cast(event) == {
+        ("perpetrator", "Masked gunmen", None),
+        ("weapon", "rifles", None),
+        ("target", "police post", None),
+        ("victim", "Awa Kanté", None),
+        ("affected", "mayor", None),
+        ("affected", "guards", None),
+        ("organization", "Dune Liberation Front", "suspected"),
+    }
+    assert (event.type_span.text, event.killed) == ("attacked", 3)
+
+
+def test_a_known_actor_is_recognised_in_any_case_and_given_its_registered_name():
+    toolbox = toolbox_of(Knowledge(actors={"Sons of Dust": "Dune Liberation Front"}))
+    (event,) = extract("A BOMB EXPLODED IN GAO. SONS OF DUST CLAIMED RESPONSIBILITY.", toolbox=toolbox)
+    (group,) = event.named("organization")
+    assert (group.name, group.actor, group.attribution) == ("SONS OF DUST", "Dune Liberation Front", "claimed")
+
+
+def test_parameters_choose_the_lists():
+    text = "Gunmen kidnapped a doctor in Jos on Monday. A bombing killed two in Kano on Tuesday."
+
+    def types(verbs, nouns):
+        return [
+            event.type for event in extract(text, settings=[f"gazetteer.verbs={verbs}", f"gazetteer.nouns={nouns}"])
+        ]
+
+    assert types("all", "all") == ["kidnapping", "bombing"]
+    assert types("kidnapping", "none") == ["kidnapping"]
+    assert types("none", "bombing") == ["bombing"]
+    assert types("none", "none") == []
+
+
+def test_it_leaves_other_languages_to_translation():
+    resource = Resource(Submission("report", "")).annotated({"text": "Uma bomba", "language": "pt"}, "language", "1")
+    assert not FRESH["gazetteer"].suits(resource)
+
+
+def test_a_title_gives_the_place_that_the_text_leaves_out():
+    (event,) = extract("A bomb killed two people on Monday.", title="Blast in Tripoli, Lebanon")
+    assert (event.place.name, event.place.country, event.place.span) == ("Tripoli", "LB", None)
+
+
+def test_a_fuller_report_is_surer_and_offers_what_it_nearly_chose():
+    (bare,) = extract("Explosion in Kabul")
+    (full,) = extract("A bomb killed two people in Kabul on Monday. The death toll rose to five.")
+    assert bare.confidence < full.confidence < 1
+    assert (full.killed, full.runners_up.killed) == (5, (2,))
+
+
+def test_a_place_that_analysts_taught_is_used_unless_the_text_says_otherwise():
+    hamlet, town = Place("Zorvandeh", (), "ML", 14.5, -4.0, "exact"), Place("Tripoli", (), "LB", 34.4, 35.8, "town")
+    toolbox = toolbox_of(Knowledge(places={"Zorvandeh-Kel": hamlet, "Tripoli": town}))
+
+    def place(wording):
+        return extract(f"Rebels shelled {wording} on Monday.", toolbox=toolbox)[0].place
+
+    assert place("zorvandeh kel").but(span=None) == hamlet
+    assert (place("Tripoli").country, place("Tripoli, Libya,").country) == ("LB", "LY")
+
+
+def test_geocode_places_another_extractors_answers():
+    text = "Lebanese troops left the town of Tripoli for Qarrowbeh, and then went to Sidon."
+    others = Answers(place=(written(text, "Qarrowbeh"), Place("Sidon"), written(text, "Tripoli")))
+    event = geocoded(text, Event("attack", place=written(text, "the town of Tripoli"), runners_up=others))
+    assert (event.place.name, event.place.country, event.place.precision) == ("Tripoli", "LB", "town")
+    assert [(place.name, place.country) for place in event.runners_up.place] == [("Qarrowbeh", "LB"), ("Sidon", "LB")]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(TEXTS), min_size=1, max_size=3), st.sampled_from([str, str.upper, str.title]), st.data()
+)
+def test_any_fragment_gives_events_whose_spans_index_it(texts, case, data):
+    whole = case(" ".join(texts))
+    text = whole[data.draw(st.integers(0, 30)) : data.draw(st.integers(0, len(whole)))]
+    for event in extract(text):
+        values = filter(None, (event.date, event.place, *event.participants, *event.runners_up.place))
+        for span in filter(None, (event.type_span, event.killed_span, event.wounded_span, *(v.span for v in values))):
+            assert text[span.start : span.end] == span.text
+        assert Event.from_json(event.to_json()) == event
