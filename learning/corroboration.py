@@ -44,11 +44,11 @@ class Settings:
     updates: int = 200
     episodes: int = 256  # in parallel
     hidden: int = 16
-    rate: float = 0.01
-    gamma: float = 0.8
+    rate: float = 0.03
+    gamma: float = 0.5
     entropy_bonus: float = 0.002
     step_cost: float = 0.001
-    decay: float = 0.0001  # of the weights, towards those that it starts with
+    decay: float = 0.00003  # of the weights, towards those that it starts with
 
 
 class _Step(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from chainapp.events import Event
 from chainapp.incidents.account import Account
-from chainapp.incidents.cases import Inquiry
 from chainapp.incidents.fields import CONTESTED, value_of, with_value, wording
+from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.reconciling import sureness
 
 
@@ -45,7 +45,7 @@ def settings_of(rule: Rule) -> list[Setting]:
 
 
 def reconciled(inquiry: Inquiry, rule: Rule, setting: Setting) -> Event:
-    page = sorted(inquiry.page, key=lambda one: -inquiry.odds[one]) if setting.by_matcher else inquiry.page
+    page = inquiry.likeliest if setting.by_matcher else inquiry.page
     read = [*(one for one in page[: setting.depth] if inquiry.likeness(one) >= setting.least), inquiry.source]
     weight = {one: inquiry.chance(one) if setting.by_matcher else 1 for one in read}
     event = inquiry.source.event

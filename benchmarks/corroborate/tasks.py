@@ -10,8 +10,9 @@ from benchmarks import scoring
 from benchmarks.corroborate.shelf import Shelf
 from chainapp.events import STARTING_TYPES, Event, Submission
 from chainapp.incidents.account import Account
-from chainapp.incidents.cases import Inquiry, Term, case_of
+from chainapp.incidents.cases import case_of
 from chainapp.incidents.fields import CONTESTED, with_value
+from chainapp.incidents.inquiry import Inquiry, Term
 from chainapp.incidents.matching import Matcher
 from learning.corroboration import Case, reconcile
 from learning.network import Weights

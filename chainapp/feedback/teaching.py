@@ -28,6 +28,7 @@ from chainapp.feedback.replaying import store_replay
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.training import HELD_OUT, train
 from chainapp.feedback.updating import update_policy
+from chainapp.incidents.training import train_agent
 from chainapp.intake.batching import batches
 from chainapp.models import Document, EventRecord, EventType, Job, Reward, Trace, Version
 
@@ -82,7 +83,7 @@ class Course:
         # Only now, or a replay would find names that its own document had taught.
         for reward in taught.filter(judged=self._moment).iterator():
             aliases.learn_from(reward.document, current_verdict(reward.document))
-        return [*versions, *filter(None, [update_policy()]), *(train_answering() if versions else ())]
+        return [*versions, *filter(None, [update_policy()]), *(train_answering() + train_agent() if versions else ())]
 
     def _label(self, document: Document, resource: Resource) -> bool:
         """False if it was last taught these labels, in which case analysts' later edits stay."""

@@ -34,6 +34,7 @@ def train_if_due(keys: Sequence[str] = ()) -> None:
     if examples.filter(trained_on=False).count() >= max(FIRST_AT, GROWTH * known) and train():
         enqueue("learn")
         enqueue("train_ask")
+        enqueue("train_corroborator")
 
 
 def train(progress: Progress = quietly) -> list[Version]:

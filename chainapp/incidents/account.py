@@ -7,6 +7,7 @@ from functools import cached_property
 
 from chainapp.events import Event, Span
 from chainapp.incidents.words import Bag, Word, bag_of, content_words, sentence_around
+from chainapp.text.language import identify
 
 OPENING = 6000  # characters of a document that are compared
 _QUERY_WORDS = 12
@@ -35,6 +36,10 @@ class Account:
             return None
         time = datetime.datetime.fromisoformat(self.published + "T12:00" * (len(self.published) == 10))
         return time if time.tzinfo else time.replace(tzinfo=datetime.UTC)
+
+    @cached_property
+    def language(self) -> str | None:
+        return identify(self.lead)
 
     @cached_property
     def lead(self) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.incidents.account import Account
 from chainapp.incidents.archive import Archive
-from chainapp.incidents.cases import Inquiry, case_of
+from chainapp.incidents.cases import case_of
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import CONTESTED
+from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import live_agent, live_matcher
 from chainapp.incidents.matching import DOUBTFUL
 from chainapp.incidents.publishing import publish

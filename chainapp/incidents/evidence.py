@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chainapp.events import ROLES, Span
 from chainapp.incidents.account import OPENING, Account
-from chainapp.incidents.fields import FIELDS, POOLED, TOLLS, agree, span_of, value_of, wording
+from chainapp.incidents.fields import FIELDS, TOLLS, agree, span_of, value_of, wording
 from chainapp.incidents.reconciling import Dossier
 from chainapp.incidents.words import sentence_around
 from chainapp.text.tokens import analyse, fold
@@ -41,7 +41,7 @@ class Finding:
     wording: str
     basis: str  # see Dossier.basis
     claims: list[Claim]
-    offers_more: bool  # an analyst's value stays, and a report that no one has accepted gives another
+    offers_more: bool  # an analyst's value stays, and a report that is no older and is not accepted gives another
 
     @property
     def supporting(self) -> list[Claim]:
@@ -73,16 +73,16 @@ def _finding(dossier: Dossier, field: str) -> Finding:
         for words, some in givers.items()
     ]
     claims.sort(key=lambda claim: (not claim.is_chosen, -claim.sources))
-    unheard = any(
-        one.id not in dossier.accepted for claim in claims if not claim.agrees for one in givers[claim.wording]
-    )
-    return Finding(field, chosen, basis, claims, unheard and basis in ("set", "accepted"))
+    latest = max((one.published[:10] for one in givers.get(chosen, ())), default="")
+    dissent = (one for claim in claims if not claim.agrees for one in givers[claim.wording])
+    is_new = any(one.id not in dossier.accepted and (one.published or latest) >= latest for one in dissent)
+    return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"))
 
 
 def _agrees(dossier: Dossier, account: Account, field: str) -> bool:
     if field == "type":
         return account.event.type in dossier.types.lineage(dossier.event.type)
-    return agree(dossier.event, account.event, field) or (field in POOLED and field not in dossier.held)
+    return agree(dossier.event, account.event, field)
 
 
 def _quotes(dossier: Dossier, accounts: Sequence[Account], field: str) -> list[Quote]:

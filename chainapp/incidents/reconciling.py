@@ -7,7 +7,17 @@ from functools import cached_property
 
 from chainapp.events import ROLES, Answers, Event, Taxonomy
 from chainapp.incidents.account import Account
-from chainapp.incidents.fields import FIELDS, POOLED, TOLLS, agree, distinct, span_of, value_of, with_value
+from chainapp.incidents.fields import (
+    FIELDS,
+    POOLED,
+    TOLLS,
+    agree,
+    distinct,
+    is_same_spot,
+    span_of,
+    value_of,
+    with_value,
+)
 
 COPIED = 0.6  # of the shorter text's pairs of words
 TOLL_HALF_LIFE = datetime.timedelta(hours=6)
@@ -55,25 +65,29 @@ class Dossier:
         """Whose choice the field's value is."""
         if name in self.held:
             return "set"
-        if any(account.id in self.accepted for account in self.stating(name)) and name not in POOLED:
+        if any(account.id in self.accepted for account in self.stating(name)):
             return "accepted"
         return "agent" if self._picked(name) else "rule"
 
     def toll_range(self, name: str) -> tuple[int, int] | None:
-        counts = [getattr(event, name) for event in (self.event, *(account.event for account in self.accounts))]
-        stated = [count for count in counts if count is not None]
-        return (min(stated), max(stated)) if stated else None
+        """A 0 that no words state is an extractor's guess, and bounds nothing."""
+        stated = (one.event for one in self.stating(name) if getattr(one.event, name) or span_of(one.event, name))
+        counts = [count for event in (self.event, *stated) if (count := getattr(event, name)) is not None]
+        return (min(counts), max(counts)) if counts else None
 
     def _donor(self, name: str) -> Event:
         if name in self.held:
             return self.held[name]
-        stating = sorted(self.stating(name), key=lambda account: account.id not in self.accepted)
+        stating = self.stating(name)
+        accepted = [account for account in stating if account.id in self.accepted]
         if name in POOLED or not stating:
-            named = (one for account in stating for one in value_of(account.event, name))
+            named = (one for account in accepted or stating for one in value_of(account.event, name))
             return Event("", participants=distinct(named))
-        if accepted := [account for account in stating if account.id in self.accepted]:
-            return self._surest(accepted, name).event
-        return (self._picked(name) or self._surest(stating, name)).event
+        donor = (self._surest(accepted, name) if accepted else self._picked(name) or self._surest(stating, name)).event
+        if name == "place" and donor.place and donor.place.lat is None:  # another report may have it on the map
+            located = (one.event for one in stating if one.event.place and one.event.place.lat is not None)
+            return next((event for event in located if event.place and is_same_spot(event.place, donor.place)), donor)
+        return donor
 
     def _picked(self, name: str) -> Account | None:
         """The agent reads only a few reports, so it does not overrule a toll that was published later."""

@@ -25,10 +25,11 @@ def crowd_of(account: Account, results: Sequence[Account]) -> Counter[str]:
 
 def signs_of(one: Account, other: Account, crowd: Mapping[str, int], types: Taxonomy) -> Signs:
     of_events = (*_of_types(one.event, other.event, types), *_of_dates(one.event, other.event), *_of_tolls(one, other))
-    named = Counter((*of_events, *_of_places(one, other), *_of_participants(one, other)))
-    if named["same day"] and named["same town"] and one.event.place:
+    named: Signs = dict.fromkeys((*of_events, *_of_places(one, other), *_of_participants(one, other)), 1)
+    if "same day" in named and "same town" in named and one.event.place:
         # Few things happen on one day in a town that the news seldom names.
-        named["same day in a rare town"] = max((w.rarity for w in content_words(one.event.place.name)), default=0) ** 3  # type: ignore[assignment]
+        rarity = max((word.rarity for word in content_words(one.event.place.name)), default=0)
+        named["same day in a rare town"] = rarity**3
     return _of_words(one, other, crowd) | named
 
 
@@ -112,11 +113,14 @@ def _of_tolls(one: Account, other: Account) -> Iterator[str]:
 
 def _of_participants(one: Account, other: Account) -> Iterator[str]:
     for role in _IDENTIFYING:
+        ours, theirs = value_of(one.event, role), value_of(other.event, role)
+        if not (ours and theirs):
+            continue
         if agree(one.event, other.event, role):
             yield f"same {role}"
-        elif (ours := value_of(one.event, role)) and (theirs := value_of(other.event, role)):
-            if not any(_names(other, who.name) for who in ours) and not any(_names(one, who.name) for who in theirs):
-                yield f"another {role}"
+        elif not any(_names(account, who.name) for account, named in ((other, ours), (one, theirs)) for who in named):
+            is_translated = role == "target" and one.language != other.language  # a bus station is a gare routière
+            yield from () if is_translated else (f"another {role}",)
 
 
 def _names(account: Account, name: str) -> bool:

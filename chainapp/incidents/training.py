@@ -11,9 +11,10 @@ from chainapp.events import Event
 from chainapp.feedback.versions import frozen_names, offer
 from chainapp.incidents.account import Account, accounts_of
 from chainapp.incidents.archive import Archive
-from chainapp.incidents.cases import Inquiry, case_of
+from chainapp.incidents.cases import case_of
 from chainapp.incidents.examples import Example, MachineArchive, examples
 from chainapp.incidents.fields import CONTESTED, agree, is_area
+from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import AGENT, MATCHER, live_agent, live_matcher
 from chainapp.incidents.matching import SURE, Lesson, Matcher, chances
 from chainapp.incidents.reconciling import Dossier

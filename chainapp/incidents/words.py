@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from chainapp.ask.words import stem
@@ -45,7 +46,7 @@ def bag_of(text: str) -> Bag:
     counts = Counter(stems)
     weights = {word.stem: word.rarity**2 * (1 + math.log(counts[word.stem])) for word in words}
     length = math.hypot(*weights.values())
-    pairs = frozenset(map(hash, zip(stems, stems[1:], strict=False)))
+    pairs = frozenset(map(hash, pairwise(stems)))
     return Bag(counts, pairs, {one: weight / length for one, weight in weights.items()})
 
 
