@@ -110,7 +110,7 @@ def contenders(algorithm: str) -> list[Contender]:
     """The paper's settings, and for Q-learning a wider search around them."""
     if algorithm != "ql":
         return [Contender(algorithm, Settings(gamma=g, trace_decay=t)) for g, t in product((0.9, 1), (0, 0.95, 1))]
-    grid = product((0.1, 0.4), (0.9, 0.99, 1), (0, 0.95), (None, 0.05), (0, 0.6))
+    grid = product((0.1, 0.4), (0.9, 1), (0, 0.95), (None, 0.05), (0, 0.6))
     return [Contender("ql", Settings(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
 
 

@@ -13,10 +13,10 @@ Point = tuple[float, float]
 def draw(path: Path, fixed: Mapping[str, Point], learned: Point) -> None:
     figure = Figure(figsize=(7, 3.4), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(*zip(*fixed.values(), strict=True), color="#aaa", s=14, label="other fixed chains")
-    for (name, point), colour in zip(
-        {"learned": learned, **{n: fixed[n] for n in ("full", "expert")}}.items(), COLOURS, strict=False
-    ):
-        axes.scatter(*point, color=colour, s=60, label=name)
+    times, rewards = zip(*fixed.values(), strict=True)
+    axes.scatter(times, rewards, color="#aaa", s=14, label="other fixed chains")
+    named = {"learned": learned, "full": fixed["full"], "expert": fixed["expert"]}
+    for (name, (time, reward)), colour in zip(named.items(), COLOURS, strict=False):
+        axes.scatter(time, reward, color=colour, s=60, label=name)
     axes.set(title="Three corpora on one desk", xlabel="CPU per document (ms)", ylabel="mean reward", xscale="log")
     save(figure, path)

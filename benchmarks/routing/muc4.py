@@ -40,7 +40,7 @@ def on_muc4(corpora: Path, split: str, seeds: int, spacy_python: Path | None) ->
     start = time.process_time()
     teach(train, "benchmark")
     teach_ms = 1000 * (time.process_time() - start) / len(train)
-    chains = {"learned": live_policy(current_knowledge())[0], "full": full, "expert": expert}
+    chains: dict[str, Policy] = {"learned": live_policy(current_knowledge())[0], "full": full, "expert": expert}
     figures = {name: _measured(policy, documents, train) for name, policy in chains.items()}
     learned, everything, spacy_ms = figures["learned"], figures["full"], _spacy_ms(documents, spacy_python)
     resampled = [_measured(policy, documents, train) for policy in resampled_policies(seeds)]
