@@ -23,9 +23,9 @@ class Settings:
     updates: int = 1500
     batch: int = 256
     rate: float = 0.02
-    n3: float = 0.01
-    relation_weight: float = 1.0
-    walker_weight: float = 0.3  # in reranking
+    n3: float = 0.015
+    relation_weight: float = 0.25
+    walker_weight: float = 0.2  # in reranking
 
 
 def train(graph: Graph, settings: Settings, random: np.random.Generator) -> Weights:

@@ -46,22 +46,26 @@ def columns(matrix: Array, indexes: Array) -> Array:
     return _take(matrix, indexes + np.arange(len(indexes))[:, None] * matrix.shape[1])
 
 
+def into_columns(values: Array, indexes: Array, width: int) -> Array:
+    """The reverse of `columns`: in each row, the values added up in the columns that `indexes` names."""
+    return _add_up(values, indexes + np.arange(len(indexes))[:, None] * width, (len(indexes), width))
+
+
+# Each is the other's gradient. Autograd's own gradient of indexing takes longer than the rest of a training step.
 @primitive
 def _take(values: Array, flat_indexes: Array) -> Array:
     return values.take(flat_indexes)
 
 
-def _put_back(_: Array, values: Array, flat_indexes: Array) -> Callable[[Array], Array]:
-    # Autograd's own gradient of indexing takes several times as long as the rest of a training step.
-    def gradient(outer: Array) -> Array:
-        total = np.zeros(values.size, values.dtype)
-        np.add.at(total, flat_indexes.ravel(), outer.ravel().astype(values.dtype, copy=False))
-        return total.reshape(values.shape)
-
-    return gradient
+@primitive
+def _add_up(values: Array, flat_indexes: Array, shape: tuple[int, ...]) -> Array:
+    total = np.zeros(shape, values.dtype)
+    np.add.at(total.reshape(-1), flat_indexes.ravel(), values.ravel())
+    return total
 
 
-defvjp(_take, _put_back)
+defvjp(_take, lambda _, values, indexes: lambda outer: _add_up(outer.astype(values.dtype), indexes, values.shape))
+defvjp(_add_up, lambda _, values, indexes, shape: lambda outer: _take(outer, indexes))
 
 
 class Adam:

@@ -16,7 +16,14 @@ from chainapp.ask.answering import ask
 from chainapp.ask.examples import example_questions
 from chainapp.ask.question import LONGEST
 from chainapp.errors import UserError
-from chainapp.models import EventRecord
+from chainapp.models import Document, EventRecord
+
+
+class Mark(forms.Form):
+    question = forms.CharField()
+    answer = forms.CharField(max_length=2000)
+    document = forms.ModelChoiceField(Document.objects.only("pk"), required=False)
+    is_right = forms.BooleanField(required=False)
 
 
 class Acceptance(forms.Form):
@@ -43,13 +50,16 @@ def ask_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def mark_answer(request: HttpRequest) -> HttpResponse:
     user = require(request, ANALYST)
-    question, answer = request.POST.get("q", ""), request.POST.get("answer", "")
-    is_right = request.POST.get("verdict") == "right"
+    form = Mark(request.POST)
     try:
-        marks.mark(user, question, answer, is_right)
+        if not form.is_valid():
+            raise UserError("That could not be saved. Ask again.")
+        marks.mark(user, **form.cleaned_data)
     except UserError as error:
         return render(request, "ask/marks.html", {"error": str(error)}, status=422)
-    return render(request, "ask/marks.html", {"question": question, "value": answer, "mark": is_right})
+    saved = form.cleaned_data
+    context = {"question": saved["question"], "value": saved["answer"], "mark": saved["is_right"]}
+    return render(request, "ask/marks.html", context | {"document": request.POST.get("document")})
 
 
 @require_POST

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import get_args
 
 import msgspec
 from django.db.models import Max
@@ -14,7 +15,7 @@ from chainapp.ask.marks import in_marked_order
 from chainapp.ask.practice import f1
 from chainapp.ask.question import Question, checked, parse
 from chainapp.ask.reader import Reader
-from chainapp.ask.reply import Answer, Hop, Reply
+from chainapp.ask.reply import Answer, Basis, Hop, Reply
 from chainapp.ask.suggesting import event_hop, suggestions_for
 from chainapp.ask.table import filter_for
 from chainapp.ask.wants import AGENTS
@@ -23,6 +24,7 @@ from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord
 
 MOST_HOPS = 3  # descriptions, one inside another
+MOST_BRIDGES = 3  # answers to the inner question that are tried in turn
 MOST_READ = 3  # answers from the text
 _SCOPE = "Ask who, what, where, when or how many, about an event."
 
@@ -67,14 +69,21 @@ def _direct(question: Question, archive: Archive, without: Collection[int] = ())
     matches = [match for match in from_events.described(question, archive, wanted) if match.record.pk not in without]
     reply = _from_matches(matches, question, archive) or _unanswered(matches, question)
     # Where an analyst has checked the event, a reader's guess adds nothing.
-    if question.needed and not any(match.record.status == EventRecord.Status.ACCEPTED for match in matches):
+    if question.needed and not any(_is_checked(match, question) for match in matches):
         reply.answers = _with_readings(reply.answers, question, archive)
+        reply.note = "" if reply.answers else reply.note
     return reply
+
+
+def _is_checked(match: Match, question: Question) -> bool:
+    return match.record.status == EventRecord.Status.ACCEPTED and question.wants not in match.event.unlabelled
 
 
 def _counted(question: Question, wanted: EventFilter, words: list[str], archive: Archive) -> Reply:
     """Words that are no known place or actor are looked for in the documents. None there is not a count of 0."""
     reply = from_events.count(question, replace(wanted, q=" ".join([wanted.q, *words]).strip()), archive)
+    if words:
+        reply.note = f"These are the events of documents that mention “{' '.join(words)}”. {reply.note}".strip()
     is_unheard_of = words or not replace(wanted, type="", since=None, until=None, q="").events().exists()
     return Reply(filter=reply.filter, note="No event fits.") if is_unheard_of and not reply.answers[0].events else reply
 
@@ -82,7 +91,7 @@ def _counted(question: Question, wanted: EventFilter, words: list[str], archive:
 def _from_matches(matches: list[Match], question: Question, archive: Archive) -> Reply | None:
     if not (answers := from_events.answers_from(matches, question, archive)):
         return None
-    is_unclaimed = question.wants in AGENTS and not any(match.record.value.named("organization") for match in matches)
+    is_unclaimed = question.wants in AGENTS and not any(match.event.named("organization") for match in matches)
     return Reply(answers, suggestions_for(matches[0].record) if is_unclaimed else [])
 
 
@@ -108,29 +117,24 @@ def _with_readings(answers: list[Answer], question: Question, archive: Archive) 
 def _in_hops(nested: nesting.Nesting, archive: Archive, hops: int) -> Reply:
     """Recorded links are followed where there are any, and the walker supplies a missing group."""
     inner = _reply(nested.inner, archive, hops - 1)
-    if inner.suggestions:
-        bridge, path, evidence = inner.suggestions[0].answer, inner.suggestions[0].path, []
-    elif inner.answers:
-        first = inner.answers[0]
-        bridge, path, evidence = first.answer, first.path or _path_to(first, "", nested.wants), first.evidence[:1]
-    else:
-        return inner
-    question = understood(f"{nested.before}{bridge.split(',')[0]}{nested.after}", archive)
-    is_elsewhere = question.says("else other another also same")
-    same = {one.event for answer in inner.answers[:1] for one in answer.evidence} | {path[0].event}
-    reply = _direct(question, archive, {event for event in same if event and is_elsewhere})
-    is_inferred = bool(inner.suggestions) or inner.answers[0].basis == "inferred"
-    reply.answers = [
-        msgspec.structs.replace(
-            answer,
-            basis="inferred" if is_inferred else answer.basis,
-            evidence=answer.evidence + evidence,
-            path=path + _path_to(answer, f"{nested.wants} of", question.wants),
-        )
-        for answer in reply.answers
-    ]
-    reply.suggestions = inner.suggestions[:1] or reply.suggestions
-    return reply
+    bridges = [Answer(one.answer, "inferred", [], path=one.path) for one in inner.suggestions] or inner.answers
+    for bridge in bridges[:MOST_BRIDGES]:
+        question = understood(f"{nested.before}{bridge.answer.split(',')[0]}{nested.after}", archive)
+        path = bridge.path or _path_to(bridge, "", nested.wants)
+        own = set(filter(None, [*(one.event for one in bridge.evidence), *(hop.event for hop in path[:1])]))
+        reply = _direct(question, archive, own if question.says("else other another also same") else ())
+        if reply.answers:
+            reply.answers = [
+                msgspec.structs.replace(
+                    answer,
+                    basis=max(answer.basis, bridge.basis, key=get_args(Basis).index),
+                    evidence=answer.evidence + bridge.evidence[:1],
+                    path=path + _path_to(answer, f"{nested.wants} of", question.wants),
+                )
+                for answer in reply.answers
+            ]
+            return reply
+    return Reply(suggestions=inner.suggestions, note=inner.note)
 
 
 def _path_to(answer: Answer, came_by: str, relation: str) -> list[Hop]:

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from django.db.models import Max
 
 from chainapp.ask.passages import Passages, passages_of
+from chainapp.ask.question import Question
 from chainapp.ask.reply import Evidence
 from chainapp.ask.words import is_grammar
 from chainapp.desk.knowledge import current_knowledge
@@ -16,7 +17,7 @@ from chainapp.finding.mentions import name_key
 from chainapp.finding.search import COMMON, best_documents, first_ids, matching_ids
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
 from chainapp.text.phrases import Phrases
-from chainapp.text.tokens import Text, words_of
+from chainapp.text.tokens import words_of
 
 LONGEST_NAME = 8  # tokens
 MOST_ALIASES = 50
@@ -43,10 +44,11 @@ class Archive:
         """Grammar is left out: it takes most of a search's time, and counts for nothing in the ranking."""
         return self._search(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
 
-    def aliases_in(self, text: Text) -> list[list[str]]:
-        """All the names of each registered actor that the text mentions."""
-        words = text.words
-        keys = {name_key(" ".join(words[i:j])) for i in range(len(words)) for j in range(i + 1, i + LONGEST_NAME + 1)}
+    def aliases_in(self, question: Question) -> list[list[str]]:
+        """All the names of each registered actor that the question mentions."""
+        words, telling = question.text.words, {term.index for term in question.needed}
+        runs = (range(first, first + length) for first in range(len(words)) for length in range(1, LONGEST_NAME + 1))
+        keys = {name_key(" ".join(words[run.start : run.stop])) for run in runs if telling.intersection(run)}
         actors = ActorAlias.objects.filter(key__in=keys).values("actor")
         found = defaultdict(list)
         for actor, wording in ActorAlias.objects.filter(actor__in=actors).values_list("actor", "wording")[

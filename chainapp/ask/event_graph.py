@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chainapp.ask.words import stems_of
 from chainapp.events import Event
 from chainapp.text.tokens import key_of
 from learning import walker
@@ -18,7 +19,9 @@ RELATIONS = (
 )
 GROUP = RELATIONS.index("organization")
 _SIZES = 8  # classes of a node's degree
-SETTINGS = walker.Settings(steps=3, size=16, updates=100, queries=24, rollouts=8, rate=0.02, floor=0.3, beam=1000)
+SETTINGS = walker.Settings(
+    steps=3, size=16, updates=100, queries=16, rollouts=16, entropy_bonus=0.3, floor=0.01, beam=1000
+)
 
 Canonical = Callable[[str], str]  # a group's wording -> the one name that it goes by
 
@@ -35,30 +38,26 @@ class Guess(NamedTuple):
 
 
 class EventGraph:
-    """The first nodes are the incidents. The walker sees only a node's kind and degree, so new ones need no training."""
+    """The first nodes are the incidents. The walker sees only a node's kind and degree, so any graph will do."""
 
     def __init__(self, incidents: Sequence[Event], canonical: Canonical) -> None:
         self.names: list[str | int] = list(range(len(incidents)))
-        kinds, numbers, triples = [len(RELATIONS)] * len(incidents), {}, {}
+        kinds, numbers = [len(RELATIONS)] * len(incidents), {}
+        triples: dict[tuple[int, int, int], None] = {}  # in order, since a hub keeps only its first edges
         for head, event in enumerate(incidents):
             country = event.place.country if event.place else None
-            for relation, name in _links(event, canonical):
-                # "Guerrillas" and "the embassy" are not the same in another country.
-                node = relation, key_of(name), country if relation != "organization" else None
+            for relation, name in _links(event):
+                # "Guerrillas" and "the army" are not the same in another country.
+                node = relation, stems_of(key_of(canonical(name) if relation == "organization" else name)), country
                 if node not in numbers:
                     numbers[node] = len(self.names)
                     self.names.append(name)
                     kinds.append(RELATIONS.index(relation))
                 triples[head, RELATIONS.index(relation), numbers[node]] = None
-        edges = np.array([*triples], int).reshape(-1, 3)
+        edges = np.array([*triples], np.int64).reshape(-1, 3)
         sizes = np.log2(np.bincount(edges[:, 2], minlength=len(kinds)).clip(1)).astype(int).clip(max=_SIZES - 1)
         self.graph = Graph(edges, len(kinds), len(RELATIONS), np.array(kinds) * _SIZES + sizes)
         self._groups = np.flatnonzero(np.array(kinds) == GROUP)
-
-    def train(self, weights: Weights, random: np.random.Generator) -> None:
-        triples = self.graph.triples
-        if len(asked := triples[triples[:, 1] == GROUP]):
-            walker.train(weights, self.graph, asked, SETTINGS, random)
 
     def guesses(self, weights: Weights, incident: int) -> list[Guess]:
         """The groups that walks from the incident end at, likeliest first."""
@@ -77,13 +76,28 @@ def untrained() -> Weights:
     return walker.untrained(len(RELATIONS), (len(RELATIONS) + 1) * _SIZES, SETTINGS, np.random.default_rng(0))
 
 
+def trained(incidents: Sequence[Event], canonical: Canonical) -> Weights:
+    """One of a group's incidents a day is kept. With the rest it would learn only to look for an incident's twin."""
+    distinct = {
+        (event.date and event.date.end, canonical(group.name)): event
+        for event in incidents
+        for group in event.named("organization")[:1]
+    }
+    weights, graph = untrained(), EventGraph([*distinct.values()], canonical).graph
+    walker.train(weights, graph, graph.triples[graph.triples[:, 1] == GROUP], SETTINGS, np.random.default_rng(0))
+    return weights
+
+
 def unclaimed(event: Event) -> Event:
     return event.but(participants=tuple(one for one in event.participants if one.role != "organization"))
 
 
-def _links(event: Event, canonical: Canonical) -> Iterator[tuple[str, str]]:
+def _links(event: Event) -> Iterator[tuple[str, str]]:
     for one in event.participants:
-        yield one.role, canonical(one.actor or one.name) if one.role == "organization" else one.name
+        if one.role in ("organization", "victim"):
+            yield one.role, " ".join(one.name.split())
+        else:  # its head noun is what "urban guerrillas" and "guerrillas of the front" have in common
+            yield from ((one.role, noun) for noun in key_of(one.name).split(" of ")[0].split()[-1:])
     if place := event.place:
         yield "place", place.name
         yield from (("area", name) for name in place.within[-1:] or [place.name])

@@ -12,7 +12,8 @@ SHOWN = 4
 def example_questions() -> list[str]:
     events = [record.value for record in EventFilter().events().order_by("-pk")[:RECENT]]
     events.sort(key=lambda event: (event.confidence is not None, -(event.confidence or 0)))
-    simplest, found = {wants: wordings[:1] for wants, wordings in WORDINGS.items()}, {}
+    simplest = {wants: wordings[:1] for wants, wordings in WORDINGS.items()}
+    found: dict[str, str] = {}
     for event in events:
         fresh = [one for one in questions_about(event, simplest, random.Random(0)) if one[0] not in found]
         found |= dict(fresh[:1])

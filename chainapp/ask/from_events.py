@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import Count, F, QuerySet, Sum
@@ -14,6 +16,7 @@ from chainapp.ask.question import Question
 from chainapp.ask.reply import Answer, Basis, Evidence, Reply, values_of
 from chainapp.ask.wants import AGENTS
 from chainapp.ask.words import stems_of
+from chainapp.events import Event
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.mentions import name_key
 from chainapp.models import EventRecord
@@ -22,81 +25,100 @@ MOST_LISTED = 2000  # events behind a list
 MOST_ANSWERS = 50
 MOST_EVIDENCE = 3  # for one answer of a list
 MOST_CITED = 20  # events, for a count
-_SEARCHED, _FILTERED = 30, 150  # documents and events that are compared with a description
+_SEARCHED, _FILTERED = 20, 100  # documents and events that are compared with a description
 _MARGIN = 0.8  # of the best fit, below which an event is taken to be another one
 _SHARPNESS = 25  # so that one event that fits better outweighs several that fit a little worse
 
 
 class Match(NamedTuple):
     record: EventRecord
+    event: Event  # the record's own value, or its incident's
     weight: float
+
+
+class _Given(NamedTuple):
+    weight: float
+    value: str
+    record: EventRecord
 
 
 def described(question: Question, archive: Archive, wanted: EventFilter) -> list[Match]:
     """The events that fit the question's description, best first. `wanted` is as much of it as a filter can say."""
-    words = [term.word for term in question.terms]
-    aliases = archive.aliases_in(question.text)
-    documents = archive.search([*words, *(alias for names in aliases for alias in names)], _SEARCHED)
-    live = EventRecord.objects.exclude(status=EventRecord.Status.REJECTED)
-    records = {record.pk: record for record in live.filter(document__in=documents)}
-    # Where the words are common, the best documents by search may not be those of the right place and time.
-    narrowed = replace(wanted, type="", q=" ".join(t.word for t in question.needed if t.side != "place"))
-    if wanted.place or wanted.country or question.period or wanted.actor:
-        records |= {record.pk: record for record in _newest(narrowed.events())[:_FILTERED]}
-    rarity = {word: 0.2 + archive.rarity(word) for word in words}
+    aliases = archive.aliases_in(question)
     same = {stems_of(alias): [stems_of(other) for other in names] for names in aliases for alias in names}
-    fits = [
-        Match(
-            record,
-            fit(
-                question,
-                Report(record.value, archive.passages(record.document_id), same),
-                rarity,
-                archive.knowledge.types,
-            ),
-        )
-        for record in records.values()
-    ]
+    rarity = {term.word: 0.2 + archive.rarity(term.word) for term in question.terms}
+    fits = []
+    for record in _candidates(question, [*chain(*aliases)], wanted, archive):
+        report = Report(record.value, archive.passages(record.document_id), same)
+        fits.append(Match(record, report.event, fit(question, report, rarity, archive.knowledge.types)))
     least = _MARGIN * max((match.weight for match in fits), default=0)
-    close = [Match(record, math.exp(_SHARPNESS * (weight - 1))) for record, weight in fits if weight > least]
-    return sorted(close, key=lambda match: (-match.weight, match.record.pk))
+    close = [one._replace(weight=math.exp(_SHARPNESS * (one.weight - 1))) for one in fits if one.weight > least]
+    close.sort(key=lambda match: (-match.weight, match.record.pk))
+    # Other reports may know what this one leaves out, and a toll is as the incident's page has it.
+    share = 10 if question.wants in ("killed", "wounded") else 0.1
+    weights = {_incident(match.record): match.weight * share for match in reversed(close)}
+    leads = EventRecord.objects.filter(pk__in=weights, combined__isnull=False)
+    return close + [Match(lead, lead.counted_value, weights[lead.pk]) for lead in leads]
+
+
+def _candidates(question: Question, aliases: list[str], wanted: EventFilter, archive: Archive) -> set[EventRecord]:
+    words = [term.word for term in question.terms]
+    documents = {*archive.search(words, _SEARCHED), *archive.search(words + aliases, _SEARCHED)}
+    found = set(EventFilter().reports().filter(document__in=documents))
+    # Where the words are common, the best documents by search may be of another place and time, or have no event.
+    needed = " ".join(term.word for term in question.needed if term.side != "place")
+    return found.union(_newest(replace(wanted, type="", q=needed).reports())[:_FILTERED])
 
 
 def listed(question: Question, wanted: EventFilter) -> list[Match]:
-    """The filter's newest events. Those of just the type and days that were asked for weigh most."""
+    """The filter's newest events. Those of just the type, place and days that were asked for weigh most."""
 
     def weight(record: EventRecord) -> float:
-        is_dated = not question.period or bool(
-            record.date_start and record.date_start >= (wanted.since or record.date_start)
-        )
+        is_dated = not question.period or bool(record.date_start and record.date_start >= (wanted.since or date.min))
         is_here = not wanted.place or name_key(record.place_name) == name_key(wanted.place)
         return (1.0 if is_dated else 0.5) * (1.0 if record.type == wanted.type else 0.9) * (1.0 if is_here else 0.9)
 
-    matches = [Match(record, weight(record)) for record in _newest(wanted.events())[:MOST_LISTED]]
+    matches = [Match(one, one.counted_value, weight(one)) for one in _newest(wanted.events())[:MOST_LISTED]]
     return sorted(matches, key=lambda match: -match.weight)
 
 
 def answers_from(matches: Sequence[Match], question: Question, archive: Archive) -> list[Answer]:
     """Each value that the events give. Those that an analyst has accepted come first."""
-    asked = {term.stem for term in question.terms if term.side == "agent" or question.wants not in AGENTS}
-    givers: dict[str, list[tuple[float, str, EventRecord]]] = defaultdict(list)
-    values = [values_of(record.value, question.wants) for record, _ in matches]
+    values = [values_of(match.event, question.wants) for match in matches]
     actor = registered_names(value for some in values for value, _ in some if question.wants in AGENTS)
-    for (record, weight), some in zip(matches, values, strict=True):
+    by_value: dict[str, list[_Given]] = defaultdict(list)
+    for (record, _, weight), some in zip(matches, values, strict=True):
         for key, (value, worth) in {name_key(actor(one[0])): one for one in reversed(some)}.items():
-            is_echo = set(stems_of(value)) <= asked
-            givers[key].append((weight * worth * (0.01 if is_echo else 1), value, record))
+            by_value[key].append(_Given(weight * worth * _aptness(value, question), value, record))
 
-    def support(given: list[tuple[float, str, EventRecord]]) -> tuple[bool, float]:
-        return _basis([record for *_, record in given]) == "reviewed", sum(weight for weight, *_ in given)
+    def support(given: list[_Given]) -> tuple[bool, float]:
+        return any(_is_accepted(one.record) for one in given), sum(one.weight for one in given)
 
-    answers = []
-    for given in sorted(givers.values(), key=support, reverse=True)[:MOST_ANSWERS]:
-        given.sort(key=lambda one: (one[2].status != EventRecord.Status.ACCEPTED, -one[0]))
-        records, value = [record for *_, record in given], given[0][1]
-        cited = [cite(record, question, value, archive) for record in records[:MOST_EVIDENCE]]
-        answers.append(Answer(value, _basis(records), cited, len(records)))
-    return answers
+    best = sorted(by_value.values(), key=support, reverse=True)[:MOST_ANSWERS]
+    return [_answer(given, question, archive) for given in best]
+
+
+def _aptness(value: str, question: Question) -> float:
+    """ "Which embassy was bombed?" is best answered with an embassy, but no question with its own words."""
+    asked, stems = {term.stem for term in question.terms}, stems_of(value)
+    if question.wants == "target" and any(term.stem in stems and term.side == "" for term in question.terms):
+        return 5.0
+    return 0.01 if asked.issuperset(stems) else 1.0
+
+
+def _answer(given: list[_Given], question: Question, archive: Archive) -> Answer:
+    given = sorted(given, key=lambda one: (not _is_accepted(one.record), -one.weight))
+    reports = {_report_of(one, question): one.value for one in given[:MOST_EVIDENCE]}
+    cited = [cite(report, question, value, archive) for report, value in reports.items()]
+    basis: Basis = "reviewed" if any(map(_is_accepted, reports)) else "unreviewed"
+    return Answer(given[0].value, basis, cited, len({_incident(one.record) for one in given}))
+
+
+def _report_of(given: _Given, question: Question) -> EventRecord:
+    """Of an incident's reports, one that gives the value itself."""
+    others = EventRecord.objects.filter(lead=given.record.pk) if given.record.combined else []
+    stating = (one for one in (given.record, *others) if given.value in dict(values_of(one.value, question.wants)))
+    return next(stating, given.record)
 
 
 def count(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
@@ -131,8 +153,12 @@ def cite(record: EventRecord, question: Question, answer: str, archive: Archive)
     return archive.evidence(record.document_id, number, record.pk)
 
 
-def _basis(records: Sequence[EventRecord]) -> Basis:
-    return "reviewed" if any(record.status == EventRecord.Status.ACCEPTED for record in records) else "unreviewed"
+def _is_accepted(record: EventRecord) -> bool:
+    return record.status == EventRecord.Status.ACCEPTED
+
+
+def _incident(record: EventRecord) -> int:
+    return record.lead or record.pk
 
 
 def _newest(events: QuerySet[EventRecord]) -> QuerySet[EventRecord]:

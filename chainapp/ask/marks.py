@@ -6,23 +6,20 @@ from django.db import transaction
 
 from chainapp.ask.question import checked
 from chainapp.ask.reply import Answer
-from chainapp.errors import UserError
 from chainapp.jobs.queue import enqueue
-from chainapp.models import AnswerMark, User
+from chainapp.models import AnswerMark, Document, User
 
-LONGEST_ANSWER = 2000
 TRAINING_DELAY = 600  # seconds, so that a run of clicks costs one training
 
 
 @transaction.atomic
-def mark(user: User, question: str, answer: str, is_right: bool) -> None:
-    """A second click by the same person replaces the first."""
-    question, answer = checked(question), answer.replace("\0", "").strip()
-    if not 0 < len(answer) <= LONGEST_ANSWER:
-        raise UserError(f"An answer has from 1 to {LONGEST_ANSWER:,} characters.")
-    changes = {"question": question, "answer": answer, "is_right": is_right}
-    keys = {"question_key": AnswerMark.key(question), "answer_key": AnswerMark.key(answer)}
-    AnswerMark.objects.update_or_create(user=user, defaults=changes, **keys)
+def mark(user: User, question: str, answer: str, document: Document | None, is_right: bool) -> None:
+    """`document` is the answer's first evidence. A second click by the same person replaces the first."""
+    question = checked(question)
+    changes = {"question": question, "answer": answer, "document": document, "is_right": is_right}
+    AnswerMark.objects.update_or_create(
+        user=user, question_key=AnswerMark.key(question), answer_key=AnswerMark.key(answer), defaults=changes
+    )
     enqueue("train_ask", delay=TRAINING_DELAY)
 
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, Term
 from chainapp.ask.wants import AGENTS, ROLES_OF
-from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, stems_of
+from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, stem, stems_of
 from chainapp.events import DateRange, Event, Taxonomy
 from chainapp.events.evidence import evidence
 from chainapp.places.countries import country_name
@@ -75,7 +75,7 @@ class Report:
 def fit(question: Question, report: Report, rarity: Mapping[str, float], types: Taxonomy) -> float:
     """About 1 for an event that is just as described, and 0 for one that is not the one meant."""
     levels = {term: _level(term, question, report) for term in question.terms}
-    needed = {term: levels[term] for term in question.needed}
+    needed = {term: levels[term] for term in _needed(question, report)}
     described = 1.0
     if needed:
         described = sum(rarity[term.word] * level for term, level in needed.items()) / sum(
@@ -87,6 +87,18 @@ def fit(question: Question, report: Report, rarity: Mapping[str, float], types: 
     extras = [level for term, level in levels.items() if term not in needed]
     details = 0.9 + 0.07 * _whole_names(question, report) + 0.03 * max(extras, default=1)
     return described * kind * _date_fit(question, report) * details
+
+
+def _needed(question: Question, report: Report) -> list[Term]:
+    """Once a victim or a target is named in full, stray nouns elsewhere are taken for turns of phrase."""
+    asked = {stem(word) for word in question.text.words}
+    named = {word for role, stems in report.names if role in _PATIENTS and asked.issuperset(stems) for word in stems}
+    phrases = {term.phrase for term in question.needed if term.stem in named}
+    return [
+        term
+        for term in question.needed
+        if not phrases or term.phrase in phrases or term.is_name or term.side != "" or not question.cues
+    ]
 
 
 def _level(term: Term, question: Question, report: Report) -> float:
@@ -102,6 +114,8 @@ def _level(term: Term, question: Question, report: Report) -> float:
     text, tokens = report.passages.text, report.passages.positions.get(term.stem, ())
     if not tokens:
         return 0.0
+    if all(_is_of_something_else(term, question, report, token) for token in tokens):
+        return IN_DOCUMENT
     if term.side in ("patient", "") and any(_is_beside(report, token) for token in tokens):
         return BESIDE_NAME
     gap = min(abs(text.sentence_of[token] - sentence) for token in tokens for sentence in report.sentences)
@@ -111,6 +125,15 @@ def _level(term: Term, question: Question, report: Report) -> float:
 def _is_same(asked: str, stored: str) -> bool:
     """One slip of the fingers is forgiven in a long word."""
     return asked == stored or (len(asked) > 6 and OSA.distance(asked, stored, score_cutoff=1) <= 1)
+
+
+def _is_of_something_else(term: Term, question: Question, report: Report, token: int) -> bool:
+    """The president of a cooperative in Peru is not the president of Peru."""
+    stems = report.passages.stems
+    if question.text.word(term.index + 1) != "of" or stems.word(token + 1) != "of":
+        return False
+    owners = {other.stem for other in question.terms if other.index > term.index} | set(stems_of("this that"))
+    return owners.isdisjoint(stems.after(token, _BESIDE))
 
 
 def _is_beside(report: Report, token: int) -> bool:
@@ -141,7 +164,7 @@ def _kind_fit(cue: Cue, question: Question, tokens: range, report: Report, types
     if {KILLING: event.killed, WOUNDING: event.wounded}.get(cue.meanings[0]) or told & report.sentences:
         return (1.0 if event.type == ATTACK else 0.92) if cue.is_loose else 0.8
     if cue.is_loose:
-        return 0.9 if event.type == ATTACK else 0.75 if told or cue.meanings[0] == ATTACK else 0.0
+        return (0.9 if event.type == ATTACK else 0.75) if told or cue.meanings[0] == ATTACK else 0.0
     is_broader = any(event.type in types.lineage(meaning) for meaning in cue.meanings)
     return 0.7 if told and is_broader else 0.0
 

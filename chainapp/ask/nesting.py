@@ -7,10 +7,11 @@ from chainapp.ask.question import Question
 from chainapp.ask.wants import DOER, GROUP, SPOT, Wants
 
 _AGENT = rf"(?:the (?:same )?(?:{GROUP}|{DOER}|people|men|ones?)|those)"
+_BEHIND = "behind|responsible for|blamed for|accused of|suspected of"
 # What stands for a value, and how to ask for that value.
 _BRIDGES: list[tuple[str, Wants, str]] = [
     (rf"{_AGENT} (?:that|who|which)|whoever", "organization", "Which group {}?"),
-    (rf"{_AGENT} (?:behind|responsible for|blamed for|accused of|suspected of|as)", "organization", "Which group was behind {}?"),
+    (rf"{_AGENT} (?:{_BEHIND}|as)", "organization", "Which group was behind {}?"),
     (rf"the (?=(?:{DOER}) of )", "organization", "Which group were the {}?"),
     (rf"the (?:same )?{SPOT} (?:where|in which)|the same {SPOT} as", "place", "Where did it happen that {}?"),
     (r"the same day (?:as|that)|the day (?:that|when)", "date", "When did it happen that {}?"),
@@ -18,7 +19,8 @@ _BRIDGES: list[tuple[str, Wants, str]] = [
 # In "Where has the group that killed the mayor attacked?", the last verb belongs to the outer question.
 _AWAITS_VERB = re.compile(r"\b(?:did|do|does|has|have|had|is|was)\s*$")
 _OUTER_VERB = re.compile(
-    r"(?: also| ever| \w+ly)? (?:use[ds]?|operated?|operates|(?:been )?active|carr(?:y|ied) out|commit(?:ted)?|do|done)\b"
+    r"(?: also| ever| \w+ly)?"
+    r" (?:use[ds]?|operate[ds]?|(?:been )?active|carr(?:y|ied) out|commit(?:ted)?|do(?:ne)?)\b"
 )
 
 

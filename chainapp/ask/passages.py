@@ -48,7 +48,7 @@ class Passages:
         return [at for word in found for at in self.positions[word]]
 
     def sentences_with(self, cue: Cue) -> set[int]:
-        return {self.text.sentence_of[tokens.start] for tokens, one in self.cues if one.meanings[0] in cue.meanings}
+        return {self.text.sentence_of[tokens.start] for tokens, told in self.cues if told.bears_out(cue)}
 
     def mentions(self, name: str) -> list[range]:
         words = list(stems_of(name))

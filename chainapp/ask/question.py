@@ -16,11 +16,13 @@ from chainapp.text.tokens import Text, analyse, word_set
 
 LONGEST = 500  # characters
 
-Side = Literal["agent", "patient", "place", ""]
+Side = Literal["agent", "patient", "place", "source", ""]
 
 _DETERMINERS = word_set("the a an this that those these his her its their s some any")
 _PREPOSITIONS = word_set("of in on at near against by to from about with outside inside around into involving")
 _NOUNS = ("people", "things", "assailants", "weapons")
+_INTRANSITIVE = word_set("die explode perish lose go happen occur take")
+_SAYING = word_set("say blame accuse suspect think believe hold identify attribute")
 _PLACING = word_set("in near outside around across within")
 _DO, _BE = word_set("did do does has have had"), word_set("was were is are got get been")
 _CONTRACTIONS = {r"\b(who|what|where|when)['’]s\b": r"\1 is", r"\b(who|what|where|when)['’]d\b": r"\1 did"}
@@ -33,8 +35,10 @@ class Term:
     index: int  # among the question's tokens
     word: str
     stem: str
-    side: Side  # whether it names who acted, who or what was acted on, or where
+    side: Side  # whether it names who acted, who or what was acted on, where, or who says so
     required: bool  # False if it may be only a turn of phrase
+    is_name: bool
+    phrase: int  # the first token of its noun phrase
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,9 @@ class Question:
     @property
     def needed(self) -> list[Term]:
         """The terms that an answer's evidence has to bear out."""
-        telling = [term for term in self.terms if term.stem not in listed_stems("vague names")]
+        telling = [
+            term for term in self.terms if term.stem not in listed_stems("vague names") and term.side != "source"
+        ]
         return [term for term in telling if term.required] or telling
 
     @property
@@ -102,7 +108,7 @@ def parse(
         )
     ]
     clause = _Clause(text, verbs, set(content))
-    terms = tuple(Term(i, text.words[i], stems.words[i], clause.side(i), clause.is_required(i)) for i in content)
+    terms = tuple(clause.term(i) for i in content)
     return Question(text, wants, asking, terms, found, period)
 
 
@@ -123,22 +129,31 @@ class _Clause:
     verbs: set[int]  # the tokens of cues
     content: set[int]
 
-    def side(self, index: int) -> Side:
+    def term(self, index: int) -> Term:
+        word, is_name = self.text.words[index], _is_name(self.text, range(index, index + 1))
         phrase = self._phrase(index, through=("of", "-", "'", "s", ".", *_DETERMINERS))
+        return Term(
+            index, word, stem(word), self._side(phrase), is_name or self._is_required(index), is_name, phrase.start
+        )
+
+    def _side(self, phrase: range) -> Side:
         before, after = self.text.word(phrase.start - 1), phrase.stop
         if before in _PLACING:
             return "place"
         if before == "by" or (before in ("on", "to") and self.text.word(phrase.start - 2) in ("blamed", "attributed")):
             return "agent"
+        if before in _DO and self.text.word(after) in _SAYING:  # "Who did the police blame?"
+            return "source"
         if before in _DO and after in self.verbs and not self.text.word(after).endswith("ing"):
-            return "" if self.text.word(after) in ("die", "explode", "perish", "lose", "go", "burn") else "agent"
+            # Not in "did the mayor die" or "did the embassy bombing happen".
+            return "agent" if _INTRANSITIVE.isdisjoint([self.text.word(after), self.text.word(after + 1)]) else ""
         is_object = phrase.start - 1 in self.verbs or (before in ("on", "against") and phrase.start - 2 in self.verbs)
         return "patient" if is_object or (before in _BE and self.text.word(after).endswith("ed")) else ""
 
-    def is_required(self, index: int) -> bool:
-        """Names are, and so are the nouns that hang on a cue or a preposition. Stray verbs and adverbs are not."""
+    def _is_required(self, index: int) -> bool:
+        """Nouns that hang on a cue or a preposition are. Stray verbs and adverbs are not."""
         word, phrase = self.text.words[index], self._phrase(index, through=("-", "'", "s", ".", "and"))
-        if _is_name(self.text, range(index, index + 1)) or any(word in listed(name, "en") for name in _NOUNS):
+        if any(word in listed(name, "en") for name in _NOUNS):
             return True
         if word.endswith("ed") and not self.verbs:  # it stands in for a cue: "When was the statue defaced?"
             return True

@@ -10,7 +10,7 @@ from chainapp.events import DateRange, Event, Place
 from chainapp.places.countries import country_name
 
 DONT_KNOW = "I don't know."
-Basis = Literal["reviewed", "unreviewed", "text", "inferred"]  # events of either kind, a reader, or the walker
+Basis = Literal["reviewed", "unreviewed", "text", "inferred"]  # surest first
 
 
 class Evidence(Struct, frozen=True):
@@ -72,7 +72,7 @@ def values_of(event: Event, wants: Wants) -> list[tuple[str, float]]:
     date, place = event.date, event.place
     if wants in ROLES_OF:
         named = [(rank, one) for rank, role in enumerate(ROLES_OF[wants]) for one in event.named(role)]
-        return [(" ".join((one.actor or one.name).split()), 0.4**rank) for rank, one in named]
+        return [(" ".join(one.name.split()), 0.4**rank) for rank, one in named]
     if wants == "date" and date:
         return [(date_answer(date), 1.0 if date.start == date.end else 0.5 if date.start else 0.2)]
     if wants == "place" and place:

@@ -134,7 +134,7 @@ def _added_words(question: Question, archive: Archive) -> Iterator[Slot]:
     for _, cue in question.cues[:2]:
         synonyms = sorted((word for word in cue.words if word.isalpha()), key=archive.rarity)
         yield from (Slot((word,), "synonym") for word in synonyms[:MOST_SYNONYMS])
-    names = sorted((name for aliases in archive.aliases_in(question.text) for name in aliases), key=len)
+    names = sorted((name for aliases in archive.aliases_in(question) for name in aliases), key=len)
     for name in names[:MOST_ALIASES]:
         yield Slot(tuple(word for word in words_of(name) if not is_grammar(word)), "alias")
     since, until = question.period.since, question.period.until

@@ -23,9 +23,10 @@ SELECTOR = "selector"
 DECAY = 2.0  # a few hundred questions are too few to stray far from the prior
 # The features, and the weight that each has before any training. A stored selector knows them by their positions.
 _PRIORS = {
-    "votes": 1, "like other answers": 1, "votes for its document": 1, "confidence": 2, "unchanged": 0.3, "prior": 1.5,
-    "general": 0, "echo": -1, "length": 0, "beside verb": 1, "beside subject": 1, "lead": 1, "word pairs": 1,
-    "familiar": 1, "familiar head": 1, "just reported": 1, "described": 1, "weakest": 1, "kind": 1, "befell": 1, "dated": 1,
+    "votes": 1, "like other answers": 1, "votes for its document": 1, "confidence": 2, "unchanged": 0.3,
+    "prior": 1.5, "general": 0, "echo": -1, "length": 0, "familiar": 1, "familiar head": 1,
+    "beside verb": 1, "beside subject": 1, "lead": 1, "word pairs": 1, "just reported": 1,
+    "described": 1, "weakest": 1, "kind": 1, "befell": 1, "dated": 1,
     "asks who": 0, "asks whom": 0, "asks where": 0, "asks when": 0,
 }  # fmt: skip
 _PRIOR_WEIGHTS = np.array([*_PRIORS.values()], np.float32)

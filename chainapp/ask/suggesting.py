@@ -16,6 +16,7 @@ from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord, Mention, Trace, User
 
 NEIGHBOURS = 300  # incidents on each side of the date
+ENOUGH_REVIEWED = 10  # incidents, to leave the unreviewed ones out
 MOST_SUGGESTIONS = 3
 LEAST_SHARE = 0.15
 
@@ -26,14 +27,20 @@ def claimed(wanted: EventFilter) -> QuerySet[EventRecord]:
 
 
 def canonical_names(records: Iterable[EventRecord]) -> Canonical:
-    return registered_names(one.actor or one.name for record in records for one in record.value.named("organization"))
+    return registered_names(one.name for record in records for one in record.counted_value.named("organization"))
 
 
 def suggestions_for(record: EventRecord) -> list[Suggestion]:
     """The walk is over the incidents of the same country that are nearest in time."""
-    if not record.country or record.value.named("organization"):
+    if not record.country or record.counted_value.named("organization"):
         return []
-    others = claimed(EventFilter(country=record.country)).exclude(pk=record.pk)
+    reviewed = claimed(EventFilter(country=record.country, status=EventRecord.Status.ACCEPTED))
+    others = (
+        reviewed
+        if reviewed[:ENOUGH_REVIEWED].count() == ENOUGH_REVIEWED
+        else claimed(EventFilter(country=record.country))
+    )
+    others = others.exclude(pk=record.lead or record.pk)
     if day := record.date_end:
         earlier = others.filter(date_end__lte=day).order_by("-date_end", "-pk")[:NEIGHBOURS]
         later = others.filter(date_end__gt=day).order_by("date_end", "pk")[:NEIGHBOURS]
@@ -41,7 +48,7 @@ def suggestions_for(record: EventRecord) -> list[Suggestion]:
     else:
         near = list(others.order_by("-pk")[: 2 * NEIGHBOURS])
     records = [record, *near]
-    graph = EventGraph([one.value for one in records], canonical_names(near))
+    graph = EventGraph([one.counted_value for one in records], canonical_names(near))
     guesses = graph.guesses(live_weights(WALKER, event_graph.untrained), 0)[:MOST_SUGGESTIONS]
     hop = partial(_hop, records)
     return [

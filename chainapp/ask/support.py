@@ -7,6 +7,7 @@ from chainapp.ask.archive import Archive
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, Term
 from chainapp.ask.reader import Reading
+from chainapp.ask.words import ATTACK
 from chainapp.text.lexicon import listed
 
 _NEAR = 7  # tokens between a verb and the one whom it befell
@@ -39,15 +40,15 @@ def support_for(question: Question, reading: Reading, archive: Archive) -> Suppo
     described = sum(rarity[term] * levels[term] for term in levels) / sum(rarity.values()) if levels else 0.0
     kind = level([tokens.start for tokens in verbs], 0.3) if question.cues else 1.0
     patients = [term for term in levels if term.side in ("patient", "")]
-    befell = float(not patients or not question.cues or any(_befell(term, verbs, passages) for term in patients))
+    befell = float(not patients or not question.cues or _befell(patients[0], verbs, passages))
     return Support(described, min(levels.values(), default=0), kind, befell, _dated(question, reading, passages))
 
 
 def verbs_for(question: Question, passages: Passages) -> list[range]:
     """The words of the text for what the question says happened. Any violence will do for "attack"."""
     wanted = [cue for _, cue in question.cues if not cue.is_loose] or [cue for _, cue in question.cues]
-    meanings = {meaning for cue in wanted for meaning in cue.meanings}
-    return [tokens for tokens, cue in passages.cues if cue.meanings[0] in meanings or "attack" in meanings]
+    is_any = any(cue.meanings[0] == ATTACK for cue in wanted)
+    return [tokens for tokens, told in passages.cues if is_any or any(map(told.bears_out, wanted))]
 
 
 def _befell(term: Term, verbs: Sequence[range], passages: Passages) -> bool:

@@ -5,13 +5,14 @@ from typing import Any
 
 from chainapp.ask.archive import LONGEST_NAME
 from chainapp.ask.question import Question, Term
-from chainapp.ask.wants import AGENTS
-from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue
+from chainapp.ask.wants import AGENTS, ROLES_OF
+from chainapp.ask.words import KILLING, WOUNDING, Cue
 from chainapp.events import Taxonomy
 from chainapp.finding.filters import EventFilter, counted_events
 from chainapp.finding.mentions import name_key
 from chainapp.models import ActorAlias, Mention
 from chainapp.places.lookup import country_code
+from chainapp.text.tokens import words_of
 
 _OUTCOMES = {KILLING: "killed OR murdered OR assassinated OR dead OR death", WOUNDING: "wounded OR injured OR hurt"}
 
@@ -38,9 +39,10 @@ def filter_for(question: Question, types: Taxonomy) -> tuple[EventFilter, list[T
 
 
 def _could_be_name(question: Question, tokens: range) -> bool:
-    ends = {term.index for term in question.terms} | {index for cue, _ in question.cues for index in cue}
-    return (tokens.start in ends and tokens[-1] in ends) or (
-        question.text.cased and all(map(question.text.capitalised, (tokens.start, tokens[-1])))
+    """No name starts or ends with a word of the question's own grammar."""
+    content = {term.index for term in question.terms} | {index for cue, _ in question.cues for index in cue}
+    return all(
+        end in content or (question.text.cased and question.text.capitalised(end)) for end in (tokens[0], tokens[-1])
     )
 
 
@@ -55,36 +57,31 @@ def _meaning(words: str, term: Term, question: Question) -> tuple[str, str]:
     def is_named(*roles: str) -> bool:
         return Mention.objects.filter(key=key, role__in=roles).exists()
 
-    is_counted = question.wants == "count"
+    is_agent = is_named(*AGENTS) or ActorAlias.objects.filter(key=key).exists()
+    is_patient = is_named(*ROLES_OF["victim"])
     if term.side != "place":
-        if (
-            not is_counted
-            and is_named("victim", "target", "affected")
-            and term.side != "agent"
-            and not is_named(*AGENTS)
-        ):
-            return "", ""
-        could_act = is_counted or (term.side != "patient" and question.wants not in AGENTS)
-        if could_act and (is_named(*AGENTS) or ActorAlias.objects.filter(key=key).exists()):
+        # The filter takes an actor in any role, so a list can use it only for one who acted.
+        could_act = is_agent and term.side != "patient" and question.wants not in AGENTS
+        if could_act or (question.wants == "count" and (is_agent or is_patient)):
             return "actor", words
-    if (len(key) > 3 or words.isupper()) and (code := country_code(words)):
+        if is_patient:
+            return "", ""
+    is_adjective = any(other.index == term.index + len(words_of(words)) for other in question.terms)  # "the US embassy"
+    if not is_adjective and (len(key) > 3 or words.isupper()) and (code := country_code(words)):
         return "country", code
     return ("place", words) if is_named(Mention.PLACE) else ("", "")
 
 
 def _with_kind(wanted: EventFilter, cue: Cue, question: Question, types: Taxonomy) -> EventFilter:
     known = [meaning for meaning in cue.meanings if meaning in types.parents]
-    if cue.meanings[0] in _OUTCOMES:
+    if cue.meanings[0] in _OUTCOMES:  # a desk may well code a murder as a plain attack
         if question.wants in ("killed", "wounded"):
             return wanted
-        if not question.says("assassination assassinations assassinated assassinate") or not _is_used(known):
+        known = [name for name in known if name == "assassination" and counted_events().filter(type=name).exists()]
+        if not (known and question.says("assassination assassinations assassinated assassinate")):
             return replace(wanted, q=_OUTCOMES[cue.meanings[0]])
-    if ATTACK in known and wanted.actor and question.wants != "events":  # "Where did the Red Front strike?"
-        known.sort(key=lambda name: not replace(wanted, type=name).events().exists())
+    if len(known) > 1:  # "Where did the Red Front strike?" is not about a walkout, unless it has called one
+        known = [name for name in known if replace(wanted, type=name).events().exists()] or known
     if not known:
         return replace(wanted, q=" OR ".join(word for word in cue.words if " " not in word))
-    return replace(wanted, type=next((name for name in known if _is_used([name])), known[0]))
-
-
-def _is_used(types: list[str]) -> bool:
-    return counted_events().filter(type__in=types).exists()
+    return replace(wanted, type=known[0])

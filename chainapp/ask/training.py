@@ -4,8 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from chainapp.ask import active, event_graph
 from chainapp.ask.answering import understood
 from chainapp.ask.archive import Archive
@@ -36,7 +34,7 @@ def train(keys: Sequence[str] = ()) -> list[Version]:
 
 def train_asker() -> Version | None:
     archive, chance = Archive(), random.Random(0)
-    records = list(EventFilter(status=EventRecord.Status.ACCEPTED).events().order_by("-pk")[:RECENT])
+    records = list(EventFilter(status=EventRecord.Status.ACCEPTED).reports().order_by("-pk")[:RECENT])
     marked = _marked(archive)
     if len(records) < FEWEST and not marked:
         return None
@@ -60,14 +58,16 @@ def train_walker() -> Version | None:
     learned, held_out = _split(records)
     if len(learned) < FEWEST:
         return None
-    canonical, events, tests = canonical_names(records), [one.value for one in learned], held_out[:MOST_TRIED]
-    candidate = event_graph.untrained()
-    EventGraph(events, canonical).train(candidate, np.random.default_rng(0))
-    graph = EventGraph([*(unclaimed(test.value) for test in tests), *events], canonical)
+    canonical, events, tests = canonical_names(records), [one.counted_value for one in learned], held_out[:MOST_TRIED]
+    candidate = event_graph.trained(events, canonical)
+    graph = EventGraph([*(unclaimed(test.counted_value) for test in tests), *events], canonical)
 
     def shares(weights: Weights) -> list[float]:
-        groups = [{canonical(one.actor or one.name) for one in test.value.named("organization")} for test in tests]
-        return [sum(g.share for g in graph.guesses(weights, i) if g.group in right) for i, right in enumerate(groups)]
+        groups = [{canonical(one.name) for one in test.counted_value.named("organization")} for test in tests]
+        return [
+            sum(g.share for g in graph.guesses(weights, i) if canonical(g.group) in right)
+            for i, right in enumerate(groups)
+        ]
 
     trial = compare(shares(candidate), shares(live_weights(WALKER, event_graph.untrained)), [1] * len(tests))
     return offer(WALKER, to_bytes(candidate), trial)

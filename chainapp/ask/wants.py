@@ -35,13 +35,17 @@ SPOT = (
     r"|departments?|districts?|municipalit(?:y|ies)|neighbou?rhoods?|localit(?:y|ies)|states?)"
 )
 _PARTS = {
-    "WHICH": r"(?:which|what)(?: other)?(?: (?:kinds?|sorts?|types?|parts?) of)?",
+    "WHICH": r"(?:which|what)(?: other)?(?: (?:kinds?|sorts?|types?) of)?",
     "THE": r"(?:(?:the|a|an|all|any|every|its|their|list|name|show) |^)",
     "WAS": r"(?:was|were|is|are|got|gets?|(?:has|have|had) been|ended up)(?: being)?(?: also| \w+ly)?",
     "HARMED": r"(?:(?!blamed|accused|suspected|charged|convicted|involved|implicated|linked|believed|alleged|reported"
     r"|named|identified|credited|supposed|considered|indicted|sentenced|connected|tied|armed|retired|united)\w+ed"
     r"|hit|struck|shot|slain|hurt|blown|burnt|taken|held (?:hostage|captive|up)|set (?:on fire|ablaze|alight)|dead)",
     "BLAME": r"(?:blam|accus|suspect|say|think|believ|claim|attribut|hold|held|identif|link|charg|credit)",
+    "REACT": r"(?:condemn|investigat|den[iy]|witness|surviv|rescu|report(?!edly)|announc|critici[sz]|visit|free|releas"
+    r"|mourn|prais|defus|prevent|won\b|wr[io]te)",
+    "DEED": r"(?:\w+ing|attack|murder|massacre|robbery|arson|assault|ambush|abduction|assassination)",
+    "HAPPENINGS": r"(?:attacks|incidents|events|(?!buildings)\w+ings)",
     "GROUP": GROUP,
     "DOER": DOER,
     "SPOT": SPOT,
@@ -52,41 +56,51 @@ _PARTS = {
     "HURT": r"(?:wound(?:ed)?|injured?|injuries|hurt)",
     "HOW_MANY": r"(?:how many|number of|count of|tally of)",
 }
-# The one that starts first wins, and of those the first here. What a rule matches is not part of the description.
-_RULES: list[tuple[str, Wants]] = [
-    (r"why|how (?:much|old|long(?! ago)|far|big)|who(?= (?:condemn|investigat|den[iy]|witness|surviv|rescu|report|announc"
-     r"|criticis|criticiz|visit|free|releas|mourn|prais|defus|prevent|won\b|wr[io]te)\w*)", "other"),
-    (r"death toll|body count|(?:the )?toll|how deadly", "killed"),
-    (r"HOW_MANY(?= times\b|(?: \w+){0,2}? (?:attacks|incidents|events|(?!buildings)\w+ings)\b)", "count"),
-    (r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when)\b|\bDEAD\b).)*\bHURT\b)", "wounded"),
-    (r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when)\b).)*\bDEAD\b)", "killed"),
-    (r"HOW_MANY|how often|how frequent(?:ly)?|count", "count"),
-    (r"WHICH (?:country|countries|nations?)", "country"),
-    (r"WHICH (?:exact )?SPOT(?! (?:hall|council))|where(?:abouts)?|THE (?:exact )?SPOT(?= (?:of|for|where|in which)\b)", "place"),
-    (r"THE (?:exact )?locations?|locate|pinpoint|(?:locations?|place)(?=\W*$)", "place"),
-    (r"WHICH (?:exact )?DAY|when|how long ago|THE (?:exact )?DAY(?= (?:of|for|when|that|on which)\b)", "date"),
-    (r"THE (?:exact )?dates?|date(?= the\b|\W*$)", "date"),
-    (r"WHICH ARMS|WHICH bombs?(?= WAS used| did)|with what|what(?= WAS used| did .* use\b| .* with\W*$)|THE weapons?", "weapon"),
-    (r"how(?= (?:was|were|did)\b)|by what means", "weapon"),
-    (r"WHICH GROUP(?= WAS HARMED\b(?!.* by\W*$))", "victim"),
-    (r"(?:WHICH|what (?:is|was|are|were) the(?: name of the)?) GROUP", "organization"),
-    (r"(?:who|what)(?= (?:was|were|is|are) (?:the |its )?(?:\w+ )?(?:victims?|casualties|hostages?|dead)\b)", "victim"),
-    (r"(?:who|what)(?: or what)?(?= (?:was|were|is|are) (?:the |its )?(?:\w+ )?targets?\b)", "target"),
-    (r"by whom|at whose hands|whose (?:work|doing)|who(?= .* (?:by|on)\W*$)", "perpetrator"),
-    (r"whom?(?= (?:do|does|did|has|have) .*\bBLAME)|who(?= did (?:it|this|that|the (?:\w+ing|attack|murder|massacre|robbery|arson|assault|ambush|abduction|assassination))\b)", "perpetrator"),
-    (r"who(?: else| all)?(?= WAS HARMED\b| died| perished| lost | fell | suffered| came under)|against whom", "victim"),
-    (r"whom?(?: else)?(?= (?:did|do|does) | (?:has|have|had) (?!been|\w+ed\b|taken|done|blown|shot))", "victim"),
-    (r"(?<=ed )whom?(?=\W*$| in | on )", "victim"),
-    (r"whom?|THE (?:\w+ )?DOER(?= (?:of|in|behind|for|who|that)\b|\W*$)|^DOER|DOER(?=\W*$)", "perpetrator"),
-    (r"THE GROUP(?= (?:behind|responsible|blamed|that|which|who|active)\b)", "organization"),
-    (r"THE (?:people|those|party|ones?)(?= (?:behind|responsible))|responsibility for", "perpetrator"),
-    (r"THE (?:victims?|casualties|hostages)", "victim"),
-    (r"THE targets?|WHICH (?:targets?|buildings?|facilit(?:y|ies)|propert(?:y|ies)|things?)", "target"),
-    (r"WHICH (?:people|persons?|individuals?|victims?)", "victim"),
-    (r"what(?: else)?(?= WAS HARMED\b| (?:did|has|have|do|does) (?!.*\b(?:do|done|happen|know|say)\b))", "target"),
-    (r"WHICH(?= (?:attacks?|events?|incidents?|(?!buildings?)\w+ings?)\b)|what happened|what went on", "events"),
-    (r"WHICH(?=(?: \w+){1,3}? (?:WAS HARMED|did|died)\b)", "target"),
-]  # fmt: skip
+# Of the rules that match, the one that starts first wins, and of those the first here. A word in capitals stands for
+# a part above. What a rule consumes is not part of the description; what it only looks ahead to is.
+_RULES: list[tuple[Wants, str]] = [
+    ("other", r"why|how (?:much|old|long(?! ago)|far|big)|who(?= REACT)"),
+    # How many?
+    ("killed", r"death toll|body count|(?:the )?toll|how deadly"),
+    ("count", r"HOW_MANY(?= times\b|(?: \w+){0,2}? HAPPENINGS\b)"),
+    ("wounded", r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when|DEAD)\b).)*\bHURT\b)"),
+    ("killed", r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when)\b).)*\bDEAD\b)"),
+    ("count", r"HOW_MANY|how often|how frequent(?:ly)?|count"),
+    # Where?
+    ("country", r"WHICH (?:country|countries|nations?)"),
+    ("place", r"where(?:abouts)?|WHICH parts? of|WHICH (?:exact )?SPOT(?! (?:hall|council))|locate|pinpoint"),
+    ("place", r"THE (?:exact )?(?:locations?|SPOT(?= (?:of|for|where|in which)\b))|(?:locations?|place)(?=\W*$)"),
+    # When?
+    ("date", r"when|how long ago|WHICH (?:exact )?(?:DAY|point|moment)|what (?:was|is) the (?:exact )?DAY"),
+    ("date", r"THE (?:exact )?(?:dates?|DAY(?= (?:of|for|when|that|on which)\b))|date(?= the\b|\W*$)"),
+    # With what?
+    ("weapon", r"WHICH ARMS|WHICH bombs?(?= WAS used| did)|THE weapons?|with what|by what means"),
+    ("weapon", r"what(?= WAS used| did .* use\b| .* with\W*$)|how(?= (?:was|were|did)\b)"),
+    # Who? It means the perpetrator, except in "who was killed", "who were the victims" and "who did the front kill".
+    ("victim", r"WHICH GROUP(?= WAS HARMED\b(?!.* by\W*$))"),
+    ("organization", r"(?:WHICH|what (?:is|was|are|were) the(?: name of the)?) GROUP"),
+    ("victim", r"(?:who|what)(?= WAS (?:the |its )?(?:\w+ )?(?:victims?|casualties|hostages?|dead)\b)"),
+    ("target", r"(?:who|what)(?: or what)?(?= WAS (?:the |its )?(?:\w+ )?targets?\b)"),
+    ("perpetrator", r"who WAS the (?:men|man|people|persons?|ones?|GROUP|DOER)(?= who| that| behind)"),
+    ("perpetrator", r"by whom|at whose hands|whose(?: work| doing)?|who(?= .* (?:by|on)\W*$)"),
+    ("perpetrator", r"whom?(?= (?:do|does|did|has|have) .*\bBLAME)|who(?= did (?:it|this|that|the DEED)\b)"),
+    ("perpetrator", r"(?:any|some)(?:one|body)(?=(?: been)? (?:blamed|accused|suspected|claim(?:ed)?)\b)"),
+    ("victim", r"who(?: else| all)?(?= WAS HARMED\b| died| perished| lost | fell | suffered| came under)"),
+    ("victim", r"whom?(?: else)?(?= (?:did|do|does) | (?:has|have|had) (?!been|\w+ed\b|taken|done|blown|shot))"),
+    ("victim", r"against whom|(?<=ed )whom?(?=\W*$| in | on )"),
+    ("perpetrator", r"whom?|THE (?:\w+ )?DOER(?= (?:of|in|behind|for|who|that)\b|\W*$)|^DOER|DOER(?=\W*$)"),
+    ("organization", r"THE GROUP(?= (?:behind|responsible|blamed|that|which|who|active)\b)"),
+    (
+        "perpetrator",
+        r"THE (?:people|party|ones?)(?= (?:behind|responsible))|those(?= behind| responsible)|responsibility for",
+    ),
+    ("victim", r"THE (?:victims?|casualties|hostages)|WHICH (?:people|persons?|individuals?|victims?)"),
+    # What?
+    ("target", r"THE targets?|WHICH (?:targets?|buildings?|facilit(?:y|ies)|propert(?:y|ies)|things?)"),
+    ("target", r"what(?: else)?(?= WAS HARMED\b| (?:did|has|have|do|does) (?!.*\b(?:do|done|happen|know|say)\b))"),
+    ("events", r"WHICH(?= HAPPENINGS\b| (?:attack|event|incident)\b)|what happened|what went on"),
+    ("target", r"WHICH(?=(?: \w+){1,3}? (?:WAS HARMED|did|died)\b)"),
+]
 # A leading clause sets the scene: "When the mayor was killed, who was blamed?"
 _SCENE = re.compile(r"\W*(?:when|where) (?!(?:was|were|did|is|are|do|does|has|have|had|exactly|in|else)\b)")
 
@@ -110,4 +124,4 @@ def _compiled() -> list[tuple[re.Pattern[str], Wants]]:
     def spelled_out(rule: str) -> str:
         return re.sub(r"THE |[A-Z_]{3,}", lambda name: _PARTS[name[0].strip()], rule)
 
-    return [(re.compile(rf"\b(?:{spelled_out(rule)})\b"), wants) for rule, wants in _RULES]
+    return [(re.compile(rf"\b(?:{spelled_out(rule)})\b"), wants) for wants, rule in _RULES]

@@ -26,6 +26,9 @@ class Cue:
         """Whether it says little of the event's type."""
         return self.meanings[0] in (KILLING, WOUNDING, ATTACK)
 
+    def bears_out(self, asked: "Cue") -> bool:
+        return self.meanings[0] in asked.meanings or asked.meanings[0] in self.meanings
+
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:

@@ -1,0 +1,185 @@
+"""Questions about MUC-4, first from unreviewed documents and then from reviewed events."""
+
+import random
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from benchmarks import cli, corpora
+from benchmarks.scratch import scratch_desk
+from chainapp.events import Event, Participant, Place, Submission
+from chainapp.text.tokens import key_of
+from learning.network import Weights, from_bytes
+
+if TYPE_CHECKING:
+    from chainapp.ask.practice import Exercise, Wordings
+
+FOLDS = 5  # `--split train` reports on one fold of the training documents, for tuning
+RIGHT = 0.5  # the F1 from which an answer counts as right
+WHO_WHERE_WHEN = ("perpetrator", "place", "date")
+_CHOOSERS = ("voting", "highest_confidence", "selector", "oracle")
+
+
+class Test(NamedTuple):
+    wants: str  # as it was meant, whatever the parser makes of it
+    exercise: "Exercise"
+
+
+def main() -> None:
+    arguments = cli.parser(__doc__).parse_args()
+    with scratch_desk():
+        from benchmarks.ask_wordings import UNSEEN
+        from chainapp.ask.training import train_asker
+        from chainapp.desk.storing import store
+        from chainapp.jobs.running import run_due
+
+        known = corpora.load(arguments.corpora, "muc4", "train")
+        if arguments.split == "train":
+            known, asked = [one for n, one in enumerate(known) if n % FOLDS], known[::FOLDS]
+        else:
+            asked = corpora.load(arguments.corpora, "muc4", arguments.split)
+        tests = about([event for one in asked for event in one.events or ()], UNSEEN)
+
+        _review(known)
+        started = time.process_time()
+        version = train_asker()
+        assert version
+        figures = {"questions": len(tests), "training_cpu_s": round(time.process_time() - started, 1)}
+        dont_know = {"unheard_of": unanswered(about(unheard_of(asked, known), UNSEEN))}
+
+        store([one.but(events=None) for one in asked], "benchmark")
+        run_due()
+        weights = from_bytes(bytes(version.content))
+        with _reviewed_text_hidden():
+            figures |= strategies(weights, tests)
+        whole = {"among_reviewed_documents": strategies(weights, tests), "ask_unreviewed": first_answers(tests)}
+
+        _review(asked)
+        whole["ask_reviewed"] = first_answers([one for one in tests if one.wants in WHO_WHERE_WHEN])
+        dont_know["misplaced"] = unanswered(about(misplaced(asked, known), UNSEEN, naming_the_place=True))
+        cli.report(figures | whole | {"dont_know": dont_know, "passed_gate": version.live})
+
+
+def about(events: Sequence[Event], wordings: "Wordings", naming_the_place: bool = False) -> list[Test]:
+    from chainapp.ask.practice import Exercise, questions_about, right_answers
+    from chainapp.ask.question import parse
+
+    chance = random.Random(0)
+    return [
+        Test(wants, Exercise(parse(typed), right_answers(event, wants)))
+        for event in events
+        for wants, typed in questions_about(event, wordings, chance)
+        if not naming_the_place or (event.place and event.place.name in typed)
+    ]
+
+
+def strategies(weights: Weights, tests: Sequence[Test]) -> dict[str, float]:
+    """The F1 of each way of getting one answer out of the same black box."""
+    from chainapp.ask import active, selecting
+    from chainapp.ask.archive import Archive
+    from chainapp.ask.reader import Reader
+
+    agent, scores = active.Agent(weights, Reader(Archive())), defaultdict(list)
+    for _, exercise in tests:
+        question = exercise.question
+        first, rounds, options = agent.ask(question)
+        readings = [first, *(reading for one in rounds for reading in one.readings)]
+        rewritten = agent.reader.read(agent.top_rewrite(question), question.wants)
+        unchanged, top = (one.candidate.answer if one else "" for one in (first, rewritten))
+        answers = {"unchanged": unchanged, "top_rewrite": top} | dict.fromkeys(_CHOOSERS, "")
+        if options:
+            answers |= {
+                "voting": max(options, key=lambda option: option.votes).answer,
+                "highest_confidence": max(filter(None, readings), key=lambda one: one.confidence).candidate.answer,
+                "selector": selecting.ranked(agent.weights, options)[0].answer,
+                "oracle": max((option.answer for option in options), key=exercise.reward),
+            }
+        for name, answer in answers.items():
+            scores[name].append(exercise.reward(answer))
+    figures = {name: _percent(values) for name, values in scores.items()}
+    return figures | {"selector_gain": round(100 * (sum(scores["selector"]) / sum(scores["unchanged"]) - 1), 1)}
+
+
+def first_answers(tests: Sequence[Test]) -> dict[str, float]:
+    """Through `ask`, as an analyst gets them."""
+    from chainapp.ask.answering import ask
+
+    started = time.process_time()
+    replies = [ask(exercise.question.text.raw).answers for _, exercise in tests]
+    cpu_ms = 1000 * (time.process_time() - started) / len(tests)
+    scores = [
+        one.exercise.reward(answers[0].answer) if answers else 0 for one, answers in zip(tests, replies, strict=True)
+    ]
+    figures = {"questions": len(scores), "f1": _percent(scores), "right": _percent([f1 >= RIGHT for f1 in scores])}
+    for name, wants in zip(("who", "where", "when"), WHO_WHERE_WHEN, strict=True):
+        figures[name] = _percent([f1 >= RIGHT for one, f1 in zip(tests, scores, strict=True) if one.wants == wants])
+    return figures | {"answered": _percent([bool(answers) for answers in replies]), "cpu_ms": round(cpu_ms)}
+
+
+def unanswered(tests: Sequence[Test]) -> dict[str, float]:
+    from chainapp.ask.answering import ask
+
+    return {"questions": len(tests), "share": _percent([not ask(one.question.text.raw).answers for _, one in tests])}
+
+
+def unheard_of(asked: Sequence[Submission], known: Sequence[Submission]) -> list[Event]:
+    """Real events, cut down to a victim or a target with a word that the archive does not have yet."""
+    words = {word for one in known for word in key_of(str(one.content)).split()}
+    return [
+        event.but(participants=(who, *event.named("organization"), *event.named("perpetrator")))
+        for event, who in _harmed(asked)
+        if not words.issuperset(key_of(who.name).split())
+    ]
+
+
+def misplaced(asked: Sequence[Submission], known: Sequence[Submission]) -> list[Event]:
+    """Real targets, each moved to a real town of the archive that no document names together with it."""
+    texts = [f" {key_of(str(one.content))} " for one in (*known, *asked)]
+    towns = sorted({e.place.name for one in asked for e in one.events or () if e.place and e.place.within})
+    chance, moved = random.Random(0), []
+    for event, who in _harmed(asked):
+        town = chance.choice(towns)
+        if who.role == "target" and not any(key_of(who.name) in text and key_of(town) in text for text in texts):
+            moved.append(event.but(participants=(who, *event.named("organization")), place=Place(town)))
+    return moved
+
+
+def _harmed(documents: Sequence[Submission]) -> Iterator[tuple[Event, Participant]]:
+    for event in (event for one in documents for event in one.events or ()):
+        yield from ((event, who) for who in (*event.named("victim"), *event.named("target")))
+
+
+def _review(documents: Sequence[Submission]) -> None:
+    """Store the labels as reviews, and learn the actors' aliases from them, without training any extractor."""
+    from chainapp.feedback import aliases
+    from chainapp.feedback.judging import current_verdict
+    from chainapp.feedback.teaching import Course
+    from chainapp.models import Document
+
+    Course().add(documents, "benchmark")
+    for document in Document.objects.filter(name__in=[one.id for one in documents]):
+        aliases.learn_from(document, current_verdict(document))
+
+
+@contextmanager
+def _reviewed_text_hidden() -> Iterator[None]:
+    """The training documents report some of the same events in other words."""
+    from django.db import transaction
+
+    from chainapp.models import Document
+
+    with transaction.atomic():
+        Document.objects.filter(review=Document.Review.DONE).update(text="")
+        yield
+        transaction.set_rollback(True)
+
+
+def _percent(values: Sequence[float]) -> float:
+    return round(100 * statistics.fmean(values or [0]), 1)
+
+
+if __name__ == "__main__":
+    main()

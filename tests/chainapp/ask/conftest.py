@@ -1,0 +1,8 @@
+import pytest
+
+from tests.chainapp.ask.desk import fill
+
+
+@pytest.fixture
+def records(db):
+    return fill()

@@ -1,0 +1,76 @@
+import datetime
+
+import pytest
+
+from chainapp.ask import active, marks, training
+from chainapp.ask.answering import ask
+from chainapp.ask.archive import Archive
+from chainapp.ask.practice import Exercise, f1
+from chainapp.ask.question import parse
+from chainapp.ask.reader import Reader
+from chainapp.feedback.versions import freeze
+from chainapp.models import AnswerMark, Job, Version
+from tests.archive import document
+from tests.chainapp.ask.desk import PASTO, TUNJA, report
+
+NAMES = [
+    f"{first} {last}"
+    for first in ("Ana", "Beto", "Ciro", "Dora", "Enzo")
+    for last in ["Abad", "Bravo", "Cano", "Daza", "Eslava", "Faro"]
+]
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "score"),
+    [
+        ("the Red Front", "RED FRONT", 1),
+        ("Red Front men", "men", 0.5),
+        ("1990-01-05", "1990-01-06", 0),
+        ("Lima, Peru", "Lima", 1),
+    ],
+)
+def test_f1(answer, right, score):
+    assert f1(answer, right) == score
+
+
+def test_training_prefers_what_analysts_call_right(db):
+    for name in NAMES:
+        document(f"Soldiers kidnapped {name}, according to the Peasant League.")
+    exercises = [Exercise(parse(f"Who kidnapped {name}?"), ("Peasant League",), ("Soldiers",)) for name in NAMES]
+    agent = active.Agent(active.untrained(), Reader(Archive()))
+    unseen = exercises.pop().question
+    assert agent.answer(unseen)[0].answer == "Soldiers"
+    agent.train(exercises * 3)
+    assert agent.answer(unseen)[0].answer == "Peasant League"
+    assert agent.reader.read(agent.top_rewrite(unseen), unseen.wants)
+
+
+def test_reviewed_events_give_versions_that_went_through_the_gate(db):
+    assert training.train() == []
+    for number, name in enumerate(NAMES):
+        group, place = (("Red Dawn", PASTO), ("Iron Front", TUNJA))[number % 2]
+        day = str(datetime.date(1990, 1, 1) + datetime.timedelta(days=number))
+        report(
+            f"The {group} kidnapped {name} in {place.name}.", "kidnapping", day, place, organization=group, victim=name
+        )
+    asker, walker = training.train()
+    assert (asker.name, asker.live) == ("asker", True)
+    assert asker.gate["candidate"] >= asker.gate["live"] > 0.5
+    assert (walker.name, walker.gate["reviews"]) == ("walker", 6)
+    document("Gunmen kidnapped Zoe Quiroga in Cali.")
+    assert ask("Who kidnapped Zoe Quiroga?").answers[0].answer == "Gunmen"
+    freeze("asker")
+    freeze("walker")
+    assert training.train() == []
+    assert Version.objects.count() == 2
+
+
+def test_a_click_reorders_the_answers_at_once_and_asks_for_training(records, analyst):
+    question, source = "Who killed Elio Marsano?", records["mayor"].document
+    marks.mark(analyst.user, question, "Red Dawn", source, is_right=True)
+    marks.mark(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
+    assert [answer.answer for answer in ask(question).answers] == ["guerrillas", "Red Dawn"]
+    assert Job.objects.filter(kind="train_ask").exists()
+    assert [version.name for version in training.train()] == ["asker"]
+    source.delete()
+    assert not AnswerMark.objects.exists()
