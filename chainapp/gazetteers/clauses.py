@@ -38,6 +38,13 @@ class Clause:
         return self.type == "attack" and self.trigger.is_weak
 
     @property
+    def is_worth_a_clause(self) -> bool:
+        """What is denied or recalled gets one too, which keeps its toll and place away from the real event."""
+        if self.status is Status.REAL:
+            return self.odds > LIKELY
+        return self.status is Status.BACKGROUND or not self.trigger.is_weak
+
+    @property
     def anchor(self) -> int:
         return max(self.trigger.tokens.start, self.tokens.start) if self.hits else self.tokens.start
 
@@ -63,9 +70,9 @@ def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:
     verb = next((hit for hit in rivals if hit.kind == "verb"), None)
     if verb and any(hit.kind == "noun" for hit in rivals):
         kind = likelier_kind(reading, verb)
-        rivals = [
-            hit for hit in rivals if hit.kind == kind or all(o.type != hit.type for o in rivals if o.kind == kind)
-        ]
+        # Spanish tells "incendió" from "incendio". Elsewhere a guess may be wrong, so other types stay in the running.
+        settled = {hit.type for hit in rivals if hit.kind == kind or reading.language == "es"}
+        rivals = [hit for hit in rivals if hit.kind == kind or hit.type not in settled]
     odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0])
     return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit)) if odds > _DOUBTFUL else None
 
@@ -73,24 +80,21 @@ def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:
 def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
     """Merges the triggers that tell of one event: "a bomb exploded, killing two"."""
     clauses = seeds[:1]
-    for seed, following in zip(seeds[1:], [*seeds[2:], None], strict=False):
+    limits = [*(seed.tokens.start for seed in seeds[2:]), reading.around(seeds[-1].tokens, 0, _REACH).stop]
+    for seed, limit in zip(seeds[1:], limits, strict=False):
         last = clauses[-1]
-        limit = min(
-            reading.around(seed.tokens, 0, _REACH).stop, (following or seed).tokens.start + _REACH * (not following)
-        )
         if _is_a_reason(reading, last, seed):
             seed.status = Status.BACKGROUND
         type_ = _shared_type(reading, last, seed, limit)
-        is_predicate = (
-            last.hits[-1].kind == "noun" and seed.hits[0].kind == "verb" and seed.tokens.start - last.tokens.stop <= 4
-        )
+        is_subject_and_verb = (last.hits[-1].kind, seed.hits[0].kind) == ("noun", "verb")
+        is_predicate = is_subject_and_verb and seed.tokens.start - last.tokens.stop <= 4
         if type_ and is_predicate and last.status is Status.REAL:  # "the bomb did not explode"
             last.status = seed.status
         if type_ and (seed.status is last.status or is_predicate):
             last.tokens, last.type = range(last.tokens.start, max(seed.tokens.stop, last.tokens.stop)), type_
             last.hits = [*last.hits, *seed.hits][:_MOST_TRIGGERS]
             last.odds = max(last.odds, seed.odds) + 0.3 * (len(last.hits) <= 3)
-        elif seed.odds > LIKELY if seed.status is Status.REAL else not seed.hits[0].is_weak:
+        elif seed.is_worth_a_clause:
             clauses.append(seed)
     return clauses
 
@@ -119,9 +123,8 @@ def _lie_apart(reading: Reading, earlier: Clause, later: Clause, limit: int) -> 
     """Whether each has a town or a day of its own."""
     cut = _cut(reading, earlier, later)
     sides = range(max(reading.around(earlier.tokens, _REACH, 0).start, cut - 2 * _REACH), cut), range(cut, limit)
-    towns = [
-        {site.place.name for site in reading.sites(side) if site.role == "site" and site.is_town} for side in sides
-    ]
+    sites = [[site for site in reading.sites(side) if site.role == "site" and site.is_town] for side in sides]
+    towns = [{site.place.name for site in found} for found in sites]
     days = [{when.end for when in reading.dates.within(side)} for side in sides]
     differences = [bool(one and other and one.isdisjoint(other)) for one, other in (towns, days)]
     is_coordinated = reading.starts("and", cut) or reading.starts("while", cut)
@@ -133,15 +136,9 @@ def _cut(reading: Reading, earlier: Clause, later: Clause) -> int:
     between = range(max(earlier.tokens.stop, later.tokens.start - 2 * _REACH), later.tokens.start)
     if contrasts := reading.found("while", between):
         return contrasts[-1].start
-    # An "and" inside a toll ("killing two and wounding five") does not start a clause.
-    last_toll = max((toll.cue for toll in reading.tolls.within(between)), default=0)
     joints = [tokens.start for name in ("clause", "and") for tokens in reading.found(name, between)]
     commas = [index for index in between if reading.text.words[index] == ","]
-    after_place = [index for index in joints if reading.sites(range(between.start, index))]
-    is_fronted = later.hits[0].kind == "noun" and after_place and reading.sites(range(last_toll, between.stop))
-    if (is_fronted and max(joints) > last_toll) or not after_place:  # "two died in Gao in a blast"
-        return max(joints or commas or [later.tokens.start])
-    return max(after_place)
+    return max(joints or commas or [later.tokens.start])
 
 
 def _parallels(reading: Reading, clause: Clause) -> list[Clause]:

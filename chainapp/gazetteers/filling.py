@@ -17,6 +17,7 @@ from chainapp.text.tolls import Kind, total
 T = TypeVar("T")
 _CHOICES = 4  # a value and its runners-up
 _SUREST = 0.9  # rules alone are never certain
+_SURE = 0.65  # that words name a place
 _OPENING = range(400)  # the tokens in which a text says where it is set
 
 
@@ -90,33 +91,22 @@ def _places(reading: Reading, story: Story) -> list[Mention]:
     dateline = sorted((mention for mention in opening if mention.role == "dateline"), key=fineness, reverse=True)
     inherited = story.previous and story.previous.setting.place
     stated = filter(None, [story.setting.place, *places_of(reading, _whole_sentence(reading, story))])
-    ranked = [
-        *stated,
-        *filter(None, [inherited]),
-        *(site for site in sites if site.score > 0.6),
-        *dateline,
-        *own,
-        *opening,
-    ]
+    sure_sites = [site for site in sites if site.score >= _SURE]
+    ranked = [*stated, *filter(None, [inherited]), *sure_sites, *dateline, *own, *opening]
     if ranked:
-        ranked = [*_better_than(ranked[0], sites, dateline, story)[:1], *ranked]
+        ranked = [*_better_than(ranked[0], sure_sites, dateline)[:1], *ranked]
     return _distinct(ranked, lambda mention: mention.place.name)
 
 
-def _better_than(first: Mention, sites: list[Mention], dateline: list[Mention], story: Story) -> list[Mention]:
+def _better_than(first: Mention, sites: list[Mention], dateline: list[Mention]) -> list[Mention]:
     """Towns that the rest of the story gives, when the first choice is only a country, or a street or a park."""
-    is_slight = first.score < 0.65 and not first.is_qualified and first.role != "dateline"
+    is_slight = first.score < _SURE and not first.is_qualified
     if first.is_town and not is_slight:
         return []
     # A dateline is where the writer was. That is the scene only if nothing but a heading says otherwise.
-    is_unplaced = is_slight or (
-        first.tokens.start in story.clauses[0].tokens
-        and len(story.told) > 1
-        and bool(dateline)
-        and first.tokens.start < dateline[0].tokens.start
-    )
-    towns = [town for town in (*sites, *dateline * is_unplaced) if town.is_town and town.score >= 0.65]
-    return [town for town in towns if is_same_area(town.place, first.place) and town.place.lat is not None]
+    is_in_heading = bool(dateline) and first.tokens.start < dateline[0].tokens.start
+    towns = [*sites, *dateline] if is_slight or is_in_heading else sites
+    return [town for town in towns if town.is_town and town.place.lat and is_same_area(town.place, first.place)]
 
 
 def _tolls(reading: Reading, story: Story, kind: Kind) -> dict[int, Span]:
@@ -126,13 +116,8 @@ def _tolls(reading: Reading, story: Story, kind: Kind) -> dict[int, Span]:
         mentions = [toll for toll in reading.tolls.within(clause.tokens) if toll.kind == kind]
         if (count := total(mentions)) is not None:
             best = max(mentions, key=lambda toll: (toll.count is not None, toll.count))
-            is_firm = any(toll.is_firm for toll in mentions)
-            ranked.append(
-                (
-                    (not best.is_latest, not is_firm, not is_firm and count < 2, reading.is_heading(clause.tokens)),
-                    count,
-                    best.span,
-                )
-            )
+            is_implied = not any(toll.is_firm for toll in mentions)
+            rank = not best.is_latest, is_implied, is_implied and count < 2, reading.is_heading(clause.tokens)
+            ranked.append((rank, count, best.span))
     ranked.sort(key=lambda toll: toll[0])
     return {count: span for _, count, span in _distinct(ranked, lambda toll: toll[1])}

@@ -103,6 +103,8 @@ class _Scope:
     def is_recalled(self) -> bool:
         """As at an anniversary or a trial."""
         reading, before = self.reading, range(self.near.start, self.first)
+        if reading.has("time after", range(max(self.first - 6, self.near.start), self.first)):
+            return before.start < self.first - 6 and not self.dates[1:]  # "..., a day after a bomb killed four"
         if not reading.has("looking back", self.near):
             return False
         is_fresh = any(not reading.is_old(when) for when in self.dates)

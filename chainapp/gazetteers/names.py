@@ -39,7 +39,7 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
         guessed = _capitalised(reading, index) if text.is_cased_at(index) else _uncased(reading, index)
         name = known.get(index)
         is_word = name and text.cased and text.span(index, name.tokens.stop).text.islower() and len(name.tokens) == 1
-        if name and not is_word and (name.actor or name.tokens.stop >= guessed.stop):
+        if name and not (is_word and name.actor) and (name.actor or name.tokens.stop >= guessed.stop):
             done = name.tokens.stop
             yield name
         elif guessed:
@@ -78,9 +78,9 @@ def _capitalised(reading: Reading, first: int) -> range:
         elif not (word in _PARTICLES or is_group_link or (word == "s" and text.is_glued(index))):
             break
     tokens = range(first, stop)
-    if _is_group(reading, tokens):
+    if _is_group(reading, tokens) and reading.end_of("weapons", first) < stop:
         return tokens
-    is_common = reading.has_any(range(first, first + 1), "titles", "people", "assailants", "modifiers")
+    is_common = reading.starts_any(first, "titles", "people", "assailants", "modifiers", "weapons")
     is_first_word = len(tokens) == 1 and first == sentence.start
     return range(0) if is_common or is_first_word or text.words[first] in demonyms() else tokens
 

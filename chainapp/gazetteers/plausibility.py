@@ -131,7 +131,7 @@ class Judge:
     def _is_argument(self, noun: range, hit: Hit) -> bool:
         reading, between = self.reading, range(hit.tokens.stop, noun.start)
         is_blocked = reading.has_any(between, "things", "people", "clause") or reading.sites(between)
-        is_modifier = reading.has_any(range(noun.stop, noun.stop + 1), *_CONCRETE)  # "government troops"
+        is_modifier = reading.starts_any(noun.stop, *_CONCRETE)  # "government troops"
         is_attached = (
             reading.precedes("of", reading.skip_back(noun.start, "definite")) and noun.start < hit.tokens.start
         )

@@ -67,9 +67,8 @@ class _Teller:
         reading = self.reading
         is_history = bool(date and reading.today and (reading.today - date.end).days > 365)
         if not self.stories:
-            is_news = self._is_stated(clause) and (
-                bool(date and not reading.is_old(date)) or bool(reading.casualties(clause.tokens))
-            )
+            is_recent = bool(date and not reading.is_old(date))
+            is_news = self._is_stated(clause) and (is_recent or bool(reading.casualties(clause.tokens)))
             is_late = self.text.sentence_of[clause.tokens.start] > 1
             return (is_history and is_late) or (self.is_dismissed and not is_news)
         first = self.stories[0]
@@ -117,36 +116,26 @@ class _Teller:
 
     def _is_another(self, story: Story, clause: Clause, setting: Setting) -> bool:
         known, is_set_off = story.setting, self._is_set_off(clause)
+        is_elsewhere, is_new_town = setting.is_other_area(known), setting.is_other_town(known)
+        is_new_type = clause.type != story.type and "attack" not in {clause.type, story.type}
         if clause.is_parallel:
             return not setting.is_same_place(known)
         if story.is_heading:
-            return bool(setting.place and known.place and setting.is_other_area(known)) and is_set_off
-        is_elsewhere = setting.is_other_area(known)
-        if is_definite(self.reading, clause.hits[0]) and not is_set_off:
+            return is_elsewhere and is_set_off
+        if is_set_off:
+            is_apart = bool(setting.date) or self.reading.has("apart", clause.tokens)
+            return is_apart or is_elsewhere or is_new_town or is_new_type
+        if is_definite(self.reading, clause.hits[0]):  # "the blast" is one that has been told of
             return is_elsewhere and any(setting.is_same_place(other.setting) for other in self.recent)
         counts = {toll.count for toll in self.reading.casualties(clause.tokens) if toll.is_firm}
-        if (
-            counts
-            and counts <= story.counts
-            and not (is_set_off or (is_elsewhere and (setting.date or self._is_near_start(story, clause))))
-        ):
-            return False  # the same toll, told again
-        is_new_type = clause.type != story.type and "attack" not in {clause.type, story.type}
-        is_new_town = setting.is_other_town(known)
-        if is_set_off and (is_new_town or setting.date or is_new_type or self.reading.has("apart", clause.tokens)):
-            return True
+        if counts and counts <= story.counts:  # mostly the same toll, told again
+            return is_elsewhere and (bool(setting.date) or self._follows_closely(story, clause))
+        has_own_facts = bool(counts and story.counts) or (is_new_type and bool(setting.date or counts))
         return (
-            is_elsewhere
-            or setting.is_other_day(known)
-            or (
-                is_new_town
-                and (is_new_type or bool(counts and story.counts))
-                and self._is_stated(clause)
-                and bool(setting.date or counts)
-            )
+            is_elsewhere or setting.is_other_day(known) or (is_new_town and has_own_facts and self._is_stated(clause))
         )
 
-    def _is_near_start(self, story: Story, clause: Clause) -> bool:
+    def _follows_closely(self, story: Story, clause: Clause) -> bool:
         return self.text.sentence_of[clause.tokens.start] - self.text.sentence_of[story.clauses[0].tokens.start] <= 1
 
     def _is_set_off(self, clause: Clause) -> bool:
@@ -164,24 +153,20 @@ class _Teller:
             return True
         reading = self.reading
         is_sited = bool(setting.place and setting.place.role == "site")
-        facts = bool(setting.date) + is_sited + bool(reading.casualties(clause.tokens)) + self._is_set_off(clause)
-        if clause.trigger.is_weak and clause.type not in CIVIL and not (is_sited or setting.date):
-            return False
-        if clause.is_mere_harm and not (facts > 2 or (is_sited and facts > 1)):
-            return False
+        has_toll = bool(reading.casualties(clause.tokens))
+        facts = bool(setting.date) + is_sited + has_toll + self._is_set_off(clause)
+        if clause.trigger.is_weak and clause.type not in CIVIL:
+            is_located = is_sited or (bool(setting.date) and (facts > 2 or not clause.is_mere_harm))
+            return is_located and facts >= 2
         if self.stories[-1].is_heading and facts:
             return True
         if reading.has("earlier", reading.around(clause.hits[0].tokens, 3, 0)):  # "he had survived an ambush"
             return facts >= 2
         # An arrest or a protest that follows an event is told without a day or a place of its own.
         is_sequel = clause.type in CIVIL | {"kidnapping"} and self._is_stated(clause)
+        is_first_harm = has_toll and all(story.type in HARMLESS for story in self.recent)
         is_slight = clause.trigger.is_weak or is_definite(reading, clause.hits[0])
-        is_sequel = is_sequel or (
-            clause.type not in HARMLESS
-            and all(story.type in HARMLESS for story in self.recent)
-            and bool(reading.casualties(clause.tokens))
-        )
-        return is_sequel or facts >= (2 if is_slight else 1)
+        return is_sequel or is_first_harm or facts >= (2 if is_slight else 1)
 
     def _open(self, clause: Clause) -> Story:
         story = Story(clause.type, self.waiting, is_heading=self.reading.is_heading(clause.tokens))

@@ -65,7 +65,9 @@ class Context:
         if not entry:
             return self._surroundings(spot).but(name=name, span=span)
         is_abbreviated = entry.country == "US" and entry.kind == "province"
-        if entry.kind == "country" or is_abbreviated or (name != written and entry.is_main_name):
+        # GeoNames restores the accents that capitals lose, but its scholarly marks ("Rafaḩ") would only puzzle.
+        restores_accents = name != written and entry.is_main_name and max(entry.name) <= "ÿ"
+        if entry.kind == "country" or is_abbreviated or restores_accents:
             name = entry.name
         place = entry.as_place()
         is_near = spot.cue == "near" and entry.kind == "town"
@@ -75,7 +77,7 @@ class Context:
         text, wording, nationalities = self.text, self.wording, demonyms()
         for index in [index for index, word in enumerate(text.words) if word in nationalities]:
             noun = index + 1 if wording.language == "en" else index - 1
-            is_of_a_place = wording.has_any(range(noun, noun + 1), "settlements", "provinces")  # "the Lebanese city"
+            is_of_a_place = wording.starts_any(noun, "settlements", "provinces")  # "the Lebanese city"
             self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: 3 if is_of_a_place else 1})
         for spot in self.spots:
             if self._may_vote(spot):

@@ -6,15 +6,23 @@ from collections import Counter
 
 # Words that are frequent in one language and rare in its neighbours. "other" holds those of the neighbours.
 _MARKERS = {
-    "en": """the of and was were with from that has have had said after at by near his their been this not two three on to
+    "en": """
+        the of and was were with from that has have had said after at by near his their been this not two three on to
         in for an its into as over who killed police yesterday today monday tuesday wednesday thursday friday saturday
-        sunday dead injured wounded shot attacked exploded shooting""",
-    "fr": """le les des du et est été ont une dans au aux sur pour avec selon près deux trois qui ce cette sont pas lors à
-        hier lundi mardi mercredi jeudi vendredi samedi dimanche morts blessés""",
-    "es": """el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había hoy
-        lunes martes miércoles jueves viernes dejó policía""",
-    "other": """não do da das em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va
-        der die und ist im ein eine mit von het een van zijn bij og och att det på ett dan yang wa ya ve bir și în się""",
+        sunday dead injured wounded shot attacked exploded shooting
+    """,
+    "fr": """
+        le les des du et est été ont une dans au aux sur pour avec selon près deux trois qui ce cette sont pas lors à
+        hier lundi mardi mercredi jeudi vendredi samedi dimanche morts blessés
+    """,
+    "es": """
+        el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había hoy
+        lunes martes miércoles jueves viernes dejó policía
+    """,
+    "other": """
+        não do da das em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va der die
+        und ist im ein eine mit von het een van zijn bij og och att det på ett dan yang wa ya ve bir și în się
+    """,
 }
 _LANGUAGE_OF = {word: language for language, words in _MARKERS.items() for word in words.split()}
 _SAMPLE = 2000  # characters

@@ -56,6 +56,8 @@ class QuantityReader:
                 if self._is_no_count(range(index + is_article, number[1]))
                 else self._counted(number[0], figure)
             )
+        if wording.starts("not negation", index):  # "no immediate reports of casualties"
+            return None
         for name, count in (("nobody", 0), ("vague", None), ("pair", 2), ("indefinite", 1)):
             if (stop := wording.end_of(name, index)) > index:
                 return self._counted(count, range(index, stop))
@@ -78,7 +80,7 @@ class QuantityReader:
             return Quantity(count, range(figure.start, first), figure) if is_pronoun else None
         noun = range(first, stop)
         head = stop - 1 if wording.language == "en" else first
-        if wording.has_any(range(head, head + 1), "things", "weapons", "measures", "figurative"):
+        if wording.starts_any(head, "things", "weapons", "measures", "figurative"):
             return None
         return Quantity(count, range(figure.start, stop), figure, noun)
 
@@ -97,7 +99,7 @@ class QuantityReader:
         is_closed = (
             word in self.wording.phrases("function words")
             or word in WEEKDAYS
-            or self.wording.has_any(range(index, index + 1), "adverbs", "passive")
+            or self.wording.starts_any(index, "adverbs", "passive")
         )
         return (word.isalpha() or word == "-") and not (is_verb or is_closed or index in self.stops)
 

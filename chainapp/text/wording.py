@@ -18,6 +18,9 @@ class Wording:
     def starts(self, name: str, index: int) -> bool:
         return listed(name, self.language).at(self.text, index) is not None
 
+    def starts_any(self, index: int, *names: str) -> bool:
+        return any(self.starts(name, index) for name in names)
+
     def precedes(self, name: str, index: int) -> bool:
         return listed(name, self.language).ending_at(self.text, index) is not None
 

@@ -18,9 +18,9 @@ def cast(event):
     return {(one.role, one.name, one.attribution) for one in event.participants}
 
 
-def geocoded(text, event, knowledge=Knowledge()):
+def geocoded(text, event):
     resource = Resource(Submission("report", text)).annotated({"text": text, "events": (event,)}, "other", "1")
-    return toolbox_of(knowledge)["geocode"].run(resource)["events"][0]
+    return FRESH["geocode"].run(resource)["events"][0]
 
 
 def written(text, name):

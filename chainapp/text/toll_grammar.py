@@ -1,0 +1,177 @@
+"""Which counts in a sentence belong to a word such as "killed": its objects, or else its subjects."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from chainapp.text.numbers import number_at
+from chainapp.text.periods import WEEKDAYS
+from chainapp.text.quantities import Quantity, QuantityReader
+from chainapp.text.wording import Wording
+
+Grammar = Literal["transitive", "intransitive", "state", "noun", "total", "spared"]
+_REACH = 16  # tokens between a count and its cue
+_ACTIVE_ENDINGS = ("ing", "ant", "ando", "ron", "ent")
+_ACTIVE_AFTER = frozenset({"a", "ont", "to"})
+_OBJECT_OPENERS = frozenset({"a", "an", "the", "his", "her", "their", "him", "them"})
+
+
+class Counts:
+    """The quantities of one sentence. `floor` is the token before which all are already taken."""
+
+    def __init__(self, wording: Wording, sentence: range, cue_tokens: set[int]) -> None:
+        self.wording, self.text, self.sentence, self.cue_tokens = wording, wording.text, sentence, cue_tokens
+        quantities = QuantityReader(wording, sentence, cue_tokens).read()
+        self.starting = {quantity.tokens.start: quantity for quantity in quantities}
+        self.ending = {quantity.tokens.stop: quantity for quantity in quantities}
+
+    def of(self, cue: range, grammar: Grammar, floor: int) -> list[Quantity]:
+        if grammar == "total":
+            return self._running_total(cue)
+        if grammar == "spared":
+            return [Quantity(0, cue, cue)]
+        is_active = grammar == "transitive" and not self.wording.is_passive(cue.start)
+        can_invert = self.wording.language == "es" and grammar in {"transitive", "intransitive"}
+        objects = self._objects(cue) if is_active or can_invert else []
+        return objects or self._subjects(cue, grammar, floor) or self._someone(cue, grammar, floor)
+
+    def is_denied(self, cue: range) -> bool:
+        """As in "he was not killed"."""
+        wording = self.wording
+        lead = range(max(wording.skip_back(cue.start, "passive", "adverbs") - 2, 0), cue.start)
+        negations = [tokens for tokens in wording.found("negation", lead) if not wording.starts("nobody", tokens.start)]
+        return bool(negations) and not wording.has("not negation", lead)
+
+    def parallels(self, index: int) -> Iterator[Quantity]:
+        """After a count, further ones that share its cue, each with a place: "four in Mosul and two in Basra"."""
+        while self.wording.starts_any(index, "at", "near"):
+            joints = map(self._after_joint, range(index + 2, min(index + 10, self.sentence.stop)))
+            found = next((self.starting[joint] for joint in joints if joint in self.starting), None)
+            if not found or not found.count or not self.cue_tokens.isdisjoint(range(index, found.tokens.stop + 6)):
+                return
+            index = found.tokens.stop
+            if self.wording.starts_any(index, "at", "near"):
+                yield found
+
+    def _objects(self, cue: range) -> list[Quantity]:
+        """Those of "killing three soldiers and a child"."""
+        index = self.wording.end_of("oneself", cue.stop)
+        if (anyone := range(index, self.wording.end_of("no one else", index))) and self.is_denied(cue):
+            return [Quantity(0, anyone, anyone)]
+        if self.wording.language != "en":  # "murieron el lunes tres personas"
+            index = next((at + 1 for at in (index, index + 1) if self.text.word(at) in WEEKDAYS), index)
+        group: list[Quantity] = []
+        while (quantity := self._starting_at(index)) and not self._opens_a_clause(quantity, cue, group):
+            group.append(quantity)
+            index = self._after_joint(self._after_apposition(quantity.tokens.stop))
+        return group
+
+    def _starting_at(self, index: int) -> Quantity | None:
+        return self.starting.get(index) or self.starting.get(self.wording.skip(index, "definite", "modifiers"))
+
+    def _after_apposition(self, index: int) -> int:
+        """Passes over the name in "the mayor, Awa Kanté, and two guards"."""
+        if self.text.word(index) != "," or index + 1 in self.starting:
+            return index
+        commas = (at for at in range(index + 2, index + 6) if self.text.word(at) == ",")
+        end = next((comma for comma in commas if self.wording.starts("and", comma + 1)), index)
+        return index if self.wording.has_any(range(index, end), "function words", "speech") else end
+
+    def _after_joint(self, index: int) -> int:
+        """The token after the comma or "and" that stands here, or -1."""
+        word = self.text.word(index)
+        is_adjective = word.isalpha() and word not in self.wording.phrases("function words")
+        index += self.wording.language != "en" and is_adjective and index not in self.cue_tokens
+        stop = self.wording.end_of("and", index + (self.text.word(index) == ","))
+        return stop if stop > index else -1
+
+    def _opens_a_clause(self, quantity: Quantity, cue: range, group: list[Quantity]) -> bool:
+        """As "four" does in "they killed three and four were hurt"."""
+        wording, stop = self.wording, quantity.tokens.stop
+        if wording.skip(stop, "others") in self.cue_tokens:
+            return bool(group) or cue.start in self.ending
+        if not group:
+            return False
+        if self.text.word(quantity.tokens.start - 1) == ",":  # an apposition, unless the list goes on
+            return not wording.starts("and", stop) or wording.has("speech", range(stop, stop + 6))
+        return wording.starts("passive", wording.skip(stop, "adverbs")) or wording.starts("speech", stop)
+
+    def _subjects(self, cue: range, grammar: Grammar, floor: int) -> list[Quantity]:
+        """Those of "three soldiers and a child were killed"."""
+        stops = range(cue.start, max(floor, cue.start - _REACH), -1)
+        before = [found for stop in stops if (found := self.ending.get(stop)) and found.tokens.start >= floor]
+        before = [found for found in before if not found.is_subset or found.tokens.stop == cue.start]
+        if len(before) > 1 and self._disagrees(before[0], before[1], cue):
+            before.pop(0)
+        if not before or not self._can_be_subject(before[0], cue, grammar):
+            return []
+        while len(before) > 1 and self._describes(before[0], before[1]):
+            before.pop(0)
+        group = before[:1]
+        for quantity in before[1:]:
+            joint = self._after_joint(quantity.tokens.stop)
+            is_list = len(group) > 1 or self.text.word(joint - 1) != ","
+            # In "they seized two men and a guard was killed", a verb already governs the first count.
+            is_governed = self.text.word(quantity.tokens.start - 1).endswith("ed")
+            if is_governed or not (is_list and quantity.noun and self._starting_at(joint) == group[0]):
+                break
+            group.insert(0, quantity)
+        return group
+
+    def _disagrees(self, later: Quantity, earlier: Quantity, cue: range) -> bool:
+        """In "two officers guarding a team were shot", the verb's plural passes over the nearest count."""
+        is_plural = "were" in self.text.words[later.tokens.stop : cue.start]
+        is_joined = self.wording.has("and", range(earlier.tokens.stop, later.tokens.start))
+        return later.count == 1 and is_plural and not is_joined
+
+    def _describes(self, later: Quantity, earlier: Quantity) -> bool:
+        """In "two members of the crew died" and "four men in a crowd were hurt", the nearest noun is not counted."""
+        between = range(earlier.tokens.stop, later.tokens.start)
+        if not 0 < len(between) <= 4 or self.wording.has_any(between, "and", "clause", "speech"):
+            return False
+        return later.figure == later.noun or (later.count == 1 and self.wording.starts("against", between.start))
+
+    def _can_be_subject(self, quantity: Quantity, cue: range, grammar: Grammar) -> bool:
+        wording, between = self.wording, range(quantity.tokens.stop, cue.start)
+        is_adjacent = wording.skip(between.start, "adverbs", "passive", "others") >= cue.start
+        if grammar == "noun":
+            return is_adjacent or (quantity.count == 0 and len(between) <= 4)
+        if grammar == "transitive" and not wording.is_passive(cue.start):
+            return len(between) <= 3 and (is_adjacent or not quantity.noun) and self._is_participle(cue, quantity)
+        is_near = len(between) <= 4 and not wording.has_any(between, "clause", "speech", "definite")
+        is_people = quantity.is_people or (bool(quantity.noun) and quantity.count != 1)
+        return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns"))
+
+    def _is_participle(self, cue: range, subject: Quantity) -> bool:
+        """A heading drops "were", but in "two gunmen killed the mayor" the two are not the dead."""
+        text, following = self.text, self.text.word(cue.stop)
+        if text.words[cue.start].endswith(_ACTIVE_ENDINGS) or text.word(cue.start - 1) in _ACTIVE_AFTER:
+            return False
+        if self.wording.language == "en" and following in _OBJECT_OPENERS:
+            return False
+        has_named_object = text.is_cased_at(cue.start) and text.capitalised(cue.stop) and following not in WEEKDAYS
+        return not (has_named_object and subject.noun and self.wording.starts("assailants", subject.noun.start))
+
+    def _someone(self, cue: range, grammar: Grammar, floor: int) -> list[Quantity]:
+        """One person, where only a name or the grammar says so: "Ana Ruiz was killed"."""
+        text, wording = self.text, self.wording
+        verb = wording.skip_back(cue.start, "adverbs", "passive")
+        subject = range(max(verb - 4, floor), verb)
+        if grammar == "noun" or not subject or wording.has_any(subject, "things", "figurative", "measures", "question"):
+            return []
+        is_named = text.is_cased_at(verb) and len(subject) > 1 and all(map(text.capitalised, subject[-2:]))
+        has_no_object = wording.starts_any(cue.stop, "at", "near", "by")
+        is_told = grammar != "transitive" or wording.is_passive(cue.start) or (is_named and has_no_object)
+        is_one = is_named or wording.has("singular", range(verb, cue.stop))
+        return [Quantity(1, subject[-1:], subject[-1:])] if is_told and is_one else []
+
+    def _running_total(self, cue: range) -> list[Quantity]:
+        """That of "the death toll from the flood has risen from 12 to 30"."""
+        if self.wording.has("superseded", range(max(cue.start - 2, 0), cue.start)):
+            return []
+        for index in range(cue.stop, min(cue.stop + 2 * _REACH, self.sentence.stop)):
+            found = self.starting.get(index)
+            is_linked = self.wording.has("toll links", range(index - 1, index + 1))
+            if found and is_linked and number_at(self.text, found.figure.start):
+                has_own_cue = found.tokens.stop in self.cue_tokens
+                return [] if has_own_cue or (found.count == 1 and found.noun) else [found]
+        return []
