@@ -9,7 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from benchmarks import cli, corpora
-from benchmarks.curves import reached, spread
+from benchmarks.curves import TOLERANCE, reached, spread
 from benchmarks.paper.experiments import FEEDBACK, GRID, Experiment, Score, score
 from benchmarks.paper.world import Case
 from chainapp.chain.knowledge import Knowledge
@@ -36,10 +36,16 @@ class Result:
             return spread(reached(xs, curve, expert) for curve in self.curves(measure))
 
         return {
+            "documents_to_all_events_first": spread(map(self._first_with_all_events, self.curves("extracted"))),
             "documents_to_all_events": documents_to("extracted"),
             "documents_to_expert": documents_to("reward"),
             **{f"final_{measure}": spread(curve[-1] for curve in self.curves(measure)) for measure in Score._fields},
         }
+
+    def _first_with_all_events(self, curve: list[float]) -> int | None:
+        """The paper's own measure, which does not ask that the policy stay there."""
+        points = zip(self.experiment.checkpoints, curve, strict=True)
+        return next((x for x, share in points if share >= (1 - TOLERANCE) * self.expert.extracted), None)
 
     def rank(self) -> tuple[float, float]:
         """The sooner at expert level the better, and then the higher its last reward."""
@@ -52,14 +58,14 @@ def plot(path: Path, title: str, results: Mapping[str, Result]) -> None:
 
     first = next(iter(results.values()))
     lines = {label: result.curves("reward") for label, result in results.items()}
-    axes = ("documents treated", "mean reward on unseen documents")
+    axes = ("documents treated", "mean reward")
     curves(path, title, first.experiment.checkpoints, lines, *axes, reference=first.expert.reward)
 
 
 def plot_all(folder: Path, feedback: Mapping[str, Result], grid: Mapping[str, Sequence[Result]]) -> None:
     plot(folder / "paper-feedback.svg", "Q-learning on 63 documents, by kind of feedback", feedback)
     for title, position in (("best", 0), ("worst", -1)):
-        chosen = {f"{name.upper()} {ranked[position].label}": ranked[position] for name, ranked in grid.items()}
+        chosen = {name.upper(): ranked[position] for name, ranked in grid.items()}
         plot(folder / f"paper-{title}.svg", f"Each learner in its {title} setting", chosen)
 
 

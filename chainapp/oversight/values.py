@@ -16,7 +16,7 @@ class LanguageValues:
 def by_language(states: list[StateValue]) -> dict[str, LanguageValues]:
     chosen: dict[tuple[str, str], set[str]] = defaultdict(set)
     for state in states:
-        chosen[_language(state), state.after].add(state.best)
+        chosen[_language(state), state.after.rstrip("∅")].add(state.best)
     languages: dict[str, LanguageValues] = defaultdict(LanguageValues)
     for state in states:
         language, way = _language(state), state.after.split()
