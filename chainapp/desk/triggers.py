@@ -1,7 +1,7 @@
 """A desk's amendments to the trigger lists."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -27,7 +27,7 @@ class TriggerList:
 
     def __init__(self, type_: EventType, language: str, kind: str) -> None:
         self.kind = kind
-        self._where = {"type": type_, "language": language, "kind": kind}
+        self._where: dict[str, Any] = {"type": type_, "language": language, "kind": kind}
         current_type = current_knowledge().current_type
         self._shipped = {
             trigger.phrase: is_weak

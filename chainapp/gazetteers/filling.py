@@ -77,7 +77,7 @@ def _dates(reading: Reading, story: Story) -> list[DateRange]:
         *(when for when in dates_of(reading, sentence) if not reading.is_long(when)),
         *(when for clause in telling for when in dates_of(reading, clause) if not reading.is_long(when)),
         inherited,
-        reading.today and DateRange(None, reading.today),
+        DateRange(None, reading.today) if reading.today else None,
         *(when for clause in story.clauses for when in dates_of(reading, clause)),
     ]
     return _distinct(filter(None, ranked), lambda when: (when.start, when.end))
@@ -89,7 +89,7 @@ def _places(reading: Reading, story: Story) -> list[Mention]:
     sites = [mention for mention in own if mention.role == "site"]
     opening = sorted(reading.places.within(_OPENING), key=lambda found: (found.role != "site", -round(found.score, 1)))
     dateline = sorted((mention for mention in opening if mention.role == "dateline"), key=fineness, reverse=True)
-    inherited = story.previous and story.previous.setting.place
+    inherited = story.previous.setting.place if story.previous else None
     stated = filter(None, [story.setting.place, *places_of(reading, _whole_sentence(reading, story))])
     sure_sites = [site for site in sites if site.score >= _SURE]
     ranked = [*stated, *filter(None, [inherited]), *sure_sites, *dateline, *own, *opening]

@@ -18,8 +18,9 @@ def is_finite(wording: Wording, hit: Hit) -> bool:
             and not wording.precedes("infinitive", wording.skip_back(first, "adverbs"))
             and text.word(first - 1) != "a"
         )
-    if wording.language == "fr":
-        return wording.has("past", range(max(first - 2, 0), first + 1))
+    has_auxiliary = wording.has("past", range(max(first - 2, 0), first + 1))
+    if wording.language == "fr" or has_auxiliary:
+        return has_auxiliary
     written = text.span(first, hit.tokens.stop).text.lower().split()
     return any(word.endswith(_SPANISH_PAST) for word in written[:2]) or wording.is_passive(first)
 

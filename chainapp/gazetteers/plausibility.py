@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
-from chainapp.gazetteers.grammar import is_definite, is_passive
+from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
 from chainapp.gazetteers.kinship import CIVIL
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
+from chainapp.places.vocabulary import never_names
 
 LIKELY = 0.0
 IMPOSSIBLE = -9.0
@@ -15,6 +16,7 @@ _CONCRETE = ("people", "assailants", "things", "forces", "weapons")
 _SHOWN_BY_A_TOLL = frozenset({"bombing", "shooting", "clash", "fire", "accident", "natural disaster"})
 # Weak triggers of these types, such as "hit", need their sign close by.
 _CLOSE_SIGNS = frozenset({"shelling", "accident", "strike", "bombing"})
+_TRADES = ("ist", "ian", "man", "men", "iste", "ista", "eur", "dor")  # endings of words for people
 _WEIGHTS = {
     "prior": -0.9,
     "weak": -0.5,
@@ -30,6 +32,7 @@ _WEIGHTS = {
     "refers to the lead": 0.8,
     "bare plural": -0.9,  # "kidnappings have fallen"
     "abstract object": -1.4,
+    "abstract complement": -2.6,
     "quoted": -1.2,
 }
 _FIGURE_OF_SPEECH = -3.2
@@ -64,6 +67,7 @@ class Judge:
             "refers to the lead": not is_dated and self._opens_as_news and is_definite(reading, hit),
             "bare plural": hit.kind == "noun" and hit.is_inflected and not (has_toll or is_dated),
             "abstract object": not (has_toll or has_sign or is_concrete) and self._has_abstract_object(hit),
+            "abstract complement": not has_toll and self._has_abstract_complement(hit),
             "quoted": not has_toll and self.text.before(hit.tokens.start, _NEAR).count('"') % 2 == 1,
         }
         return sum(_WEIGHTS[name] for name, holds in facts.items() if holds) + self._doubt(hit, near, has_toll)
@@ -72,6 +76,9 @@ class Judge:
         is_violent = self.reading.has("assailants", near)
         figure = _FIGURE_OF_SPEECH * (0.3 if is_violent else 1) if not has_toll and self._is_figurative(hit) else 0
         is_grounded = self._has_casualties or hit.type in CIVIL  # a protest may well be about football or prices
+        subject = self.reading.skip_back(hit.tokens.start, "adverbs")
+        is_armed = self.reading.precedes("assailants", subject) or self.reading.precedes("weapons", subject)
+        is_grounded |= is_armed and is_finite(self.reading, hit) and bool(self.reading.dates.within(near))
         return figure + self._strangeness * (0.3 if is_grounded else 0.7 if is_violent else 1)
 
     def _is_shown_by_toll(self, hit: Hit, near: range) -> bool:
@@ -121,9 +128,9 @@ class Judge:
             is_transitive = hit.is_weak and reading.starts(
                 "figurative", reading.skip(stop, "articles")
             )  # "struck a deal"
-            return is_transitive or reading.precedes("metaphor", first)
+            return is_transitive or reading.precedes("not events after", first)
         is_wordy = hit.type in {"attack", "clash"} and hit.kind == "verb" and not is_passive(reading, hit)
-        if reading.precedes("metaphor", first) or (is_wordy and reading.precedes("prominent", subject)):
+        if reading.precedes("not events after", first) or (is_wordy and reading.precedes("prominent", subject)):
             return True
         window = reading.around(range(subject, stop), 2 if hit.kind == "verb" else 1, 4)
         return any(self._is_argument(noun, hit) for noun in reading.found("figurative", window))
@@ -138,18 +145,40 @@ class Judge:
         return noun.start not in hit.tokens and not (is_blocked or is_modifier or is_attached)
 
     def _has_abstract_object(self, hit: Hit) -> bool:
-        """Whether what it acts on is an everyday noun that no list knows: "shelled peas", "an explosion of ideas"."""
+        """As in "shelled peas" and "une explosion d'idées"."""
         reading, stop = self.reading, hit.tokens.stop
-        if hit.type in CIVIL or (hit.kind == "noun" and not reading.starts("of", stop)):
+        is_personal = reading.language == "es" and self.text.word(stop) in {"a", "al"}
+        if hit.type in CIVIL or is_personal or (hit.kind == "noun" and not reading.starts("of", stop)):
             return False
-        noun = reading.skip(stop, "of", "articles", "definite")
-        word, rest = self.text.word(noun), reading.around(range(stop - 1, noun), 0, 2)
-        is_plain = word.isalpha() and word not in reading.phrases("function words") and noun in rest
-        return is_plain and not (
-            reading.places.within(rest)
-            or reading.dates.within(rest)
-            or (self.text.cased and self.text.capitalised(noun))
+        return self._is_abstract(hit, reading.skip(stop, "of", "articles", "definite"), 2)
+
+    def _has_abstract_complement(self, hit: Hit) -> bool:
+        """As in "a riot of colour" and "bombarded with leaflets"."""
+        link = self.text.word(hit.tokens.stop)
+        if hit.kind == "noun":
+            is_bare = not self.reading.starts_any(hit.tokens.stop + 1, "articles", "definite")
+            is_linked = link == "of" and is_bare and hit.type not in CIVIL - {"riot"}
+        else:
+            is_linked = link in {"with", "by"} and hit.type in {"attack", "shelling"} and not hit.is_weak
+        return is_linked and self._is_abstract(hit, self.reading.skip(hit.tokens.stop + 1, "articles", "definite"), 5)
+
+    def _is_abstract(self, hit: Hit, first: int, length: int) -> bool:
+        """Whether the phrase that starts here has only everyday words that no list knows."""
+        reading, word = self.reading, self.text.word(first)
+        phrase = range(first, min(first + length, self.text.sentence_around(hit.tokens.start).stop))
+        if not phrase or not word.isalpha() or word in never_names(reading.language):
+            return False
+        stop = next(
+            (index for index in phrase if reading.starts_any(index, "at", "near", "clause", "harm")), phrase.stop
         )
+        phrase = range(first, stop)
+        names = (index for index in phrase if self.text.words[index] not in never_names(reading.language))
+        is_named = self.text.is_cased_at(first) and any(map(self.text.capitalised, names))
+        is_known = reading.has_any(phrase, *_CONCRETE) or any(
+            hit.type in types for _, types in reading.signs.within(phrase)
+        )
+        is_known |= any(self.text.words[index].removesuffix("s").endswith(_TRADES) for index in phrase)
+        return not (is_named or is_known or reading.places.within(phrase))
 
     @cached_property
     def _opens_as_news(self) -> bool:

@@ -157,8 +157,8 @@ def _iso_divisions(provinces: list[Source], towns: list[Source]) -> Iterator[Sou
             joined[division.code].aliases |= names
             continue
         near = namesakes.get((country, _bare(division.name))) or joined.get(division.parent_code)
-        province, lat, lon = (near.province, near.lat, near.lon) if near else ("", None, None)
-        yield Source(_bare(division.name), "district", country, province, lat, lon, 50_000, names)
+        code, lat, lon = (near.province, near.lat, near.lon) if near else ("", None, None)
+        yield Source(_bare(division.name), "district", country, code, lat, lon, 50_000, names)
 
 
 def _additions() -> Iterator[Source]:

@@ -16,11 +16,11 @@ def read_lists(path: Path) -> dict[str, dict[str, list[str]]]:
     """An INI file of comma-separated lists, by section and name."""
     parser = ConfigParser(interpolation=None, delimiters=("=",))
     parser.read_string(path.read_text(encoding="utf-8"))
-    return {
-        section: {name: [" ".join(item.split()) for item in items.split(",") if item.strip()] for name, items in lists}
-        for section in parser.sections()
-        for lists in [parser.items(section)]
-    }
+    return {section: {name: _items(text) for name, text in parser.items(section)} for section in parser.sections()}
+
+
+def _items(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
 
 
 @cache

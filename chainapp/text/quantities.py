@@ -1,8 +1,8 @@
 """Counts of people: "at least three policemen", "a child", "no one", "dozens"."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS, number_at
@@ -14,7 +14,8 @@ _NOT_COUNTS_AFTER = frozenset({"aged", "age", "ages", "$", "£", "€", "/", "ma
 _AGED = ["-", "year", "-", "old"]
 
 
-class Quantity(NamedTuple):
+@dataclass(frozen=True)
+class Quantity:
     count: int | None  # None when the text is vague
     tokens: range
     figure: range  # the words that give the count
@@ -80,7 +81,7 @@ class QuantityReader:
             return Quantity(count, range(figure.start, first), figure) if is_pronoun else None
         noun = range(first, stop)
         head = stop - 1 if wording.language == "en" else first
-        if wording.starts_any(head, "things", "weapons", "measures", "figurative"):
+        if wording.starts_any(head, "things", "weapons", "measures", "figurative", "other fields"):
             return None
         return Quantity(count, range(figure.start, stop), figure, noun)
 
@@ -167,4 +168,4 @@ class QuantityReader:
             is_appended = mark in {",", "(", "-"} and wording.starts("subset", quantity.figure.stop)
             is_joined = previous.is_subset and first == previous.tokens.stop + 1 and wording.starts("and", first - 1)
             is_subset = is_appended or is_joined
-        return quantity._replace(tokens=range(first, quantity.tokens.stop), is_subset=is_subset)
+        return replace(quantity, tokens=range(first, quantity.tokens.stop), is_subset=is_subset)
