@@ -37,6 +37,7 @@ services:
 
   postgres:
     image: postgres:17
+    shm_size: 256mb
     restart: unless-stopped
     environment:
       POSTGRES_USER: chainapp

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from chainapp.errors import UserError
 from chainapp.home import home
-from chainapp.outages import outage_message
+from chainapp.outages import is_disk_full, outage_message
 
 
 class DeskCommand(BaseCommand):
@@ -28,6 +28,10 @@ class DeskCommand(BaseCommand):
             return super().execute(*args, **options)
         except (OperationalError, InterfaceError) as error:
             raise UserError(outage_message(error)) from error
+        except OSError as error:
+            if is_disk_full(error):
+                raise UserError(outage_message(error)) from error
+            raise
 
     def set_up(self) -> None:
         with _one_at_a_time():

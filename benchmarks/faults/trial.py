@@ -1,6 +1,7 @@
 """One set-up's run. What needs Django is imported once the desk is attached."""
 
 import random
+import signal
 import sys
 import threading
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from celery.platforms import set_pdeathsig
 from django.db import Error, connection
 from django.utils import timezone
 
@@ -33,6 +35,8 @@ class Plan(NamedTuple):
 
 
 def trial(name: str, plan: Plan) -> dict[str, Any]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # however the benchmark ends, its desk must stop
+    set_pdeathsig("SIGTERM")
     random.seed(plan.seed)
     port, started = free_port(), time.monotonic()
     place = nullcontext(plan.keep) if plan.keep else TemporaryDirectory(ignore_cleanup_errors=True)

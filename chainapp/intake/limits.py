@@ -9,6 +9,7 @@ MARKUP_BYTES = 10 * MEGABYTE  # once parsed, a page or a feed takes many times i
 UNPACKED_BYTES = 50 * MEGABYTE
 UNPACKED_RATIO = 20  # a workbook may pass UNPACKED_BYTES if it is packed no tighter than this
 TEXT_CHARACTERS = 2_000_000
+LINE_CHARACTERS = 10_000_000  # of a table: each comma in it becomes a cell
 HTML_TAGS = 100_000
 HTML_ATTRIBUTES = 1_000  # of one tag
 PDF_PAGES = 1_000

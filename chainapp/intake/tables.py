@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.intake import gtd
-from chainapp.intake.limits import COLUMNS, TEXT_CHARACTERS, check_count
+from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, TEXT_CHARACTERS, check_count
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
 from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
@@ -56,9 +56,14 @@ def read_xlsx(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
             yield from _documents(f"{name}:{title}" if len(tables) > 1 else name, header, readings[title], labelled)
 
 
+def _lines(text: str) -> Iterator[str]:
+    for match in re.finditer(LINE, text):
+        check_count(match.end() - match.start(), LINE_CHARACTERS, "characters in one line")
+        yield match[0]
+
+
 def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | UserError]]:
-    lines = (match[0] for match in re.finditer(LINE, text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     while True:
         number += 1

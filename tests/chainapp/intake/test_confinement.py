@@ -47,3 +47,7 @@ def test_a_tag_with_too_many_attributes_is_refused():
 @pytest.mark.parametrize(("name", "whole"), [("a.pdf", pdf("Words")), ("a.docx", word("Words"))], ids=["pdf", "docx"])
 def test_a_file_that_was_cut_short_is_named_before_it_is_stored(name, whole):
     assert "damaged" in refusal(name, whole[:60])
+
+
+def test_a_line_of_too_many_cells_is_refused_before_it_is_split():
+    assert "10,000,000 characters in one line" in refusal("rows.csv", "text\n" + "," * 10_000_001)
