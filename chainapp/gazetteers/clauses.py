@@ -60,9 +60,20 @@ def clauses_of(reading: Reading, hits: list[Hit]) -> Iterator[Clause]:
             yield Clause(sentence)
             continue
         clauses = _joined(reading, by_sentence[number])
+        if clauses[0].type in HARMLESS and (opening := _before_the_harmless(reading, clauses[0], sentence)):
+            yield Clause(opening)
+            sentence = range(opening.stop, sentence.stop)
         cuts = [sentence.start, *(_cut(reading, *pair) for pair in pairwise(clauses)), sentence.stop]
         for clause, (first, stop) in zip(clauses, pairwise(cuts), strict=True):
             yield from _parallels(reading, replace(clause, tokens=range(first, stop)))
+
+
+def _before_the_harmless(reading: Reading, clause: Clause, sentence: range) -> range:
+    """In "eleven died and 567 were arrested", the toll follows up an earlier event and is no part of the arrest."""
+    before = range(sentence.start, clause.tokens.start)
+    tolls = reading.casualties(before)
+    joints = reading.found("and", range(tolls[-1].cue, before.stop)) if tolls else []
+    return range(sentence.start, joints[-1].start if joints else sentence.start)
 
 
 def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:

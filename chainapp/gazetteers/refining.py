@@ -22,5 +22,7 @@ def refined_type(reading: Reading, story: Story) -> str:
     if story.type == "assassination" and reading.language != "en" and not says("prominent"):
         return "shooting" if any(hit.type == "shooting" for hit in hits) else "attack"
     if story.is_mere_harm:
+        subjects = (hit.tokens.start for hit in hits)
+        armed |= {"shooting"} if any(reading.precedes("lone shooter", subject) for subject in subjects) else set()
         return next((type_ for type_ in ("shelling", "bombing", "shooting") if type_ in armed), "attack")
     return story.type

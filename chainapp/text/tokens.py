@@ -10,6 +10,8 @@ from chainapp.events import Span
 from chainapp.text.sentences import split_sentences
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|\S")
+_INNER_CAPITAL = re.compile(r"[a-zà-ÿ,] [A-ZÀ-Þ]")
+_LONG = 200  # characters
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
@@ -119,4 +121,6 @@ def analyse(raw: str) -> Text:
 def _is_cased(raw: str) -> bool:
     sample = raw[:1000]
     capitals, small = sum(map(str.isupper, sample)), sum(map(str.islower, sample))
-    return 0 < capitals < small
+    # In a long text that capitalises only the first word of each sentence, no name has its capital.
+    has_names = len(raw) < _LONG or bool(_INNER_CAPITAL.search(raw, 0, 5 * _LONG))
+    return 0 < capitals < small and has_names

@@ -133,6 +133,9 @@ class Counts:
     def _can_be_subject(self, quantity: Quantity, cue: range, grammar: Grammar) -> bool:
         wording, between = self.wording, range(quantity.tokens.stop, cue.start)
         is_adjacent = wording.skip(between.start, "adverbs", "passive", "others") >= cue.start
+        is_noun = self.wording.precedes("indefinite", quantity.tokens.start + 1) and not quantity.is_people
+        if is_noun and is_adjacent and self.text.word(cue.start) == "shot" and not between:  # "a late shot"
+            return False
         if grammar == "noun":
             return is_adjacent or (quantity.count == 0 and len(between) <= 4)
         if grammar == "transitive" and not wording.is_passive(cue.start):

@@ -41,3 +41,8 @@ def test_a_heading_is_a_sentence_of_its_own(gap):
 
 def test_spellings_of_a_name_share_a_key():
     assert key_of("N’Djaména") == key_of("N DJAMENA") == "n djamena"
+
+
+def test_capitals_that_only_start_sentences_say_nothing_about_names():
+    assert analyse(PROSE * 2).cased
+    assert not analyse("Rebels shelled goma on monday. " * 10).cased
