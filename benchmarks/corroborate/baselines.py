@@ -1,6 +1,6 @@
 """Ways of reconciling that learn nothing but their settings. They may use the same search and matcher as the agent."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from chainapp.incidents.reconciling import sureness
 
 
 class Setting(NamedTuple):
-    by_matcher: bool  # whether results are put in the matcher's order, and confidences multiplied by its chance
+    by_matcher: bool  # whether results are put in the matcher's order, and weighted by its chances
     depth: int
     least: float  # the likeness below which a result is left out
     fills_only: bool  # whether the source's own values always stay
@@ -33,7 +33,9 @@ def confidence(stating: Sequence[Account], weights: Sequence[float], field: str)
 
 
 def majority(stating: Sequence[Account], weights: Sequence[float], field: str) -> Account:
-    votes = Counter(wording(one.event, field) for one in stating)
+    votes: dict[str, float] = defaultdict(float)
+    for one, weight in zip(stating, weights, strict=True):
+        votes[wording(one.event, field)] += weight
     return max(stating, key=lambda one: votes[wording(one.event, field)])
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
+from django.core.management import call_command
+
 from benchmarks.corroborate.reading import Readings
 from chainapp.events import Event, Submission
 from chainapp.incidents.account import Account, accounts_of
@@ -14,9 +16,9 @@ class Shelf:
     """It takes the place of whatever the desk held."""
 
     def __init__(self, documents: Iterable[Submission], readings: Readings) -> None:
-        Document.objects.all().delete()
+        call_command("flush", interactive=False, verbosity=0)
         self.readings = readings
-        self.ids = store(dict.fromkeys(documents), readings)
+        self.ids = _store(dict.fromkeys(documents), readings)
         self.search = cache(Archive().search)
 
     def source(self, document: Submission) -> Account:
@@ -25,8 +27,11 @@ class Shelf:
         return accounts_of(0, events, str(document.content), document.title)[0]
 
 
-def store(documents: Iterable[Submission], readings: Readings) -> dict[Submission, int]:
-    rows = {one: Document(name=one.id, fingerprint=one.id, text=one.content, title=one.title) for one in documents}
+def _store(documents: Iterable[Submission], readings: Readings) -> dict[Submission, int]:
+    rows = {
+        one: Document(name=one.id, fingerprint=str(at), text=one.content, title=one.title)
+        for at, one in enumerate(documents)
+    }
     Document.objects.bulk_create(rows.values())
     EventRecord.objects.bulk_create(
         EventRecord.of(event, document=row) for one, row in rows.items() for event in readings[one]

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from benchmarks import scoring
+from benchmarks.corroborate.baselines import Rule, Setting, reconciled
 from benchmarks.corroborate.shelf import Shelf
 from chainapp.events import STARTING_TYPES, Event, Submission
 from chainapp.incidents.account import Account
@@ -47,6 +48,9 @@ class Task:
 
     def source_only(self) -> dict[str, float]:
         return self.score([inquiry.source.event for inquiry in self.inquiries])
+
+    def by_rule(self, rule: Rule, setting: Setting) -> dict[str, float]:
+        return self.score([reconciled(inquiry, rule, setting) for inquiry in self.inquiries])
 
     def by_agent(self, name: str, weights: Weights) -> dict[str, float]:
         return self._score_of(name, reconcile(weights, self.cases[name]))

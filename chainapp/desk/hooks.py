@@ -1,5 +1,6 @@
 """What follows when events or traces are written. They are called inside the transaction that wrote them."""
 
+import threading
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
@@ -7,6 +8,8 @@ from django.db import transaction
 from chainapp.finding.mentions import index_mentions
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document, EventRecord, Trace
+
+_unsettled = threading.local()  # so that a transaction which changes many events settles their documents once
 
 
 def events_changed(records: Sequence[EventRecord]) -> None:
@@ -27,8 +30,14 @@ def traces_added(traces: Sequence[Trace]) -> None:
 
 def _incidents_affected(documents: Collection[int]) -> None:
     """Counts are put right as soon as the change is committed. If that fails, the job does the same."""
-    from chainapp.incidents.settling import settle_if_grouped  # `extract` has no time to import it
-
     if documents:
         enqueue("group", documents)
-        transaction.on_commit(lambda: settle_if_grouped(documents), robust=True)
+        vars(_unsettled).setdefault("documents", set()).update(documents)
+        transaction.on_commit(_settle, robust=True)
+
+
+def _settle() -> None:
+    from chainapp.incidents.settling import settle_if_grouped  # `extract` has no time to import it
+
+    if documents := vars(_unsettled).pop("documents", None):
+        settle_if_grouped(documents)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from chainapp.finding.query import Term, loose_terms, parse
@@ -13,6 +14,7 @@ from chainapp.models import Document
 
 COMMON = 2000  # a word in this many documents is too dear to rank by, and says little
 MOST_WORDS = 40
+MOST_RANKED = 4000  # documents, counted once for each word
 
 Groups = Sequence[Sequence[Term]]  # a term of every group has to be there
 Sql = tuple[str, list[Any]]
@@ -45,12 +47,14 @@ def best_documents(text: str, limit: int = 10) -> list[Hit]:
     and otherwise only the newest documents are ranked.
     """
     terms = loose_terms(text)[:MOST_WORDS]
-    frequency = {term: _frequency(term) for term in set(terms)}
+    frequency, newest = _frequencies(list(dict.fromkeys(terms)))
     terms = [term for term in terms if frequency[term]]
     if not terms:
         return []
-    rare = [term for term in terms if frequency[term] < COMMON]
-    newest = Document.objects.aggregate(newest=Max("pk"))["newest"]
+    rarest = sorted((term for term in frequency if frequency[term] < COMMON), key=frequency.__getitem__)
+    totals = accumulate(frequency[term] for term in rarest)
+    affordable = {term for term, total in zip(rarest, totals, strict=True) if total <= MOST_RANKED}
+    rare = [term for term in terms if term in affordable]
     terms, after = (rare, 0) if rare else (terms, newest - COMMON)
     if connection.vendor == "sqlite":
         score, weights = "-bm25(chainapp_textindex, 2, 1, 1)", []
@@ -74,11 +78,15 @@ def first_ids(ids: RawSQL, most: int) -> list[int]:
         return [pk for (pk,) in cursor.fetchall()]
 
 
-def _frequency(term: Term) -> int:
-    select, parameters = _select([[term]])
+def _frequencies(terms: Sequence[Term]) -> tuple[dict[Term, int], int]:
+    """How many documents have each, up to COMMON, and the id of the newest document."""
+    selects = [_select([[term]]) for term in terms]
+    counts = "".join(f"(SELECT count(*) FROM ({select} LIMIT {COMMON}) AS found), " for select, _ in selects)
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT count(*) FROM ({select} LIMIT %s) AS found", [*parameters, COMMON])
-        return cursor.fetchone()[0]
+        parameters = [value for _, values in selects for value in values]
+        cursor.execute(f"SELECT {counts} (SELECT max(id) FROM {Document._meta.db_table})", parameters)
+        *found, newest = cursor.fetchone()
+    return dict(zip(terms, found, strict=True)), newest
 
 
 def _select(wanted: Groups, unwanted: Sequence[Term] = ()) -> Sql:

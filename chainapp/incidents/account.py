@@ -1,15 +1,16 @@
 """An event with the words that report it: what matching and reconciling work on."""
 
 import datetime
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from chainapp.events import Event, Span
 from chainapp.incidents.words import Bag, Word, bag_of, content_words, sentence_around
-from chainapp.text.language import identify
 
 OPENING = 6000  # characters of a document that are compared
+_DATELINE = re.compile(r"^[^()\n]{0,60}\([^()]{1,40}\)\s*[-–—]+\s")  # "LIMA, 3 May (EFE) -"
 _QUERY_WORDS = 12
 _SHORT = 200  # a text no longer than this is all headline
 
@@ -23,6 +24,7 @@ class Account:
     title: str = ""
     published: str = ""
     position: int = 0  # among its document's events
+    language: str = ""  # of the text
 
     @property
     def fullness(self) -> tuple[int, int]:
@@ -38,15 +40,11 @@ class Account:
         return time if time.tzinfo else time.replace(tzinfo=datetime.UTC)
 
     @cached_property
-    def language(self) -> str | None:
-        return identify(self.lead)
-
-    @cached_property
     def lead(self) -> str:
-        """The sentence that tells of the event."""
-        if len(self.text) <= _SHORT and not self.position:
-            return self.text
-        return sentence_around(self.text, self.event.type_span or Span(0, 1, "")).text
+        """The sentence that tells of the event, without the dateline that a day's reports all share."""
+        is_whole = len(self.text) <= _SHORT and not self.position
+        lead = self.text if is_whole else sentence_around(self.text, self.event.type_span or Span(0, 1, "")).text
+        return _DATELINE.sub("", lead) or lead
 
     @property
     def headline(self) -> str:

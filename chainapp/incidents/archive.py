@@ -4,6 +4,8 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection
 
+from django.db.models import Case, Value, When
+
 from chainapp.events import Event
 from chainapp.finding.search import best_documents
 from chainapp.incidents.account import Account
@@ -12,6 +14,17 @@ from chainapp.models import Document, EventRecord
 
 RESULTS = 10  # documents for a query
 _DAYS_AROUND = datetime.timedelta(days=3)
+
+
+def candidates(account: Account) -> list[int]:
+    """The documents that may report its event, from two indexes: by its words, and by its town and days."""
+    found = [hit.document_id for hit in best_documents(account.query, RESULTS)]
+    date, place = account.event.date, account.event.place
+    if not (date and place) or is_area(place) or not datetime.MINYEAR < date.end.year < datetime.MAXYEAR:
+        return found
+    days = date.end - _DAYS_AROUND, date.end + _DAYS_AROUND
+    events = EventRecord.objects.filter(date_end__range=days, country=place.country or "", place_name=place.name)
+    return [*found, *events.order_by("-date_end", "-pk").values_list("document", flat=True)[:RESULTS]]
 
 
 class Archive:
@@ -29,22 +42,17 @@ class Archive:
     def search(self, query: str) -> list[list[Account]]:
         return self.of([hit.document_id for hit in best_documents(query, RESULTS)])
 
-    def nearby(self, account: Account) -> list[list[Account]]:
-        """Documents with an event at its place in the days around it, which need share no word with it."""
-        date, place = account.event.date, account.event.place
-        if not (date and place) or is_area(place) or not datetime.MINYEAR < date.end.year < datetime.MAXYEAR:
-            return []
-        days = date.end - _DAYS_AROUND, date.end + _DAYS_AROUND
-        events = EventRecord.objects.filter(date_end__range=days, country=place.country or "", place_name=place.name)
-        return self.of(list(events.order_by("-date_end", "-pk").values_list("document", flat=True)[:RESULTS]))
-
     def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
         events = defaultdict(list)
         standing = EventRecord.objects.filter(document__in=documents).exclude(status=EventRecord.Status.REJECTED)
         for pk, document, data in standing.order_by("pk").values_list("pk", "document", "data"):
             events[document].append((pk, Event.from_json(data)))
-        texts = Document.objects.filter(pk__in=events).values_list("pk", "text", "title", "published")
+        written_in = Case(When(untranslated_text="", then="language"), default=Value("en"))
+        texts = Document.objects.filter(pk__in=events).values_list("pk", "text", "title", "published", written_in)
         return {
-            document: [Account(pk, document, event, *about, at) for at, (pk, event) in enumerate(events[document])]
-            for document, *about in texts
+            document: [
+                Account(pk, document, event, text, title, published, position, language)
+                for position, (pk, event) in enumerate(events[document])
+            ]
+            for document, text, title, published, language in texts
         }

@@ -54,7 +54,9 @@ class Inquiry:
     def kinship(self, account: Account) -> float:
         """The same, by way of the likeliest results: a full report may match those well and a bare source hardly."""
         if account not in self._kinship:
-            self._kinship[account] = sum(self.chance(one) * self._between(one, account) for one in self.likeliest[:2])
+            self._kinship[account] = sum(
+                self.chance(one) * self._matcher.likeness(one, account, self._types) for one in self.likeliest[:2]
+            )
         return self._kinship[account]
 
     @cached_property
@@ -74,9 +76,6 @@ class Inquiry:
                 of_term = [0, 3 * weight, word.rarity, shared, stem in self.source.bag.counts]
                 terms.append(Term(word.written, [*of_term, *of_query]))
         return terms
-
-    def _between(self, one: Account, other: Account) -> float:
-        return 1 if one is other else chances(self._matcher.log_odds(one, [other], self._types))[0]
 
     def _found(self, query: str) -> list[Sequence[Account]]:
         return [some for some in self._search(query) if some and some[0].document != self.source.document]

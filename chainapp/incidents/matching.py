@@ -9,7 +9,7 @@ import msgspec
 
 from chainapp.events import Taxonomy
 from chainapp.incidents.account import Account
-from chainapp.incidents.signs import Signs, are_far_in_time, crowd_of, signs_of
+from chainapp.incidents.signs import Signs, crowd_of, may_be_one, signs_of
 
 SURE = 0.6  # reports are merged from this chance, which counts rival matches in
 DOUBTFUL = 0.12  # and suggested from this
@@ -18,40 +18,44 @@ _NEVER = -20.0
 
 # In log-odds. `python -m benchmarks.corroborate.matcher` fits these to the Shootings corpus.
 FITTED = {
-    "any": -3.0,
-    "nearly all words found": 1.67,
-    "rare words found": 1.19,
-    "rare words missed": 0.11,
-    "words that other results lack": 1.0,
-    "words repeated": 0.3,
-    "words in the lead": 0.64,
-    "pairs of words found": 1.92,
-    "a number missed": -0.83,
-    "likeness of the texts": 3.55,
-    "words sought": -0.42,
-    "words searched": -0.29,
-    "place named": 1.11,
-    "same town": 0.08,
-    "places differ": -0.52,
-    "same killed": 0.21,
-    "same wounded": -0.12,
-    "killed differ": -1.21,
-    "wounded differ": -1.13,
-    "deaths left out": -1.45,
-    "deaths added": -1.56,
+    "any": -3.19,
+    "two articles": -1.09,
+    "words found the other way": 1.19,
+    "nearly all words found": 1.61,
+    "rare words found": 1.31,
+    "rare words missed": 0.3,
+    "words that other results lack": 1.02,
+    "words repeated": 0.21,
+    "words in the lead": 0.79,
+    "pairs of words found": 2.06,
+    "a number missed": -0.81,
+    "likeness of the texts": 3.25,
+    "words sought": -0.36,
+    "words searched": -0.23,
+    "place named": 1.23,
+    "area named": 0,
+    "same town": 0.12,
+    "places differ": -0.44,
+    "same killed": 0.24,
+    "same wounded": -0.05,
+    "killed differ": -1.17,
+    "wounded differ": -1.06,
+    "deaths left out": -1.44,
+    "deaths added": -1.49,
 }
 # That corpus has one type, no dates and few roles, so these are set by judgement.
 JUDGED = {
     "only one is its document's first event": -1.5,
     "kindred types": -1,
-    "unrelated types": -4,
-    "same day": 1.5,
-    "same day in a rare town": 2.5,
+    "other types": -4,
+    "same day": 1.2,
+    "same day in a rare town": 1.8,
     "same few days": 1,
     "days between": -1,
     "weeks between": -4,
     "days differ": -1.5,
     "far apart": -3,
+    "no detail in common": -1.5,
     "same organization": 0.7,
     "same target": 1,
     "same victim": 3,
@@ -60,7 +64,10 @@ JUDGED = {
     "another victim": -1.5,
 }
 # However alike their words are, reports with one of these are at most suggested: much news is written to a pattern.
-_CONFLICTS = ("unrelated types", "far apart", "weeks between", "days differ", "another target", "another victim")
+_CONFLICTS = (
+    *("other types", "far apart", "weeks between", "days differ"),
+    *("another target", "another victim", "another story"),
+)
 
 
 class Lesson(NamedTuple):
@@ -78,10 +85,17 @@ class Matcher:
         self, account: Account, others: Sequence[Account], types: Taxonomy, results: Sequence[Account] | None = None
     ) -> list[float]:
         """For each by itself. A word counts for less the more of a search's `results` have it: by default, `others`."""
-        possible = [other for other in others if not are_far_in_time(account.event, other.event)]
+        possible = [other for other in others if may_be_one(account.event, other.event, types)]
+        if not possible:
+            return [_NEVER] * len(others)
         crowd = crowd_of(account, possible if results is None else results)
         odds = {other: self.weigh(signs_of(account, other, crowd, types)) for other in possible}
         return [odds.get(other, _NEVER) for other in others]
+
+    def likeness(self, one: Account, other: Account, types: Taxonomy) -> float:
+        """The chance that the two are one occurrence, with no rival in view."""
+        thinner, fuller = sorted((one, other), key=lambda account: account.fullness)
+        return 1 if one is other else chances(self.log_odds(thinner, [fuller], types))[0]
 
     def weigh(self, signs: Signs) -> float:
         odds = sum(self.weights.get(name, 0) * value for name, value in signs.items())

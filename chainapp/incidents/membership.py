@@ -15,11 +15,12 @@ class Membership:
     """The reports of a few incidents, as they are now."""
 
     def __init__(self, incidents: Collection[int]) -> None:
-        self._reports = Report.objects.filter(incident__in=incidents)
         columns = "pk", "incident", "document", "event__revision", "event__date_start", "event__date_end"
-        self._rows = list(self._reports.values_list(*columns, named=True))  # only those that have an event
+        self._rows = list(
+            Report.objects.filter(incident__in=incidents).values_list(*columns, named=True)
+        )  # only those that have an event
         ids = [row.pk for row in self._rows]
-        apart = Match.objects.filter(Q(report__in=ids) | Q(other__in=ids), chance=0)
+        apart = Match.objects.filter(report__in=ids, chance=0)
         self._apart = set(map(frozenset, apart.values_list("report", "other")))
 
     def reports(self, incident: int) -> list[int]:

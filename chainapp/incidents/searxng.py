@@ -78,7 +78,7 @@ def _likeliest(source: Account, results: Sequence[_Result]) -> list[_Result]:
     odds = live_matcher().log_odds(source, snippets, current_knowledge().types)
     ranked = sorted(zip(odds, results, strict=True), key=lambda pair: -pair[0])
     own = Document.objects.filter(pk=source.document).values_list("url", flat=True).first()
-    return [result for value, result in ranked if value >= logit(DOUBTFUL) and result.url != own][:MOST_KEPT]
+    return [result for value, result in ranked if value >= logit(2 * DOUBTFUL) and result.url != own][:MOST_KEPT]
 
 
 def _read(result: _Result) -> list[Submission]:

@@ -2,17 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise
 from math import log, log1p
 
 from chainapp.events import Event, Taxonomy
+from chainapp.events.similarity import type_similarity
 from chainapp.gazetteers.kinship import common_type
 from chainapp.incidents.account import Account
-from chainapp.incidents.fields import TOLLS, agree, days_apart, is_area, kilometres, value_of
+from chainapp.incidents.fields import TOLLS, agree, days_apart, is_area, kilometres, span_of, value_of, wording
 from chainapp.incidents.words import content_words
+from chainapp.text.lexicon import LANGUAGES, listed
+from chainapp.text.periods import MONTHS, WEEKDAYS
 
 Signs = dict[str, float]
 DAYS_OF_SLACK = 1  # a night's attack is put on either day
+_COMMONPLACE = 0.35  # rarity
+_ARTICLE = 60  # different words
 _FAR_KM = 60
 _IDENTIFYING = ("organization", "target", "victim")
 
@@ -30,11 +36,18 @@ def signs_of(one: Account, other: Account, crowd: Mapping[str, int], types: Taxo
         # Few things happen on one day in a town that the news seldom names.
         rarity = max((word.rarity for word in content_words(one.event.place.name)), default=0)
         named["same day in a rare town"] = rarity**3
+    if ("same day" in named or "same few days" in named) and (strange := _strangeness(one, other)):
+        named["no detail in common"] = log1p(strange)
+        if "killed differ" in named and strange > 1:
+            named["another story"] = 1
     return _of_words(one, other, crowd) | named
 
 
-def are_far_in_time(one: Event, other: Event) -> bool:
-    return bool(one.date and other.date and days_apart(one.date, other.date) > DAYS_OF_SLACK)
+def may_be_one(one: Event, other: Event, types: Taxonomy) -> bool:
+    """A cheap test that most pairs fail."""
+    if one.date and other.date and days_apart(one.date, other.date) > DAYS_OF_SLACK:
+        return False
+    return bool(type_similarity(one.type, other.type, types)) or _are_kindred(one, other)
 
 
 def _of_words(one: Account, other: Account, crowd: Mapping[str, int]) -> Signs:
@@ -43,8 +56,12 @@ def _of_words(one: Account, other: Account, crowd: Mapping[str, int]) -> Signs:
     missed = rarity.keys() - found.keys()
     total = sum(rarity.values()) or 1
     pairs = {pair for pair in pairwise(word.stem for word in one.gist) if hash(pair) in other.bag.pairs}
+    fullness = min(len(one.bag.counts) / _ARTICLE, 1)
+    returned = sum(worth for stem, worth in other.gist_rarity.items() if stem in one.bag.counts)
     return {
         "any": 1,
+        "two articles": fullness,
+        "words found the other way": fullness * returned / (sum(other.gist_rarity.values()) or 1),
         "nearly all words found": (sum(found.values()) / total) ** 3,
         "rare words found": log1p(sum(worth**3 for worth in found.values())),
         "rare words missed": log1p(sum(rarity[stem] ** 3 for stem in missed)),
@@ -60,11 +77,33 @@ def _of_words(one: Account, other: Account, crowd: Mapping[str, int]) -> Signs:
     }
 
 
+def _strangeness(one: Account, other: Account) -> float:
+    """How much the first says beyond what, where and when, if the other says none of it."""
+    events = one.event, other.event
+    basics = [f"{wording(event, 'type')} {wording(event, 'place')}" for event in events]
+    basics += [span.text for event in events for field in ("type", "date", "place") if (span := span_of(event, field))]
+    shared = _stock_stems() | {word.stem for word in content_words(" ".join(basics))}
+    details = {stem: worth for stem, worth in one.gist_rarity.items() if stem not in shared and worth > _COMMONPLACE}
+    is_strange = details.keys().isdisjoint(other.bag.counts) and one.language == other.language
+    return sum(details.values()) if is_strange else 0
+
+
+@cache
+def _stock_stems() -> frozenset[str]:
+    """Of words that any two reports of one day may share."""
+    names = "killing", "dead", "dying", "deaths", "wounding", "hurt", "death toll"
+    phrases = (phrase for name in names for language in LANGUAGES for phrase in listed(name, language))
+    return frozenset(word.stem for word in content_words(" ".join(chain(WEEKDAYS, MONTHS, *phrases))))
+
+
 def _of_types(one: Event, other: Event, types: Taxonomy) -> Iterator[str]:
-    if one.type in types.lineage(other.type) or other.type in types.lineage(one.type):
-        return
-    is_near = one.type in other.runners_up.type or other.type in one.runners_up.type
-    yield "kindred types" if is_near or common_type(one.type, other.type) else "unrelated types"
+    if one.type not in types.lineage(other.type) and other.type not in types.lineage(one.type):
+        yield "kindred types" if _are_kindred(one, other) else "other types"
+
+
+def _are_kindred(one: Event, other: Event) -> bool:
+    is_near_miss = one.type in other.runners_up.type or other.type in one.runners_up.type
+    return is_near_miss or bool(common_type(one.type, other.type))
 
 
 def _of_dates(one: Event, other: Event) -> Iterator[str]:
@@ -83,8 +122,8 @@ def _of_dates(one: Event, other: Event) -> Iterator[str]:
 def _of_places(one: Account, other: Account) -> Iterator[str]:
     ours, theirs = one.event.place, other.event.place
     is_named = ours is not None and _names(other, ours.name)
-    if is_named:
-        yield "place named"
+    if ours and is_named:
+        yield "place named" if ours.lat is not None and not is_area(ours) else "area named"
     if not (ours and theirs):
         return
     if agree(one.event, other.event, "place"):

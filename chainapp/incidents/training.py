@@ -27,7 +27,7 @@ from learning.network import to_bytes
 
 FEWEST_EXAMPLES, FEWEST_PAIRS = 40, 12
 MOST_PAIRS = 1000
-HOLD_OUT_ONE_IN = 4  # documents. It is always the same ones, so that no version has learned from them
+HOLD_OUT_ONE_IN = 4  # documents or decisions. It is always the same ones, so that no version has learned from them
 _STIFFNESS = 5  # with which the matcher keeps to the weights that Chainapp ships
 
 
@@ -87,18 +87,20 @@ def _worth(example: Example, event: Event, field: str) -> float:
 
 def train_matcher(keys: Sequence[str] = ()) -> list[Version]:
     said = Match.objects.exclude(decision=None).order_by("-pk")[:MOST_PAIRS]
-    pairs = list(said.values_list("report__document", "report__event", "other__document", "other__event", "chance"))
+    pairs = list(
+        said.values_list("report__document", "report__event", "other__document", "other__event", "decision", "chance")
+    )
     if MATCHER in frozen_names() or len(pairs) < FEWEST_PAIRS:
         return []
     documents = {document for pair in pairs for document in (pair[0], pair[2])}
     accounts = {one.id: one for some in Archive().of(documents) for one in some}
     learned: list[Lesson] = []
     held_out: list[Lesson] = []
-    for document, one, _, other, chance in pairs:
+    for _, one, _, other, decision, chance in pairs:
         if one in accounts and other in accounts:
             thinner, fuller = sorted((accounts[one], accounts[other]), key=lambda account: account.fullness)
             signs = signs_of(thinner, fuller, crowd_of(thinner, [fuller]), current_knowledge().types)
-            (learned if document % HOLD_OUT_ONE_IN else held_out).append(Lesson([signs], [chance == 1]))
+            (learned if decision % HOLD_OUT_ONE_IN else held_out).append(Lesson([signs], [chance == 1]))
     if not learned or not held_out:
         return []
     shipped = Matcher()

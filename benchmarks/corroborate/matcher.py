@@ -1,9 +1,10 @@
-"""Searches among the bodies, with the results that tell of the same shooting, for the matcher to learn from."""
+"""Fit the weights in chainapp.incidents.matching.FITTED to the train split of Shootings, and print them."""
 
 from collections.abc import Iterator, Sequence
 
-from benchmarks.corroborate.reading import Story, is_one_shooting
-from benchmarks.corroborate.shelf import Shelf
+from benchmarks import cli
+from benchmarks.corroborate.reading import Readings, Story, by_model, by_rule, is_one_shooting, stories
+from benchmarks.scratch import scratch_desk
 from chainapp.events import STARTING_TYPES
 from chainapp.incidents.account import Account
 from chainapp.incidents.matching import FITTED, JUDGED, Lesson, Matcher
@@ -12,9 +13,12 @@ from chainapp.incidents.signs import crowd_of, signs_of
 _STIFFNESS = 3
 
 
-def lessons(shelf: Shelf, stories: Sequence[Story]) -> Iterator[Lesson]:
+def lessons(train: Sequence[Story], readings: Readings) -> Iterator[Lesson]:
     """A full page of results is the easy case, so there are also pages without the own body, and pages of one."""
-    story_of = {shelf.ids[story.body]: story for story in stories}
+    from benchmarks.corroborate.shelf import Shelf
+
+    shelf = Shelf([story.body for story in train], readings)
+    story_of = {shelf.ids[story.body]: story for story in train}
 
     def lesson(story: Story, source: Account, page: Sequence[Sequence[Account]]) -> Lesson:
         found = [one for some in page for one in some]
@@ -22,9 +26,9 @@ def lessons(shelf: Shelf, stories: Sequence[Story]) -> Iterator[Lesson]:
         signs = [signs_of(source, one, crowd, STARTING_TYPES) for one in found]
         return Lesson(signs, [is_one_shooting(story, story_of[one.document]) for one in found])
 
-    for number, story in enumerate(stories):
+    for number, story in enumerate(train):
         for part in story.headline, story.article:
-            if not shelf.readings.get(part):
+            if not readings[part]:
                 continue
             source = shelf.source(part)
             page = [some for some in shelf.search(source.query) if some]
@@ -35,5 +39,17 @@ def lessons(shelf: Shelf, stories: Sequence[Story]) -> Iterator[Lesson]:
             yield from (lesson(story, source, one) for one in pages if one)
 
 
-def fitted(lessons: Sequence[Lesson]) -> Matcher:
-    return Matcher(JUDGED).refined(lessons, list(FITTED), _STIFFNESS)
+def fitted(train: Sequence[Story], *readings: Readings) -> dict[str, float]:
+    every = [lesson for some in readings for lesson in lessons(train, some)]
+    weights = Matcher(JUDGED).refined(every, list(FITTED), _STIFFNESS).weights
+    return {name: weights[name] for name in FITTED}
+
+
+def main() -> None:
+    train = stories(cli.parser(__doc__).parse_args().corpora, "train")
+    with scratch_desk():
+        cli.report(fitted(train, by_rule(part for story in train for part in story), by_model(train, [])))
+
+
+if __name__ == "__main__":
+    main()
