@@ -29,7 +29,7 @@ class Shelf:
 
 def _store(documents: Iterable[Submission], readings: Readings) -> dict[Submission, int]:
     rows = {
-        one: Document(name=one.id, fingerprint=str(at), text=one.content, title=one.title)
+        one: Document(name=one.id, fingerprint=str(at), text=str(one.content), title=one.title)
         for at, one in enumerate(documents)
     }
     Document.objects.bulk_create(rows.values())

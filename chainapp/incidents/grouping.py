@@ -17,7 +17,7 @@ from chainapp.incidents.settling import locked, merge, move, seat, settle
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Incident, Match, Report
 
-STAYS = 0.4  # the chance below which a report leaves the incident that it was put in
+STAYS = 0.52  # below this chance a report leaves the incident that it was put in, as when a rival fits equally well
 _AT_ONCE = 50  # reports that are placed in one transaction
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from chainapp.events import Taxonomy
 from chainapp.incidents.account import Account
-from chainapp.incidents.signs import Signs, crowd_of, may_be_one, signs_of
+from chainapp.incidents.signs import Signs, crowd_of, may_be_one, signs_between, signs_of
 
 SURE = 0.6  # reports are merged from this chance, which counts rival matches in
 DOUBTFUL = 0.12  # and suggested from this
@@ -64,9 +64,8 @@ JUDGED = {
     "another victim": -1.5,
 }
 # However alike their words are, reports with one of these are at most suggested: much news is written to a pattern.
-_CONFLICTS = (
-    *("other types", "far apart", "weeks between", "days differ"),
-    *("another target", "another victim", "another story"),
+_CONFLICTS = frozenset(
+    {"other types", "far apart", "weeks between", "days differ", "another target", "another victim", "another story"}
 )
 
 
@@ -93,13 +92,15 @@ class Matcher:
         return [odds.get(other, _NEVER) for other in others]
 
     def likeness(self, one: Account, other: Account, types: Taxonomy) -> float:
-        """The chance that the two are one occurrence, with no rival in view."""
-        thinner, fuller = sorted((one, other), key=lambda account: account.fullness)
-        return 1 if one is other else chances(self.log_odds(thinner, [fuller], types))[0]
+        """The chance that the two are one occurrence, with no rival in view. It is 0 if they conflict."""
+        if one is other or not may_be_one(one.event, other.event, types):
+            return one is other
+        signs = signs_between(one, other, types)
+        return chances([self.weigh(signs)])[0] if _CONFLICTS.isdisjoint(signs) else 0
 
     def weigh(self, signs: Signs) -> float:
         odds = sum(self.weights.get(name, 0) * value for name, value in signs.items())
-        return min(odds, 0) if any(name in signs for name in _CONFLICTS) else odds
+        return odds if _CONFLICTS.isdisjoint(signs) else min(odds, 0)
 
     def refined(self, lessons: Sequence[Lesson], names: Sequence[str], stiffness: float) -> Self:
         """The named weights that best explain the lessons, held towards their present values by `stiffness`."""

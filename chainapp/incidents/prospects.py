@@ -47,7 +47,7 @@ def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]]) -> 
             account,
             odds,
             {one: matcher.likeness(one, best, types) for one, value in odds.items() if value > 0},
-            [one for one in thinner if matcher.likeness(one, account, types) > 2 * DOUBTFUL],
+            [one for one in thinner if matcher.log_odds(one, [account], types)[0] > logit(DOUBTFUL)],
             is_open=bool(own) or odds.get(best, _RIVAL) > logit(DOUBTFUL),
         )
 

@@ -86,7 +86,7 @@ def _vacancies(documents: Collection[int]) -> dict[int, list[Report]]:
     vacant = Report.objects.filter(~Q(event__in=EventRecord.objects.filter(document__in=every)), document__in=every)
     found = defaultdict(list)
     for report in vacant.order_by("pk"):
-        found[heirs.get(report.document_id, report.document_id)].append(report)
+        found[heirs.get(report.document_id) or report.document_id].append(report)
     return found
 
 

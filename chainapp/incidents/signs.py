@@ -43,6 +43,12 @@ def signs_of(one: Account, other: Account, crowd: Mapping[str, int], types: Taxo
     return _of_words(one, other, crowd) | named
 
 
+def signs_between(one: Account, other: Account, types: Taxonomy) -> Signs:
+    """For a pair by itself, in either order."""
+    thinner, fuller = sorted((one, other), key=lambda account: account.fullness)
+    return signs_of(thinner, fuller, {}, types)
+
+
 def may_be_one(one: Event, other: Event, types: Taxonomy) -> bool:
     """A cheap test that most pairs fail."""
     if one.date and other.date and days_apart(one.date, other.date) > DAYS_OF_SLACK:
@@ -65,7 +71,9 @@ def _of_words(one: Account, other: Account, crowd: Mapping[str, int]) -> Signs:
         "nearly all words found": (sum(found.values()) / total) ** 3,
         "rare words found": log1p(sum(worth**3 for worth in found.values())),
         "rare words missed": log1p(sum(rarity[stem] ** 3 for stem in missed)),
-        "words that other results lack": log1p(sum(worth / max(crowd[stem], 1) for stem, worth in found.items())),
+        "words that other results lack": log1p(
+            sum(worth / max(crowd.get(stem, 0), 1) for stem, worth in found.items())
+        ),
         "words repeated": sum(worth * log(counts[stem]) for stem, worth in found.items()) / total,
         "words in the lead": sum(worth for stem, worth in found.items() if stem in other.gist_rarity) / total,
         "pairs of words found": log1p(sum(rarity[first] * rarity[second] for first, second in pairs)),

@@ -18,7 +18,7 @@ from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import AGENT, MATCHER, live_agent, live_matcher
 from chainapp.incidents.matching import SURE, Lesson, Matcher, chances
 from chainapp.incidents.reconciling import Dossier
-from chainapp.incidents.signs import crowd_of, signs_of
+from chainapp.incidents.signs import signs_between
 from chainapp.models import Match, Version
 from learning import corroboration
 from learning.corroboration import SOURCE, Case, Settings, reconcile
@@ -98,8 +98,7 @@ def train_matcher(keys: Sequence[str] = ()) -> list[Version]:
     held_out: list[Lesson] = []
     for _, one, _, other, decision, chance in pairs:
         if one in accounts and other in accounts:
-            thinner, fuller = sorted((accounts[one], accounts[other]), key=lambda account: account.fullness)
-            signs = signs_of(thinner, fuller, crowd_of(thinner, [fuller]), current_knowledge().types)
+            signs = signs_between(accounts[one], accounts[other], current_knowledge().types)
             (learned if decision % HOLD_OUT_ONE_IN else held_out).append(Lesson([signs], [chance == 1]))
     if not learned or not held_out:
         return []

@@ -72,8 +72,8 @@ def test_an_alert_that_fits_two_articles_is_suggested_and_joins_neither(at_once)
         if not at_once:
             grouped()
     grouped()
-    assert len(counted()) >= (3 if at_once else 2)
-    assert len(Overview.of(incident(vague)).suggestions) >= 1
+    assert len(counted()) == 3
+    assert len(Overview.of(incident(vague)).suggestions) == 2
 
 
 def test_two_events_of_one_document_are_never_merged():
