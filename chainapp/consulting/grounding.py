@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.errors import ServiceError
-from chainapp.events import DateRange, Event, Participant, Place, Span, Taxonomy
+from chainapp.events import DateRange, Event, Participant, Place, Span
 from chainapp.intake.text import storable
 from chainapp.text.dates import find_dates
 from chainapp.text.numbers import number_at
@@ -23,11 +24,12 @@ def quotation(text: str) -> Span:
     return Span(0, 0, text)
 
 
-def grounded(events: Sequence[Event], resource: Resource, types: Taxonomy) -> tuple[Event, ...]:
+def grounded(events: Sequence[Event], resource: Resource, knowledge: Knowledge) -> tuple[Event, ...]:
     """Each value gets its span or is dropped. So is an event of an unknown type, or one with nothing left."""
     if len(events) > MOST_EVENTS:
         raise ServiceError(f"The service's reply has more than the limit of {MOST_EVENTS} events.")
-    known = {name.casefold(): name for name in types.parents}
+    types = knowledge.types
+    known = {name.casefold(): knowledge.current_type(name) or "" for name in (*knowledge.former_types, *types.parents)}
     evidence = _Evidence(resource)
     typed = (event.but(type=known.get(event.type.replace("_", " ").casefold(), event.type)) for event in events)
     tied = (evidence.event(event) for event in typed if event.type in types.parents)

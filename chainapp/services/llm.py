@@ -92,7 +92,7 @@ class LanguageModel(Service):
         request = {"model": self.model, "messages": self._messages(resource)}
         completion = self.endpoint.post_json("/chat/completions", request, _Completion)
         events = [_event(item) for item in _answer(completion.choices[0].message.content).events]
-        return {"events": grounded(events, resource, self.knowledge.types)}
+        return {"events": grounded(events, resource, self.knowledge)}
 
     def _messages(self, resource: Resource) -> list[dict[str, str]]:
         text = "\n\n".join(passage.text for passage in resource.passages)

@@ -41,4 +41,4 @@ class Remote(Service):
         added = [annotation for annotation in reply.every("events") if annotation not in earlier]
         if not added:
             raise ServiceError("The service's reply adds no `events` annotation.")
-        return {"events": grounded(added[-1].value, resource, self.knowledge.types)}
+        return {"events": grounded(added[-1].value, resource, self.knowledge)}

@@ -65,3 +65,9 @@ def test_it_times_out(ask, monkeypatch):
     monkeypatch.setenv("CHAINAPP_REMOTE_SECONDS", "0.2")
     with pytest.raises(ServiceError, match="time limit"):
         ask(dripping(b"HTTP/1.0 200 OK\r\nSlow: "))
+
+
+def test_a_type_that_the_desk_has_renamed_comes_back_under_its_new_name(ask, server):
+    server.answers = [adding(Event("Blast", place=QUETTA))]
+    [event] = Remote(Knowledge(former_types={"blast": "bombing"})).run(RESOURCE)["events"]
+    assert event.type == "bombing"
