@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from chainapp.desk.editions import replace_earlier_versions
 from chainapp.errors import UserError
@@ -44,6 +44,9 @@ def store_lazily(submissions: Iterable[Submission], source: str) -> Iterator[tup
 
 @transaction.atomic
 def _store_batch(batch: Sequence[Submission], keys: Sequence[str], source: str) -> list[tuple[Document, bool]]:
+    if len(batch) > 1 and connection.vendor == "postgresql":
+        # Batches take turns: two that hold the same documents in different orders would deadlock.
+        connection.cursor().execute("SELECT pg_advisory_xact_lock(hashtext('chainapp store'))")
     known = Document.objects.in_bulk(keys, field_name="fingerprint")
     fresh: dict[str, Submission] = {}
     for key, submission in zip(keys, batch, strict=True):

@@ -58,13 +58,10 @@ class Course:
         resources = [_identified(one) for one in labelled]
         with transaction.atomic():
             _add_types({event.type for one in labelled for event in one.events or ()})
-            documents = [document for document, _ in store(labelled, source)]
-            list(
-                Document.objects.select_for_update()
-                .filter(pk__in=[d.pk for d in documents])
-                .order_by("pk")
-                .values("pk")
-            )
+            keys = [document.pk for document, _ in store(labelled, source)]
+            # Read again under the lock, since a worker may have just translated one.
+            locked = Document.objects.select_for_update().order_by("pk").in_bulk(keys)
+            documents = [locked[key] for key in keys]
             taught = [one for one, resource in zip(documents, resources, strict=True) if self._label(one, resource)]
             Job.objects.filter(kind="process", key__in=[str(document.pk) for document in taught], claim=None).delete()
             for document in taught:

@@ -1,4 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 
 from chainapp.desk.storing import store
 from chainapp.events import Submission
@@ -80,3 +83,16 @@ def test_other_news_under_the_same_name_is_not_an_edit(shared):
     for title in ("Rebels shelled Goma on 4 March 2024", "Gunmen attacked Beni on 4 March 2024"):
         store(read("a.rss", feed(shared | {"title": title})), "wire")
     assert Document.objects.filter(replaced_by=None).count() == 2
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_same_documents_can_arrive_twice_at_once_in_any_order():
+    def count_new(submissions):
+        try:
+            return sum(is_new for _, is_new in store(submissions, "test"))
+        finally:
+            connection.close()
+
+    submissions = [Submission(str(number), f"{TEXT * 100} {number}") for number in range(100)]
+    with ThreadPoolExecutor(2) as pool:
+        assert sum(pool.map(count_new, (submissions, submissions[::-1]))) == 100
