@@ -48,22 +48,24 @@ def main() -> None:
         version = train_asker()
         assert version
         figures = {"questions": len(tests), "training_cpu_s": round(time.process_time() - started, 1)}
-        dont_know = {"unheard_of": unanswered(about(unheard_of(asked, known), UNSEEN))}
+        dont_know = {"unheard_of": unanswered(unheard_of(asked, known), UNSEEN, name_place=False)}
 
         store([one.but(events=None) for one in asked], "benchmark")
         run_due()
         weights = from_bytes(bytes(version.content))
         with _reviewed_text_hidden():
             figures |= strategies(weights, tests)
-        whole = {"among_reviewed_documents": strategies(weights, tests), "ask_unreviewed": first_answers(tests)}
+        half = random.Random(0).sample(tests, len(tests) // 2)
+        whole = {"among_reviewed_documents": strategies(weights, half), "ask_unreviewed": first_answers(half)}
 
         _review(asked)
+        run_due()
         whole["ask_reviewed"] = first_answers([one for one in tests if one.wants in WHO_WHERE_WHEN])
-        dont_know["misplaced"] = unanswered(about(misplaced(asked, known), UNSEEN, naming_the_place=True))
+        dont_know["misplaced"] = unanswered(misplaced(asked, known), UNSEEN, name_place=True)
         cli.report(figures | whole | {"dont_know": dont_know, "passed_gate": version.live})
 
 
-def about(events: Sequence[Event], wordings: "Wordings", naming_the_place: bool = False) -> list[Test]:
+def about(events: Sequence[Event], wordings: "Wordings") -> list[Test]:
     from chainapp.ask.practice import Exercise, questions_about, right_answers
     from chainapp.ask.question import parse
 
@@ -72,7 +74,6 @@ def about(events: Sequence[Event], wordings: "Wordings", naming_the_place: bool 
         Test(wants, Exercise(parse(typed), right_answers(event, wants)))
         for event in events
         for wants, typed in questions_about(event, wordings, chance)
-        if not naming_the_place or (event.place and event.place.name in typed)
     ]
 
 
@@ -119,10 +120,17 @@ def first_answers(tests: Sequence[Test]) -> dict[str, float]:
     return figures | {"answered": _percent([bool(answers) for answers in replies]), "cpu_ms": round(cpu_ms)}
 
 
-def unanswered(tests: Sequence[Test]) -> dict[str, float]:
+def unanswered(events: Sequence[Event], wordings: "Wordings", name_place: bool) -> dict[str, float]:
+    """Only the questions that name the absent thing count: "what was bombed in Lima?" may well have an answer."""
     from chainapp.ask.answering import ask
+    from chainapp.ask.practice import questions_about
 
-    return {"questions": len(tests), "share": _percent([not ask(one.question.text.raw).answers for _, one in tests])}
+    chance, questions = random.Random(0), []
+    for event in events:
+        names = [event.participants[0].name, *([event.place.name] if event.place and name_place else [])]
+        worded = (typed for _, typed in questions_about(event, wordings, chance))
+        questions += [typed for typed in worded if all(key_of(name) in key_of(typed) for name in names)]
+    return {"questions": len(questions), "share": _percent([not ask(typed).answers for typed in questions])}
 
 
 def unheard_of(asked: Sequence[Submission], known: Sequence[Submission]) -> list[Event]:

@@ -81,7 +81,7 @@ def fit(question: Question, report: Report, rarity: Mapping[str, float], types: 
         described = sum(rarity[term.word] * level for term, level in needed.items()) / sum(
             rarity[t.word] for t in needed
         )
-        if described < ENOUGH or min(needed.values()) < IN_DOCUMENT:
+        if described < ENOUGH or any(level < _least(term) for term, level in needed.items()):
             return 0.0
     kind = min((_kind_fit(cue, question, tokens, report, types) for tokens, cue in question.cues), default=1.0)
     extras = [level for term, level in levels.items() if term not in needed]
@@ -99,6 +99,11 @@ def _needed(question: Question, report: Report) -> list[Term]:
         for term in question.needed
         if not phrases or term.phrase in phrases or term.is_name or term.side != "" or not question.cues
     ]
+
+
+def _least(term: Term) -> float:
+    """A victim's name must not be pieced together from other people's."""
+    return IN_SENTENCE if term.is_name and term.side == "patient" else IN_DOCUMENT
 
 
 def _level(term: Term, question: Question, report: Report) -> float:

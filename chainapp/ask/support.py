@@ -66,7 +66,12 @@ def _dated(question: Question, reading: Reading, passages: Passages) -> float:
     period, text = question.period, passages.text
     if not period:
         return 1.0
-    spans = [date.span for date in passages.dates if period.holds(date) and date.span]
-    if any(abs(text.sentence_of[text.token_at(span.start)] - reading.sentence) <= 1 for span in spans):
+    near = [
+        (gap, date)
+        for date in passages.dates
+        if date.span and (gap := abs(text.sentence_of[text.token_at(date.span.start)] - reading.sentence)) <= 1
+    ]
+    if any(period.holds(date) for _, date in near):
         return 1.0
-    return 0.6 * bool(passages.published and period.could_be_reported_on(passages.published))
+    is_of_another_day = any(gap == 0 for gap, _ in near)
+    return 0.6 * bool(not is_of_another_day and passages.published and period.could_be_reported_on(passages.published))
