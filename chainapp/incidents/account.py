@@ -12,6 +12,7 @@ from chainapp.incidents.words import Bag, Word, bag_of, content_words, sentence_
 OPENING = 6000  # characters of a document that are compared
 _DATELINE = re.compile(r"^[^()\n]{0,60}\([^()]{1,40}\)\s*[-–—]+\s")  # "LIMA, 3 May (EFE) -"
 _QUERY_WORDS = 12
+_AROUND = 600  # or those on either side of an event that comes after them
 _SHORT = 200  # a text no longer than this is all headline
 
 
@@ -38,6 +39,10 @@ class Account:
             return None
         time = datetime.datetime.fromisoformat(self.published + "T12:00" * (len(self.published) == 10))
         return time if time.tzinfo else time.replace(tzinfo=datetime.UTC)
+
+    @cached_property
+    def setting(self) -> tuple[object, ...]:
+        return self.event.place and self.event.place.name, self.event.date and self.event.date.start
 
     @cached_property
     def lead(self) -> str:
@@ -70,8 +75,9 @@ class Account:
     @cached_property
     def bag(self) -> Bag:
         trigger = self.event.type_span
-        beyond = self.lead if trigger and trigger.end > OPENING else ""
-        return bag_of(f"{self.title} {self.text[:OPENING]} {beyond}")
+        if trigger and trigger.end > OPENING:
+            return bag_of(self.text[max(trigger.start - _AROUND, 0) : trigger.end + _AROUND])
+        return bag_of(f"{self.title} {self.text[:OPENING]}")
 
     @property
     def body_pairs(self) -> frozenset[int]:

@@ -9,7 +9,7 @@ from math import log1p
 
 import numpy as np
 
-from chainapp.events import Event, Place
+from chainapp.events import ROLES, Event
 from chainapp.incidents.account import Account
 from chainapp.incidents.fields import CONTESTED, TOLLS, span_of, value_of, wording
 from chainapp.incidents.inquiry import TERMS, Inquiry, Term
@@ -65,51 +65,51 @@ class _Jury:
                 self._votes[key] = self._votes.get(key, 0) + standing * sureness(one.event, field)
 
     def features(self, account: Account, field: str) -> list[float]:
-        event, source = account.event, self.source
-        value, span, sure = value_of(event, field), span_of(event, field), sureness(event, field)
+        value, sure = value_of(account.event, field), sureness(account.event, field)
         if value is None:
             return [0.0] * _FEATURES
-        name = (
-            value[0].name
-            if isinstance(value, tuple)
-            else value.name
-            if isinstance(value, Place)
-            else wording(event, field)
-        )
-        stems = {word.stem for word in content_words(name)}
-        context = content_words(account.text[max(span.start - _CONTEXT, 0) : span.end + _CONTEXT]) if span else []
-        others = {one: voice for one, voice in self._voices.items() if one is not account}
-        hashed = [0.0] * _CONTEXT_WORDS
-        for word in context:
-            hashed[zlib.crc32(f"{field} {word.stem}".encode()) % _CONTEXT_WORDS] += (word.stem not in stems) / len(
-                context
-            )
+        stems = _stems_of(account.event, field)
+        is_source, is_toll = account is self.source, field in TOLLS
+        others = [(one, voice) for one, voice in self._voices.items() if one is not account]
+        naming = (voice for one, voice in others if stems and stems <= one.bag.counts.keys())
+        tempted = (voice for one, voice in others if is_toll and value in getattr(one.event.runners_up, field))
         return [
             self.standing[account][0] * sure,
             sure,
-            *np.log1p(self._votes[field, wording(event, field)]),
             *self.standing[account],
-            account is source,
-            0 if account is source else source.bag.cosine(account.bag),
+            is_source,
+            0 if is_source else self.source.bag.cosine(account.bag),
             log1p(len(account.bag.counts)) / 5,
+            # Its agreement with the others
+            *np.log1p(self._votes[field, wording(account.event, field)]),
+            log1p(sum(naming)),
+            log1p(sum(tempted)),
+            bool(stems) and stems <= self.source.bag.counts.keys(),
+            # The value in its own text
             value == 0,
-            log1p(value) / 3 if field in TOLLS else 0,
-            span is not None,
-            log1p(span.start / 100) / 3 if span else 0,
+            log1p(value) / 3 if is_toll else 0,
             log1p(min((account.bag.counts[stem] for stem in stems), default=0)) / 2,
-            bool(stems) and stems <= source.bag.counts.keys(),
             bool(stems) and stems <= account.gist_rarity.keys(),
-            log1p(sum(voice for one, voice in others.items() if stems and stems <= one.bag.counts.keys())),
-            log1p(
-                sum(
-                    voice
-                    for one, voice in others.items()
-                    if field in TOLLS and value in getattr(one.event.runners_up, field)
-                )
-            ),
-            0 if account is source else sum(word.stem in source.bag.counts for word in context) / (len(context) or 1),
-            *hashed,
+            *self._context(account, field, stems),
         ]
+
+    def _context(self, account: Account, field: str, own: set[str]) -> list[float]:
+        """Where the value stands, how many of the words around it the source has, and those words, hashed."""
+        hashed = [0.0] * _CONTEXT_WORDS
+        if not (span := span_of(account.event, field)):
+            return [0, 0, 0, *hashed]
+        around = content_words(account.text[max(span.start - _CONTEXT, 0) : span.end + _CONTEXT])
+        stems = [word.stem for word in around if word.stem not in own]
+        for stem in stems:
+            hashed[zlib.crc32(f"{field} {stem}".encode()) % _CONTEXT_WORDS] += 1 / len(stems)
+        shared = sum(stem in self.source.bag.counts for stem in stems) * (account is not self.source)
+        return [1, log1p(span.start / 100) / 3, shared / (len(stems) or 1), *hashed]
+
+
+def _stems_of(event: Event, field: str) -> set[str]:
+    value = value_of(event, field)
+    named = value[0] if field in ROLES else value
+    return {word.stem for word in content_words(getattr(named, "name", None) or wording(event, field))}
 
 
 def _padded(rows: Sequence[object], length: int) -> np.ndarray:

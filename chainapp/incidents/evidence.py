@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chainapp.events import ROLES, Span
 from chainapp.incidents.account import OPENING, Account
-from chainapp.incidents.fields import FIELDS, TOLLS, agree, span_of, value_of, wording
+from chainapp.incidents.fields import FIELDS, TOLLS, span_of, value_of, wording
 from chainapp.incidents.reconciling import Dossier
 from chainapp.incidents.words import sentence_around
 from chainapp.text.tokens import analyse, fold
@@ -68,7 +68,7 @@ def _finding(dossier: Dossier, field: str) -> Finding:
             dossier.sources(some),
             _quotes(dossier, some, field),
             words == chosen,
-            _agrees(dossier, some[0], field),
+            dossier.supports(some[0].event, dossier.event, field),
         )
         for words, some in givers.items()
     ]
@@ -77,12 +77,6 @@ def _finding(dossier: Dossier, field: str) -> Finding:
     dissent = (one for claim in claims if not claim.agrees for one in givers[claim.wording])
     is_new = any(one.id not in dossier.accepted and (one.published or latest) >= latest for one in dissent)
     return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"))
-
-
-def _agrees(dossier: Dossier, account: Account, field: str) -> bool:
-    if field == "type":
-        return account.event.type in dossier.types.lineage(dossier.event.type)
-    return agree(dossier.event, account.event, field)
 
 
 def _quotes(dossier: Dossier, accounts: Sequence[Account], field: str) -> list[Quote]:

@@ -5,6 +5,7 @@ and can never join the two together. When a fuller report arrives, the thinner o
 """
 
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 from chainapp.incidents import searxng
 from chainapp.incidents.archive import RESULTS
@@ -25,43 +26,44 @@ def group(keys: Sequence[str]) -> None:
     """The job that follows every change to a document's events."""
     documents = [int(key) for key in keys]
     settle(documents)
-    concerned = _place(documents)
-    # One that has no incident yet is still waiting for this very job.
-    enqueue("regroup", Report.objects.filter(document__in=concerned).values_list("document", flat=True))
+    _place(documents, are_new=True)
     if searxng.is_configured():
         enqueue("search_web", documents)
 
 
 def regroup(keys: Sequence[str]) -> None:
-    _place([int(key) for key in keys])
+    _place([int(key) for key in keys], are_new=False)
 
 
-def _place(documents: Collection[int]) -> set[int]:
-    """Returns the documents with a thinner report that one of these may concern."""
+def _place(documents: Collection[int], are_new: bool) -> None:
     reports = Report.objects.filter(document__in=documents)
     found = prospects_of(documents, _mates(list(reports.values_list("event", "incident"))))
     suggested = set(Match.objects.filter(report__in=reports, decision=None).values_list("report__event", flat=True))
     pending = [one for one in found if one.is_open or one.account.id in suggested]
     pending.sort(key=lambda one: (one.account.fullness[0], max(one.fuller.values(), default=0)), reverse=True)
-    for start in range(0, len(pending), _AT_ONCE):
-        batch = pending[start : start + _AT_ONCE]
-        with locked():
-            changed = seat({other.document for prospects in batch for other in prospects.fuller})
-            for prospects in batch:
-                changed |= _apply(prospects)
-            publish(changed)
+    moved = [one for at in range(0, len(pending), _AT_ONCE) for one in _apply_all(pending[at : at + _AT_ONCE])]
+    concerned = {other.document for one in (found if are_new else moved) for other in one.thinner}
+    # One that has no report yet is still waiting for `group`.
+    enqueue("regroup", Report.objects.filter(document__in=concerned).values_list("document", flat=True))
     if has_agent():
         related = reports.filter(event__in=[one.account.id for one in pending])
         enqueue("corroborate", related.values_list("incident", flat=True))
-    return {other.document for one in found for other in one.thinner}
+
+
+def _apply_all(batch: Sequence[Prospects]) -> list[Prospects]:
+    """Returns those that moved."""
+    with locked():
+        rejoined = seat({other.document for prospects in batch for other in prospects.fuller})
+        changes = [_apply(prospects) for prospects in batch]
+        publish(rejoined.union(*changes))
+    return list(compress(batch, changes))
 
 
 def _mates(seats: Collection[tuple[int, int]]) -> dict[int, list[int]]:
     """For each event, the documents of the latest reports in its incident."""
     documents: dict[int, list[int]] = {incident: [] for _, incident in seats}
-    for incident, document in (
-        Report.objects.filter(incident__in=documents).order_by("pk").values_list("incident", "document")
-    ):
+    members = Report.objects.filter(incident__in=documents).order_by("pk")
+    for incident, document in members.values_list("incident", "document"):
         documents[incident].append(document)
     return {event: documents[incident][-RESULTS:] for event, incident in seats}
 
@@ -81,15 +83,13 @@ def _apply(prospects: Prospects) -> set[int]:
     best = {pk: one for pk, one in best.items() if pk == own or not members.kept_apart(movers, pk)}
     chance = dict(zip(best, prospects.chances(list(best.values())), strict=True))
     likeliest = max(chance, key=chance.__getitem__, default=own)
-    target = (
-        likeliest if likeliest != own and chance[likeliest] >= SURE and members.may_join(movers, likeliest) else None
-    )
+    is_sure = likeliest != own and chance[likeliest] >= SURE and members.may_join(movers, likeliest)
 
     joined = own
-    if leads and target:
-        merge(own, joined := target)
+    if leads and is_sure:
+        merge(own, joined := likeliest)
     elif not leads and chance[own] < STAYS and not members.is_worked_on(own):
-        move(movers, own, joined := target or Incident.objects.create().pk)
+        move(movers, own, joined := likeliest if is_sure else Incident.objects.create().pk)
     Match.objects.filter(report=report, decision=None).delete()
     doubts = {best[pk]: p for pk, p in chance.items() if p >= DOUBTFUL and pk != joined}
     Match.objects.bulk_create(Match(report=report, other=reports[one.id], chance=p) for one, p in doubts.items())

@@ -9,6 +9,7 @@ from chainapp.incidents.archive import Archive, candidates
 from chainapp.incidents.live import live_matcher
 from chainapp.incidents.matching import DOUBTFUL, chances, logit
 
+_MOST_OF_A_DOCUMENT = 10  # events that are compared with one report
 _RIVAL = logit(DOUBTFUL / 4)
 
 
@@ -36,7 +37,7 @@ def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]]) -> 
     archive.of(set().union(*nearby.values()))  # in one query
 
     def weighed(account: Account) -> Prospects:
-        others = [one for some in archive.of(sorted(nearby[account])) for one in some]
+        others = [one for some in archive.of(sorted(nearby[account])) for one in _few(some, account)]
         fuller = [one for one in others if one.fullness > account.fullness]
         thinner = [one for one in others if one.fullness < account.fullness and one.document not in documents]
         own = {one for one in fuller if one.document in mates.get(account.id, ())}
@@ -52,3 +53,10 @@ def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]]) -> 
         )
 
     return list(map(weighed, accounts))
+
+
+def _few(accounts: Sequence[Account], like: Account) -> Sequence[Account]:
+    """Of a chronicle's many events, only those of the same place and day, or the work would grow with their square."""
+    if len(accounts) <= _MOST_OF_A_DOCUMENT:
+        return accounts
+    return [one for one in accounts if one.setting == like.setting][:_MOST_OF_A_DOCUMENT]

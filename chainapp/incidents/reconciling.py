@@ -75,6 +75,10 @@ class Dossier:
         counts = [count for event in (self.event, *stated) if (count := getattr(event, name)) is not None]
         return (min(counts), max(counts)) if counts else None
 
+    def supports(self, one: Event, claimed: Event, name: str) -> bool:
+        """A report of an attack supports a bombing."""
+        return one.type in self.types.lineage(claimed.type) if name == "type" else agree(one, claimed, name)
+
     def _donor(self, name: str) -> Event:
         if name in self.held:
             return self.held[name]
@@ -103,11 +107,10 @@ class Dossier:
         def rank(account: Account) -> tuple[float, ...]:
             support: dict[int, float] = {}
             for other in stating:
-                if agree(account.event, other.event, name):
+                if self.supports(other.event, account.event, name):
                     source = self.source_of[other.id]
                     support[source] = max(support.get(source, 0), weight[other.id])
-            depth = len(self.types.lineage(account.event.type)) if name == "type" else 0  # a bombing, not an attack
-            return depth, weight[account.id] * sum(support.values()), *account.fullness
+            return weight[account.id] * sum(support.values()), *account.fullness
 
         return max(sorted(stating, key=lambda one: -weight[one.id])[:_MOST_RANKED], key=rank)
 

@@ -151,3 +151,12 @@ def test_workers_that_race_make_one_incident():
     assert not failures
     assert counted() == [16]
     assert Report.objects.count() == EventRecord.objects.count() == 4
+
+
+def test_each_event_of_a_long_chronicle_finds_its_twin_in_a_copy():
+    text = " ".join(f"On {day} March a bomb wrecked the Hazarganji market in Quetta." for day in range(1, 29, 2))
+    for chronicle in document(text), document(f"{text} Reprinted."):
+        for day in range(1, 29, 2):
+            report(text, of=chronicle, date=days(f"2024-03-{day:02}"))
+    grouped()
+    assert len(counted()) == 14
