@@ -20,6 +20,7 @@ from chainapp.ask.suggesting import event_hop, suggestions_for
 from chainapp.ask.table import filter_for
 from chainapp.ask.wants import AGENTS
 from chainapp.ask.weights import ASKER, live_weights
+from chainapp.ask.words import listed_stems, stem
 from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord
 
@@ -56,6 +57,9 @@ def _direct(question: Question, archive: Archive, without: Collection[int] = ())
         return Reply(note=_SCOPE)
     wanted, unplaced = filter_for(question, archive.knowledge.types)
     words = [term.word for term in unplaced if term in question.needed and term.required]
+    # "Floods" are the natural disasters whose documents have that word.
+    narrow = [word for word in words if stem(word) in listed_stems("narrow cues")]
+    wanted, words = _with_words(wanted, narrow), [word for word in words if word not in narrow]
     if question.wants == "count":
         return _counted(question, wanted, words, archive)
     if question.wants in ("killed", "wounded") and not words and question.is_general:
@@ -75,13 +79,17 @@ def _direct(question: Question, archive: Archive, without: Collection[int] = ())
     return reply
 
 
+def _with_words(wanted: EventFilter, words: list[str]) -> EventFilter:
+    return replace(wanted, q=" ".join([wanted.q, *words]).strip())
+
+
 def _is_checked(match: Match, question: Question) -> bool:
     return match.record.status == EventRecord.Status.ACCEPTED and question.wants not in match.event.unlabelled
 
 
 def _counted(question: Question, wanted: EventFilter, words: list[str], archive: Archive) -> Reply:
     """Words that are no known place or actor are looked for in the documents. None there is not a count of 0."""
-    reply = from_events.count(question, replace(wanted, q=" ".join([wanted.q, *words]).strip()), archive)
+    reply = from_events.count(question, _with_words(wanted, words), archive)
     if words:
         reply.note = f"These are the events of documents that mention “{' '.join(words)}”. {reply.note}".strip()
     is_unheard_of = words or not replace(wanted, type="", since=None, until=None, q="").events().exists()

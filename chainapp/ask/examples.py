@@ -1,21 +1,24 @@
 """Questions that this desk can answer, to show what may be asked."""
 
-import random
-
-from chainapp.ask.practice import WORDINGS, questions_about
+from chainapp.ask.reply import values_of
+from chainapp.ask.wants import Wants
 from chainapp.finding.filters import EventFilter
 
-RECENT = 30  # events
-SHOWN = 4
+RECENT = 50  # events
+_EXAMPLES: dict[Wants, str] = {
+    "perpetrator": "Who was behind the {type} in {place}?",
+    "killed": "How many people died in the {type} in {place}?",
+    "date": "When was the {type} in {place}?",
+    "events": "What happened in {place}?",
+}
 
 
 def example_questions() -> list[str]:
-    events = [record.value for record in EventFilter().events().order_by("-pk")[:RECENT]]
-    events.sort(key=lambda event: (event.confidence is not None, -(event.confidence or 0)))
-    simplest = {wants: wordings[:1] for wants, wordings in WORDINGS.items()}
-    found: dict[str, str] = {}
-    for event in events:
-        fresh = [one for one in questions_about(event, simplest, random.Random(0)) if one[0] not in found]
-        found |= dict(fresh[:1])
-    counts = [f"How many events were there in {event.place.name}?" for event in events if event.place]
-    return [*found.values()][: SHOWN - 1] + counts[:1]
+    events = [record.counted_value for record in EventFilter().events().order_by("-pk")[:RECENT]]
+    questions = []
+    for wants, wording in _EXAMPLES.items():
+        event = next((event for event in events if event.place and values_of(event, wants)), None)
+        if event and event.place:
+            questions.append(wording.format(type=event.type, place=event.place.name))
+            events.remove(event)
+    return questions

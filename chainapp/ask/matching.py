@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, Term
 from chainapp.ask.wants import AGENTS, ROLES_OF
-from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, stem, stems_of
+from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, listed_stems, stem, stems_of
 from chainapp.events import DateRange, Event, Taxonomy
 from chainapp.events.evidence import evidence
 from chainapp.places.countries import country_name
@@ -119,6 +119,8 @@ def _level(term: Term, question: Question, report: Report) -> float:
     text, tokens = report.passages.text, report.passages.positions.get(term.stem, ())
     if not tokens:
         return 0.0
+    if term.stem in listed_stems("narrow cues"):
+        return IN_FIELD
     if all(_is_of_something_else(term, question, report, token) for token in tokens):
         return IN_DOCUMENT
     if term.side in ("patient", "") and any(_is_beside(report, token) for token in tokens):

@@ -97,7 +97,8 @@ def parse(
     period = find_period(text, today, newest or today)
     found = tuple(one for one in cues(tuple(sorted(types))).find(stems) if not _is_name(text, one[0]))
     verbs = {index for tokens, _ in found for index in tokens}
-    taken = period.tokens | verbs | {index for index, start in enumerate(text.starts) if start in asking}
+    narrow = {index for index in verbs if stems.words[index] in listed_stems("narrow cues")}
+    taken = period.tokens | (verbs - narrow) | {index for index, start in enumerate(text.starts) if start in asking}
     content = [
         index
         for index, word in enumerate(text.words)
@@ -153,7 +154,7 @@ class _Clause:
     def _is_required(self, index: int) -> bool:
         """Nouns that hang on a cue or a preposition are. Stray verbs and adverbs are not."""
         word, phrase = self.text.words[index], self._phrase(index, through=("-", "'", "s", ".", "and"))
-        if any(word in listed(name, "en") for name in _NOUNS):
+        if index in self.verbs or any(word in listed(name, "en") for name in _NOUNS):
             return True
         if word.endswith("ed") and not self.verbs:  # it stands in for a cue: "When was the statue defaced?"
             return True

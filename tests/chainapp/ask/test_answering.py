@@ -181,6 +181,14 @@ def test_a_word_of_the_questions_frame_is_not_taken_for_an_alias(records):
     assert sorted(*archive.aliases_in(parse("Where did the Iron Front attack?"))) == ["Iron Front", "group"]
 
 
+def test_a_flood_is_not_any_natural_disaster(db):
+    report("Floods swept through the town.", "natural disaster", "1990-05-01", LIMA, killed=7)
+    report("An earthquake shook the town.", "natural disaster", "1990-05-09", LIMA, killed=40)
+    assert [answer.answer for answer in ask("When was the earthquake in Lima?").answers] == ["1990-05-09"]
+    assert first("How many people died in floods?") == "7"
+    assert first("Where was the tsunami?") is None
+
+
 def test_reports_of_one_incident_count_once_and_fill_each_other_in(records):
     lead = records["embassy"]
     second = report("The consulate was bombed.", "bombing", "1989-03-05", LIMA, target="consulate", killed=2)
