@@ -2,6 +2,7 @@ import chainapp.models.events
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
+import django.db.models.functions.comparison
 import django.utils.timezone
 import uuid
 from django.conf import settings
@@ -490,6 +491,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='eventrecord',
             index=models.Index(fields=['document', 'lead', 'id'], name='events_by_document'),
+        ),
+        migrations.AddIndex(
+            model_name='eventrecord',
+            index=models.Index(django.db.models.functions.comparison.Coalesce('lead', 'id', output_field=models.BigIntegerField()), models.F('document'), models.F('lead'), models.F('id'), name='events_by_counted'),
         ),
         migrations.AddIndex(
             model_name='mention',
