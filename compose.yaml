@@ -31,6 +31,9 @@ services:
   learning:
     <<: *chainapp
     command: worker --queues learning
+  training:
+    <<: *chainapp
+    command: worker --queues training
   scheduler:
     <<: *chainapp
     command: scheduler

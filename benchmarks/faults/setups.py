@@ -12,6 +12,7 @@ import psutil
 from benchmarks.desks.desk import Desk
 from benchmarks.desks.programs import Program, family, kill
 from benchmarks.desks.servers import servers
+from chainapp.jobs.kinds import QUEUES
 
 VARIABLES = {"CHAINAPP_API_REQUESTS_A_MINUTE": "1000000", "CHAINAPP_WEB_PROCESSES": "1"}
 
@@ -44,10 +45,7 @@ def separate(folder: Path, port: int) -> Iterator[Setup]:
     """Each process has a home of its own, as if on its own host."""
     commands = [
         ["web", "--port", str(port)],
-        *(
-            ["worker", "--queues", queue, "--processes", "1"]
-            for queue in ("documents", "documents", "slow", "learning")
-        ),
+        *(["worker", "--queues", queue, "--processes", "1"] for queue in ("documents", *QUEUES)),
         ["scheduler"],
     ]
     with servers() as running, ExitStack() as stack:

@@ -23,7 +23,7 @@ from benchmarks.faults.people import PASSWORD, Ledger, Person, documents
 from benchmarks.faults.setups import SETUPS, Setup
 
 ANALYSTS = 4
-PATIENCE = 300  # seconds for the desk to come back, and at the end to catch up. What is still owed then is lost
+PATIENCE = 300  # seconds for the desk to come back, or at the end to get any further. What is still owed is lost
 AUDITED_KINDS = ("process", "process_slow", "judge")
 
 
@@ -91,8 +91,21 @@ class Trial:
             finally:
                 enough.set()
                 self.ledger.closing.set()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """For as long as the work owed keeps falling, so that a slow machine is not taken for a faulty desk."""
+        fewest = sys.maxsize
+
+        def has_fallen() -> bool:
+            nonlocal fewest
+            before, owed = fewest, _count_jobs(kind__in=AUDITED_KINDS, due__isnull=False)
+            fewest = fewest if owed is None else min(fewest, owed)
+            return fewest < before
+
         with suppress(TimeoutError):
-            self._wait(lambda: _has_jobs(kind__in=AUDITED_KINDS, due__isnull=False) is False)
+            while fewest:
+                self._wait(has_fallen)
 
     def _victims(self, count: int) -> list[str]:
         """Each has its turn before any has another."""
@@ -104,7 +117,7 @@ class Trial:
 
         claimed_from_now_on = {"kind": "process", "claim__isnull": False, "due__gt": timezone.now() + LEASE}
         with suppress(TimeoutError):
-            self._wait(lambda: _has_jobs(**claimed_from_now_on), seconds=15)
+            self._wait(lambda: _count_jobs(**claimed_from_now_on), seconds=15)
             self.busy_kills += 1
         self._wait(self.setup.victims[victim])
         self.kills[victim] += 1
@@ -128,12 +141,12 @@ class Trial:
         return Person(self.url, name, create_token(User.objects.create_user(name, password=PASSWORD), ""), self.ledger)
 
 
-def _has_jobs(**conditions: Any) -> bool | None:
+def _count_jobs(**conditions: Any) -> int | None:
     """None while the database is down."""
     from chainapp.models import Job
 
     try:
-        return Job.objects.filter(**conditions).exists()
+        return Job.objects.filter(**conditions).count()
     except Error:
         return None
     finally:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-Queue = Literal["documents", "slow", "learning"]
+Queue = Literal["documents", "slow", "learning", "training"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 
@@ -18,6 +18,7 @@ class Kind:
     every: int | None = None  # seconds between runs, for work that the scheduler asks for, with the key ""
     gave_up: str | None = None  # a dotted path, called with a key and the cause when its job is set aside
     retry_queue: Queue | None = None  # where a job that may hang is tried again, out of the way of fresh ones
+    after: str | None = None  # a kind whose waiting jobs it lets go first, for a while
 
     @property
     def queues(self) -> tuple[Queue, Queue]:
@@ -36,18 +37,18 @@ KINDS = {
     ),
     "due_feeds": Kind("chainapp.desk.feeds.queue_due_feeds", "documents", every=60),
     "poll_feed": Kind("chainapp.desk.feeds.poll", "slow", seconds=120, gave_up="chainapp.desk.feeds.failed"),
-    "group": Kind("chainapp.incidents.grouping.group", "slow", batch=64),
-    "regroup": Kind("chainapp.incidents.grouping.regroup", "slow", batch=64),
+    "group": Kind("chainapp.incidents.grouping.group", "slow", batch=64, after="process"),
+    "regroup": Kind("chainapp.incidents.grouping.regroup", "slow", batch=64, after="process"),
     "corroborate": Kind("chainapp.incidents.corroborating.corroborate", "learning", batch=32),
     "search_web": Kind("chainapp.incidents.searxng.search_web", "slow", seconds=300),
-    "train_corroborator": Kind("chainapp.incidents.training.train_agent", "learning", seconds=1800),
-    "train_matcher": Kind("chainapp.incidents.training.train_matcher", "learning"),
+    "train_corroborator": Kind("chainapp.incidents.training.train_agent", "training", seconds=1800),
+    "train_matcher": Kind("chainapp.incidents.training.train_matcher", "training"),
     "judge": Kind("chainapp.feedback.judging.judge_documents", "learning", batch=16),
     "learn": Kind("chainapp.feedback.updating.update_policy", "learning"),
-    "train": Kind("chainapp.feedback.training.train_if_due", "learning", seconds=4 * 3600),
-    "train_ask": Kind("chainapp.ask.training.train", "learning", seconds=1800),
+    "train": Kind("chainapp.feedback.training.train_if_due", "training", seconds=4 * 3600),
+    "train_ask": Kind("chainapp.ask.training.train", "training", seconds=1800),
     "retype": Kind("chainapp.desk.event_types.retype_events", "slow", seconds=3600),
-    "forget": Kind("chainapp.feedback.forgetting.forget", "learning", batch=500, seconds=4 * 3600),
+    "forget": Kind("chainapp.feedback.forgetting.forget", "training", batch=500, seconds=4 * 3600),
     "rebuild": Kind("chainapp.feedback.updating.rebuild", "learning", seconds=4 * 3600),
     "process_slow": Kind("chainapp.desk.processing.process", "slow", gave_up="chainapp.desk.processing.fail"),
 }

@@ -40,8 +40,8 @@ class Command(DeskCommand):
 def _work(queue: Queue, processes: int | None) -> None:
     from workers.celery import app
 
-    usual = {"documents": option("WORKER_PROCESSES", min(os.cpu_count() or 1, 4)), "slow": 2, "learning": 1}
-    os.nice(5 if queue == "documents" else 10)  # analysts' pages come first for the CPU, then fresh documents
+    usual = {"documents": option("WORKER_PROCESSES", min(os.cpu_count() or 1, 4)), "slow": 2}
+    os.nice({"documents": 5, "training": 15}.get(queue, 10))  # analysts' pages come first for the CPU
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it advises an option we lack
-    pool = ["-n", f"{queue}.{os.getpid()}@%h", "-Q", queue, "-c", str(processes or usual[queue])]
+    pool = ["-n", f"{queue}.{os.getpid()}@%h", "-Q", queue, "-c", str(processes or usual.get(queue, 1))]
     app.worker_main(["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"])
