@@ -1,27 +1,26 @@
-"""Rebuild the starter models in chainapp/data/starter from the samples and the corpora's train splits."""
+"""Rebuild the starter models in chainapp/data/starter from the corpora's train splits and the samples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import cli, corpora
 from chainapp.chain.knowledge import Knowledge
 from chainapp.events import STARTING_TYPES
-from chainapp.extractor.course import NOTHING_LEARNED, labelled, samples
+from chainapp.extractor.course import labelled, samples
 from chainapp.extractor.labels import Labelled
-from chainapp.extractor.model import STARTERS
+from chainapp.extractor.model import NOTHING_LEARNED, STARTERS
+from chainapp.extractor.service import LearnedService
 from chainapp.services.filter import Filter
 from chainapp.services.gate import Gate
+from chainapp.services.neural import Neural
 from chainapp.services.trained import Trained
 
+_SERVICES: dict[str, Callable[[Knowledge], LearnedService]] = {one.name: one for one in (Gate, Filter, Trained, Neural)}
 _CORPUS_WEIGHT = 0.5
 
 
-def starter_documents(folder: Path) -> list[Labelled]:
-    return [*labelled(samples(), Knowledge()), *(one for name in corpora.CORPORA for one in _corpus(folder, name))]
-
-
-def _corpus(folder: Path, name: str) -> Iterator[Labelled]:
+def corpus_documents(folder: Path, name: str) -> Iterator[Labelled]:
     """A corpus has its own coding rules. It says nothing of the types that it never uses."""
     examples = corpora.examples(corpora.load(folder, name, "train"))
     used = {event.type for example in examples for event in example.events}
@@ -32,15 +31,21 @@ def _corpus(folder: Path, name: str) -> Iterator[Labelled]:
 
 
 def main() -> None:
-    documents = starter_documents(cli.parser(__doc__).parse_args().corpora)
-    STARTERS.mkdir(exist_ok=True)
-    sizes = {
-        service.name: (STARTERS / f"{service.name}.npz").write_bytes(
-            service.taught(documents, NOTHING_LEARNED).to_bytes()
-        )
-        for service in (Gate(Knowledge()), Filter(Knowledge()), Trained(Knowledge()))
-    }
-    cli.report({"documents": len(documents), "bytes": sizes})
+    parser = cli.parser(__doc__)
+    parser.add_argument("--only", choices=_SERVICES, action="append", help="a service to rebuild; all by default")
+    arguments = parser.parse_args()
+    folder, services = arguments.corpora, [_SERVICES[name](Knowledge()) for name in arguments.only or _SERVICES]
+    if cause := next(filter(None, (service.missing() for service in services)), None):
+        raise SystemExit(cause)
+    # The samples come last, so that their broad coding rules prevail over the corpora's narrow ones.
+    courses = [document for name in corpora.CORPORA for document in corpus_documents(folder, name)], samples()
+    sizes = {}
+    for service in services:
+        model = NOTHING_LEARNED
+        for documents in courses:
+            model = service.taught(documents, model)
+        sizes[service.name] = (STARTERS / f"{service.name}.npz").write_bytes(model.to_bytes())
+    cli.report({"documents": sum(map(len, courses)), "bytes": sizes})
 
 
 if __name__ == "__main__":

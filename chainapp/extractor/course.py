@@ -1,41 +1,23 @@
-"""What a desk's model is trained on, and what it starts from."""
+"""The documents that a model is trained on."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.events import Submission
 from chainapp.events.document import publication_day
-from chainapp.extractor.labels import Labelled
-from chainapp.extractor.model import Networks
-from chainapp.extractor.page import Setting, page_of
+from chainapp.extractor.labels import Labelled, fingerprint
+from chainapp.extractor.network import FOLDS
+from chainapp.extractor.page import Page, Setting
+from chainapp.extractor.rules import Rules
 from chainapp.intake.reading import read_sources
 from chainapp.text.language import identify
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples.jsonl"
-NOTHING_LEARNED = Networks({}, frozenset())
-MOST_CHARACTERS = 6_000_000  # of the latest examples, which bounds the time and memory of training
-_MOST_REPEATS = 150
-
-
-def plan_course(
-    examples: Sequence[Example], starter: Networks, knowledge: Knowledge
-) -> tuple[list[Labelled], Networks]:
-    """Go on from the starter, unless the desk teaches the very documents that the starter learned from.
-
-    The starter knows those by heart, so the second pass would learn to trust the first too much. They are then enough
-    to start afresh, with the samples for whatever they do not label.
-    """
-    documents = labelled(_latest(examples), knowledge)
-    if sum(document.fingerprint in starter.seen for document in documents) <= _MOST_REPEATS:
-        return documents, starter
-    own = {document.fingerprint for document in documents}
-    others = [sample for sample in labelled(samples(), knowledge) if sample.fingerprint not in own]
-    return [*others, *documents], NOTHING_LEARNED
-
-
-def samples() -> list[Example]:
-    return [example_of(one) for one in read_sources([SAMPLES], labelled=True) if isinstance(one, Submission)]
+MOST_CHARACTERS = 5_000_000  # of the latest examples, which bounds the time and memory of training
 
 
 def example_of(document: Submission) -> Example:
@@ -43,17 +25,39 @@ def example_of(document: Submission) -> Example:
 
 
 def labelled(examples: Iterable[Example], knowledge: Knowledge) -> list[Labelled]:
-    return [
-        Labelled(example, page, Setting(knowledge, publication_day(example.published), identify(example.text)))
-        for example in examples
-        if example.weight > 0 and (page := page_of(example.text, example.title)).text.words
-    ]
+    """Without those that can teach nothing."""
+    rules, documents = Rules(knowledge), []
+    for example in examples:
+        setting = Setting(rules, publication_day(example.published), identify(example.text))
+        page = Page.of(example.text, example.title, setting)
+        documents.append(Labelled(example, page, fingerprint(example.text) % FOLDS))
+    return [document for document in documents if document.page.text.words and document.example.weight > 0]
 
 
-def _latest(examples: Sequence[Example]) -> list[Example]:
+def latest(examples: Sequence[Example]) -> list[Example]:
     kept, room = [], MOST_CHARACTERS
     for example in reversed(examples):
         if len(example.text) <= room:
             kept.append(example)
             room -= len(example.text)
     return kept[::-1]
+
+
+def samples() -> list[Labelled]:
+    """Those that Chainapp ships, and round-ups made of them."""
+    readings = read_sources([SAMPLES], labelled=True)
+    documents = labelled((example_of(one) for one in readings if isinstance(one, Submission)), Knowledge())
+    return [*documents, *_round_ups(documents)]
+
+
+def _round_ups(documents: Sequence[Labelled]) -> Iterator[Labelled]:
+    """Two reports of one type, run together, show what a second event looks like. Each stays in its parts' fold."""
+    alike = defaultdict(list)
+    for document in documents:
+        if len(document.events) == 1:
+            alike[document.events[0].type, document.page.setting.language, document.fold].append(document)
+    for first, second in (pair for group in alike.values() for pair in pairwise(group)):
+        undated = (event.but(unlabelled=event.unlabelled | {"date"}) for event in second.events)
+        text = f"{first.example.text} {second.example.text}"
+        example = replace(first.example, text=text, title="", events=(*first.events, *undated), weight=0.5)
+        yield Labelled(example, Page.of(text, "", first.page.setting), first.fold)

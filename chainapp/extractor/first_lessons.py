@@ -6,7 +6,7 @@ import numpy as np
 
 from chainapp.extractor.fitting import Lesson, Recipe
 from chainapp.extractor.labels import Labelled
-from chainapp.extractor.phrases import Phrases, phrase_rows
+from chainapp.extractor.phrases import PhraseReader, Phrases
 from chainapp.extractor.topics import document_row, sentence_rows
 
 DOCUMENT = Recipe(batch=16, epochs=10, linear_rate=0.03, hidden_rate=0.012)
@@ -34,11 +34,11 @@ def phrase_lesson(document: Labelled) -> Lesson | None:
     page = document.page
     if any("participants" in event.unlabelled for event in document.events):
         return None
-    phrases = Phrases.of(page, np.arange(len(page.text.sentences)))
+    phrases = Phrases.of(page, page.every_sentence)
     targets = document.role_targets(phrases)
     is_near = document.evidence.max(axis=0, initial=0)[page.sentence_of[phrases.firsts]] > 0.3
     share = np.where(targets.any(axis=1), 1, np.where(is_near, _KEPT_NEAR, _KEPT_FAR))
     kept = np.flatnonzero(np.random.default_rng(document.fingerprint).random(len(phrases)) < share)
     if not len(kept):
         return None
-    return Lesson.of(phrase_rows(page, phrases[kept]), targets[kept], document.example.weight, document.fold)
+    return Lesson.of(PhraseReader(page).rows(phrases[kept]), targets[kept], document.example.weight, document.fold)

@@ -24,6 +24,7 @@ class Recipe:
     decay: float = 0.1  # of the hidden layer, towards where it started
     feature_dropout: float = 0.3
     unit_dropout: float = 0.1
+    is_choice: bool = False  # whether just one row of each question is to be chosen
     least_count: int = 2  # of a hashed feature, for it to get a weight
 
 
@@ -35,12 +36,13 @@ class Lesson:
     targets: Floats
     weights: Floats
     folds: Ints
+    questions: Ints  # which rows came together, numbered from 0
 
     @classmethod
     def of(cls, rows: Rows, targets: Floats | Sequence[float], weight: Floats | float, fold: int) -> Self:
         ones = np.ones(len(rows), np.float32)
         table = np.asarray(targets, np.float32).reshape(len(rows), -1)
-        return cls(rows, table, (ones * weight).astype(np.float32), np.full(len(rows), fold))
+        return cls(rows, table, (ones * weight).astype(np.float32), np.full(len(rows), fold), np.zeros(len(rows), int))
 
     @classmethod
     def joined(cls, lessons: Sequence["Lesson"]) -> Self:
@@ -49,6 +51,7 @@ class Lesson:
             np.concatenate([lesson.targets for lesson in lessons]),
             np.concatenate([lesson.weights for lesson in lessons]),
             np.concatenate([lesson.folds for lesson in lessons]),
+            np.repeat(np.arange(len(lessons)), [len(lesson.rows) for lesson in lessons]),
         )
 
 
@@ -73,6 +76,8 @@ def merged(members: Sequence[Network]) -> Network:
 def fit_calibrated(lesson: Lesson, recipe: Recipe, parent: Network | None) -> Network:
     """A network with one output, whose chances came true as often as they should on the folds left out."""
     members = fit_members(lesson, ["yes"], recipe, parent)
+    if recipe.is_choice:
+        return merged(members)
     logits = np.zeros(len(lesson.rows))
     for fold, member in enumerate(members):
         if len(left_out := np.flatnonzero(lesson.folds == fold)):
@@ -107,6 +112,7 @@ def _blank(outputs: tuple[str, ...], keys: Ints, numbers: int, units: int, rando
 def _inheriting(blank: Network, parent: Network) -> Network:
     columns = [blank.outputs.index(output) for output in parent.outputs]
     blank.linear[np.ix_(blank.row_of_key[parent.keys], columns)] = parent.linear[1:]
+    blank.final[:] = 0
     blank.final[:, columns] = parent.final
     blank.bias[columns] = parent.bias
     return replace(blank, hidden=parent.hidden.copy(), hidden_bias=parent.hidden_bias.copy())
@@ -123,32 +129,50 @@ class _Batch:
         self.values = rows.values * (weight_rows > 0)
         self.matrix = csr_array((self.values.copy(), columns, rows.bounds), shape=(len(rows), len(touched)))
         self.transposed = self.matrix.T  # shares its values, and so their dropout
-        self.dense = rows.dense
+        self.chosen = chosen
         self.targets = np.nan_to_num(targets)
         self.weights = lesson.weights[chosen, None] * ~np.isnan(targets)
+        _, self.firsts, self.sizes = np.unique(lesson.questions[chosen], return_index=True, return_counts=True)
+
+    def choice_errors(self, logits: Floats) -> Floats:
+        """Against choosing any of a question's right rows."""
+        odds = np.exp(np.clip(logits, -30, 30))
+        return self._shares(odds) - self._shares(odds * self.targets)
+
+    def _shares(self, odds: Floats) -> Floats:
+        return odds / np.add.reduceat(odds, self.firsts).repeat(self.sizes, axis=0)
+
+
+def _batches(lesson: Lesson, chosen: Ints, recipe: Recipe, random: np.random.Generator) -> list[Ints]:
+    """The rows at random, except that those of a choice stay together."""
+    _, units = np.unique(lesson.questions[chosen] if recipe.is_choice else chosen, return_inverse=True)
+    numbers = random.permutation(units.max(initial=-1) + 1)[units] // recipe.batch
+    order = np.argsort(numbers, kind="stable")
+    return np.split(chosen[order], np.cumsum(np.bincount(numbers)))[:-1]
 
 
 def _descend(network: Network, lesson: Lesson, chosen: Ints, recipe: Recipe, random: np.random.Generator) -> None:
     """Lower the log loss, in place: Adagrad for the linear weights, which are touched rarely, and Adam for the rest."""
-    order = random.permutation(chosen)
-    batches = [_Batch(network, lesson, order[at : at + recipe.batch]) for at in range(0, len(order), recipe.batch)]
+    batches = [_Batch(network, lesson, rows) for rows in _batches(lesson, chosen, recipe, random)]
     squares = np.full_like(network.linear, 0.1)
     adam = _Adam([network.hidden, network.hidden_bias, network.final, network.bias], recipe.decay)
     schedule = [number for _ in range(recipe.epochs) for number in random.permutation(len(batches))]
     for step, number in enumerate(schedule):
         batch = batches[number]
         batch.matrix.data[:] = batch.values * _dropout(batch.values.shape, recipe.feature_dropout, random)
-        sums = batch.dense @ network.hidden + network.hidden_bias
+        dense = lesson.rows.dense.take(batch.chosen, axis=0)
+        sums = dense @ network.hidden + network.hidden_bias
         gates = (sums > 0) * _dropout(sums.shape, recipe.unit_dropout, random)
         units, linear = sums * gates, network.linear.take(batch.touched, axis=0)
-        errors = (chance(batch.matrix @ linear + units @ network.final + network.bias) - batch.targets) * batch.weights
+        logits = batch.matrix @ linear + units @ network.final + network.bias
+        errors = batch.weights * (batch.choice_errors(logits) if recipe.is_choice else chance(logits) - batch.targets)
 
         gradient = batch.transposed @ errors
         squares[batch.touched] = seen = squares.take(batch.touched, axis=0) + gradient**2
         network.linear[batch.touched] = linear - recipe.linear_rate * gradient / np.sqrt(seen)
 
         blame = errors @ network.final.T * gates
-        gradients = [batch.dense.T @ blame, blame.sum(axis=0), units.T @ errors, errors.sum(axis=0)]
+        gradients = [dense.T @ blame, blame.sum(axis=0), units.T @ errors, errors.sum(axis=0)]
         adam.step(gradients, recipe.hidden_rate * (1 - step / len(schedule)))
 
 

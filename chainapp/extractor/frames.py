@@ -1,24 +1,18 @@
-"""Which types of event a document reports, how many of each, and which sentences tell of which."""
+"""An event before its details are known."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import log1p
 
 import numpy as np
 
-from chainapp.events import ROLES
-from chainapp.extractor.clues import Clues
-from chainapp.extractor.rows import Features, Floats, Rows, log_odds_scale
-
-_TYPES_CONSIDERED = 5
-_LEAST_CHANCE = 0.1  # of a sentence that could open another event
-_EARLIER = 8  # sentences that it is compared with
+from chainapp.events import Event
+from chainapp.extractor.clues import Clues, rival_logits
+from chainapp.extractor.rows import Floats, log_odds_scale
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """An event before its details are known: a type, and the stretch of sentences that tells of it."""
+    """A type, and the stretch of sentences that tells of it."""
 
     clues: Clues
     column: int  # of its type
@@ -46,6 +40,28 @@ class Frame:
         return tokens[np.argmax(self.clues.word_weights[tokens, self.column])]
 
     @cached_property
+    def ruled(self) -> Event:
+        """The same event as the gazetteers see it, or a blank one."""
+        stated = self.clues.stated
+        kin = stated.events_like(self.type)
+        inside = [event for event in stated.events if stated.sentence_of(event) in self.sentences]
+        near = [event for event in inside if event in kin or stated.sentence_of(event) == self.anchor]
+        return min(near, key=lambda event: (event.type != self.type, event not in kin), default=Event(""))
+
+    @cached_property
+    def wording(self) -> list[str]:
+        """The stems in the two sentences that tell of it best."""
+        text = self.clues.page.text
+        best = np.argsort(self.focus)[-2:]
+        return sorted({text.words[token][:6] for sentence in best for token in text.sentences[sentence]})
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        """Whom or what it seems to concern. A desk reads many reports of one incident, which these tell apart."""
+        entities = (entity for entity in self.clues.entities[:12] if entity.role in {"victim", "target", "affected"})
+        return [one.key.rpartition(" ")[2] for one in entities if one.namings[0].sentence in self.sentences][:3]
+
+    @cached_property
     def focus(self) -> list[float]:
         """For each sentence, the chance that it tells of this event."""
         share = np.full(len(self.clues.sentences), 0.2)
@@ -56,13 +72,29 @@ class Frame:
         """How a sentence stands to this event."""
         return self._descriptions[sentence]
 
+    def surroundings(self, first: int, last: int) -> list[float]:
+        """How near some tokens are to words that suggest this type, another type, or a participant."""
+        before, after = self._warmth
+        return [*before[first], *after[last]]
+
+    @cached_property
+    def _warmth(self) -> tuple[Floats, Floats]:
+        weights = self.clues.word_weights
+        heat = np.maximum([weights[:, self.column], rival_logits(weights, self.column), self.clues.naming], 0)
+        fading = np.append(0, 0.8 ** np.arange(12)) * 0.7
+        before, after = (
+            np.array([np.convolve(row, fading)[: len(row)] for row in side]) for side in (heat, heat[:, ::-1])
+        )
+        return np.log1p(before.T), np.log1p(after.T[::-1])
+
     @cached_property
     def _descriptions(self) -> list[list[float]]:
         own = self.clues.sentences[:, self.column]
-        rival = _rivals(self.clues.sentences, self.column)
+        rival = rival_logits(self.clues.sentences, self.column)
         position = np.arange(len(own))
         columns = [
             *map(log_odds_scale, (own, rival, own - own[self.anchor])),
+            np.tanh((own - np.maximum.accumulate(np.append(-9, own[:-1]))) / 2),
             np.tanh((own - rival) / 2),
             (self.sentences.start <= position) & (position < self.sentences.stop),
             position == self.anchor,
@@ -73,105 +105,3 @@ class Frame:
             np.full(len(own), self.number > 0),
         ]
         return np.array(columns).T.tolist()
-
-
-def _rivals(logits: Floats, column: int) -> Floats:
-    """The best log-odds of any other type."""
-    return np.delete(logits, column, axis=-1).max(axis=-1, initial=-9)
-
-
-def likely_types(clues: Clues) -> list[int]:
-    return np.argsort(-clues.document - clues.sentences.max(axis=0), kind="stable")[:_TYPES_CONSIDERED].tolist()
-
-
-def type_rows(clues: Clues, columns: Sequence[int]) -> Rows:
-    """To ask of each type whether the document reports it."""
-    return Rows.of_features(_type_features(clues, column, rank) for rank, column in enumerate(columns))
-
-
-def _type_features(clues: Clues, column: int, rank: int) -> Features:
-    logits, chances = clues.sentences[:, column], clues.chances[:, column]
-    order = np.argsort(-logits)
-    best = order[0]
-    top = np.append(logits[order[:3]], [-9, -9])[:3]
-    share = chances / clues.chances.max(axis=1)
-    rivals = _rivals(clues.sentences, column)
-    scores = [clues.document[column], _rivals(clues.document, column), *top, logits[0], rivals[best], rivals.max()]
-    numbers = [
-        *log_odds_scale(np.array(scores)),
-        *(2 * (clues.named * share[:, None] ** 2).max(axis=0)),
-        *(2 * clues.named[best]),
-        *clues.named.max(axis=0),
-        2 * (clues.named.sum(axis=1) * chances).max() ** 0.5,
-        log1p(chances.sum()),
-        chances.max() * 2,
-        (chances * share).max() * 2,
-        log1p(best) / 2,
-        log1p(len(logits)) / 2,
-        rank == 0,
-    ]
-    name = clues.types[column]
-    named = [f"{name} {entity.role} {entity.key}" for entity in clues.entities[:8] if entity.namings[0].logit > -1]
-    return [name, *named], numbers
-
-
-def telling_sentences(clues: Clues, column: int) -> list[int]:
-    chances = clues.chances[:, column]
-    return np.flatnonzero(chances >= min(_LEAST_CHANCE, chances.max())).tolist()
-
-
-def opening_rows(clues: Clues, column: int, telling: Sequence[int]) -> Rows:
-    """To ask of each telling sentence but the first whether it opens another event of the type."""
-    return Rows.of_features(_opening_features(clues, column, telling))
-
-
-def _opening_features(clues: Clues, column: int, telling: Sequence[int]) -> Iterator[Features]:
-    page, logits, chances = clues.page, clues.sentences[:, column], clues.chances[:, column]
-    rivals = _rivals(clues.sentences, column)
-    facts = _facts_by_sentence(clues)
-    for at, sentence in enumerate(telling[1:], 1):
-        earlier = list(telling[max(at - _EARLIER, 0) : at])
-        numbers = [
-            *log_odds_scale(np.array([logits[sentence], rivals[sentence], logits[earlier].max(), logits[earlier[-1]]])),
-            chances[sentence] * 2,
-            (page.gists[earlier] @ page.gists[sentence]).max() * 2,
-            log1p(sentence - earlier[-1]),
-            log1p(at) / 2,
-            log1p(len(telling)) / 2,
-        ]
-        for stated in facts:
-            here, before = stated[sentence], {key: p for other in earlier for key, p in stated[other].items()}
-            new = max((p for key, p in here.items() if all(map(key.isdisjoint, before))), default=0)
-            repeated = max((p for key, p in here.items() if not all(map(key.isdisjoint, before))), default=0)
-            numbers += [new, repeated, 2 * new * max(before.values(), default=0)]
-        tokens = page.text.sentences[sentence]
-        words = page.text.words[tokens.start : tokens.stop]
-        common = {word for word, rarity in zip(words, page.words.rarity[tokens], strict=True) if rarity < 0.8}
-        yield [clues.types[column], f"opens {words[0]}", f"opens {words[:2]}", *sorted(common)], numbers
-
-
-def _facts_by_sentence(clues: Clues) -> list[list[dict[frozenset[object], float]]]:
-    """For each role, and for dates and places: what each sentence states, and how surely."""
-    facts: list[list[dict[frozenset[object], float]]] = [[{} for _ in clues.sentences] for _ in range(len(ROLES) + 2)]
-    for entity in clues.entities:
-        words = frozenset[object](word for word in entity.key.split() if len(word) > 3)
-        for naming in entity.namings:
-            facts[ROLES.index(entity.role)][naming.sentence][words] = 1 / (1 + np.exp(-naming.logit))
-    for date in clues.dates:
-        if date.span:
-            facts[-2][clues.page.sentence_at(date.span)][frozenset([date.end])] = 1
-    for mention in clues.places:
-        if mention.role == "site":
-            sentence = clues.page.text.sentence_of[mention.tokens.start]
-            facts[-1][sentence][frozenset([mention.place.name])] = 1
-    return facts
-
-
-def frames_of(clues: Clues, column: int, confidence: float, openings: dict[int, float]) -> list[Frame]:
-    """One frame from the start of the text, and one from each opening sentence, given with its chance."""
-    starts = {0: 1.0} | openings
-    stops = [*openings, len(clues.sentences)]
-    return [
-        Frame(clues, column, range(start, stop), number, confidence * opens)
-        for number, ((start, opens), stop) in enumerate(zip(starts.items(), stops, strict=True))
-    ]

@@ -52,12 +52,14 @@ class Words:
     codes: Ints
     stems: Ints
     endings: Ints
+    inflections: Ints
     kinds: Ints
     broad: Ints
     narrow: Ints
     rarity: Floats  # from 0 for marks and the commonest words to 1
     meanings: Floats
     shapes: Floats
+    is_name: Ints  # whether the word is unknown or usually has a capital
 
     @classmethod
     def of(cls, words: list[str]) -> Self:
@@ -71,8 +73,9 @@ class Words:
         shapes = np.column_stack(
             [kinds[:, None] == np.arange(1, 5), inflection[:, None] == np.arange(4), is_known == 0, rarity]
         )
+        is_name = (kinds == CONTENT) & ((is_known == 0) | (meanings[:, -1] > 0.3))
         broad, narrow = known.clusters.take(rows, axis=0).T + (kinds << 16)
-        return cls(codes, stems, endings, kinds, broad, narrow, rarity, meanings, shapes)
+        return cls(codes, stems, endings, inflection, kinds, broad, narrow, rarity, meanings, shapes, is_name)
 
 
 @lru_cache(maxsize=50_000)

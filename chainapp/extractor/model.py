@@ -23,12 +23,14 @@ _LAYERS = ("hidden", "hidden_bias", "final", "bias")
 class Networks:
     by_name: Mapping[str, Network]
     seen: frozenset[int]  # the fingerprints of the texts that they learned from
+    languages: frozenset[str]  # in which they had enough examples
 
     def has_seen(self, text: str) -> bool:
         return fingerprint(text) in self.seen
 
     def to_bytes(self) -> bytes:
         arrays = {"format": FORMAT, "names": list(self.by_name), "seen": np.array(sorted(self.seen), np.uint32)}
+        arrays["languages"] = sorted(self.languages)
         for name, network in self.by_name.items():
             arrays[f"{name}.outputs"] = network.outputs
             arrays[f"{name}.key_gaps"] = np.diff(network.keys, prepend=0).astype(np.uint32)
@@ -52,7 +54,10 @@ class Networks:
                 )
                 for name in arrays["names"].tolist()
             }
-            return cls(by_name, frozenset(arrays["seen"].tolist()))
+            return cls(by_name, frozenset(arrays["seen"].tolist()), frozenset(arrays["languages"].tolist()))
+
+
+NOTHING_LEARNED = Networks({}, frozenset(), frozenset())
 
 
 @cache

@@ -1,26 +1,36 @@
 """A document as the models read it."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from chainapp.chain.knowledge import Knowledge
 from chainapp.events import Span
 from chainapp.extractor.lexicon import Words
-from chainapp.extractor.rows import Floats, Ints
+from chainapp.extractor.rows import Floats, Ints, code
+from chainapp.extractor.rules import Rules
+from chainapp.gazetteers.triggers import Hit
 from chainapp.text.tokens import Text, analyse, key_of
+
+ARTICLES = frozenset({"a", "an", "the"})
+
+
+def name_key(name: str) -> str:
+    """What the wordings of one name share."""
+    return " ".join(word for word in key_of(name).split() if word not in ARTICLES)
 
 
 @dataclass(frozen=True)
 class Setting:
     """What is known of a document besides its words."""
 
-    knowledge: Knowledge
+    rules: Rules  # and through it, all that the desk knows
     published: datetime.date | None
-    language: str | None
+    language: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +39,26 @@ class Page:
 
     text: Text
     length: int  # of the text without the title
+    setting: Setting
+    context: Floats | None = None  # a transformer's vector for each token, for the neural reader
+
+    @classmethod
+    def of(cls, text: str, title: str, setting: Setting) -> Self:
+        is_repeated = not title or key_of(title) in key_of(text[: 3 * len(title)])
+        return cls(analyse(text if is_repeated else f"{text}\n\n{title}"), len(text), setting)
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """The gazetteers' triggers."""
+        return self.setting.rules.hits(self.text, self.setting.language)
+
+    @cached_property
+    def triggers(self) -> Ints:
+        """For each token, a code for the senses of the trigger that starts there, or 0."""
+        codes = np.zeros(len(self.text.words), np.uint32)
+        for hit in self.hits:
+            codes[hit.tokens.start] ^= code(f"{hit.type} {hit.is_weak}")
+        return codes
 
     @cached_property
     def words(self) -> Words:
@@ -39,6 +69,10 @@ class Page:
         """Where each sentence starts, and where the last one ends."""
         return np.array([*(sentence.start for sentence in self.text.sentences), len(self.text.words)])
 
+    @property
+    def every_sentence(self) -> Ints:
+        return np.arange(len(self.text.sentences))
+
     @cached_property
     def sentence_of(self) -> Ints:
         return np.repeat(np.arange(len(self.text.sentences)), np.diff(self.bounds))
@@ -48,8 +82,30 @@ class Page:
         """The meaning of each sentence."""
         return unit_length(np.add.reduceat(self.words.meanings * self.words.rarity[:, None], self.bounds[:-1]))
 
+    @cached_property
+    def sentence_contexts(self) -> Floats:
+        """The mean of `context` over each sentence, with no columns if there is none."""
+        if self.context is None:
+            return np.zeros((len(self.text.sentences), 0), np.float32)
+        sums = np.add.reduceat(self.context.astype(np.float32), self.bounds[:-1])
+        return sums / np.diff(self.bounds).astype(np.float32)[:, None] * 1.5
+
     def sentence_at(self, span: Span) -> int:
         return self.text.sentence_of[self.text.token_at(span.start)]
+
+    @cached_property
+    def tokens_of(self) -> dict[str, list[int]]:
+        """Where each word stands."""
+        tokens = defaultdict(list)
+        for token, word in enumerate(self.text.words):
+            tokens[word].append(token)
+        return tokens
+
+    def key(self, first: int, last: int) -> str:
+        """The `name_key` of some tokens."""
+        return " ".join(
+            word for word in self.text.words[first : last + 1] if word[0].isalnum() and word not in ARTICLES
+        )
 
     def in_body(self, tokens: range) -> bool:
         return self.text.starts[tokens.start] < self.length
@@ -64,13 +120,6 @@ class Page:
             tokens = self.text.tokens_in(passage)
             inside[self.sentence_of[tokens.start] : self.sentence_of[tokens.stop - 1] + 1] = True
         return np.flatnonzero(inside)
-
-
-@lru_cache(maxsize=2)
-def page_of(text: str, title: str) -> Page:
-    """Cached, because the gate, the filter and the extractor ask in turn."""
-    is_repeated = not title or key_of(title) in key_of(text[: 3 * len(title)])
-    return Page(analyse(text if is_repeated else f"{text}\n\n{title}"), len(text))
 
 
 def unit_length(vectors: Floats) -> Floats:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from math import exp, log, log1p
 from typing import NamedTuple
 
-from chainapp.events import ROLES, Event, Participant
+from chainapp.events import ROLES, Event, Role
 from chainapp.extractor.clues import Entity, Naming
 from chainapp.extractor.frames import Frame
-from chainapp.extractor.labels import wordings
+from chainapp.extractor.page import name_key
 from chainapp.extractor.rows import Features, Rows
 
 _MOST = 30
-_MINOR_WORDS = frozenset({"of", "and", "for", "de", "du", "des", "la", "del", "d", "l", "s", "y"})
 
 
 class Candidate(NamedTuple):
@@ -34,31 +33,23 @@ def _score(naming: Naming, frame: Frame) -> float:
     return -log1p(exp(-naming.logit)) + 0.3 * log(frame.focus[naming.sentence] + 0.01)
 
 
-def participant(frame: Frame, candidate: Candidate) -> Participant:
-    page = frame.clues.page
-    span = page.text.span(candidate.naming.first, candidate.naming.last + 1)
-    return Participant(candidate.entity.role, " ".join(span.text.split()), page.citable(span))
-
-
-def are_right(options: Sequence[Candidate], label: Event) -> list[float]:
-    accepted = {(one.role, key) for one in (*label.participants, *label.also.participants) for key in wordings(one)}
-    return [(option.entity.role, option.entity.key) in accepted for option in options]
-
-
 def participant_rows(frame: Frame, options: Sequence[Candidate]) -> Rows:
     return Rows.of_features(_features(frame, options))
 
 
 def _features(frame: Frame, options: Sequence[Candidate]) -> Iterator[Features]:
-    text, clusters = frame.clues.page.text, frame.clues.page.words.broad
-    words = [_major_words(option.entity.key) for option in options]
+    page = frame.clues.page
+    is_name = page.words.is_name
+    ruled, all_ruled = _cast([frame.ruled]), _cast(frame.clues.stated.events)
+    words = [option.entity.words for option in options]
     for rank, (entity, naming, score) in enumerate(options):
         role, logits = entity.role, [other.logit for other in entity.namings]
+        echoes = page.tokens_of[page.text.words[naming.last]]
         peers = [at for at, other in enumerate(options) if other.entity.role == role and at != rank]
         shorter = [options[at].score for at in peers if words[at] <= words[rank]]
         longer = [options[at].score for at in peers if words[at] > words[rank]]
         unrelated = [options[at].score for at in peers if words[at].isdisjoint(words[rank])]
-        touching = [other for other in options if _overlap(other.naming, naming) and other.entity is not entity]
+        touching = [other for other in options if naming.overlaps(other.naming) and other.entity is not entity]
         rivals = (
             shorter,
             longer,
@@ -82,37 +73,40 @@ def _features(frame: Frame, options: Sequence[Candidate]) -> Iterator[Features]:
             log1p(min(other.sentence for other in entity.namings)) / 2,
             any(other.sentence in frame.sentences for other in entity.namings),
             frame.confidence * 2,
+            *_ruling(entity, ruled),
+            *_ruling(entity, all_ruled),
+            is_name[naming.first],
+            is_name[naming.last],
+            log(len(echoes)),
+            frame.clues.stated.known_name(naming.first, naming.last) is not None,
+            *frame.surroundings(naming.first, naming.last),
             *frame.describe(naming.sentence),
         ]
-        kind = f"{frame.type} {role}"
-        names = [
-            kind,
-            f"{role} is {entity.key}",
-            f"{role} ends {text.words[naming.last]}",
-            f"{role} starts {text.words[naming.first]}",
-            f"{kind} ends {text.words[naming.last]}",
-            f"{kind} like {clusters[naming.last]}",
-            *(f"{frame.type} near {word[:6]}" for word in (*text.before(naming.first, 4), *text.after(naming.last, 4))),
-        ]
-        yield names, numbers
+        yield _cues(frame, entity, naming, echoes), numbers
 
 
-def _major_words(key: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in key.split() if word not in _MINOR_WORDS)
+def _cues(frame: Frame, entity: Entity, naming: Naming, echoes: Sequence[int]) -> list[str]:
+    text, words, role = frame.clues.page.text, frame.clues.page.words, entity.role
+    kind = f"{frame.type} {role}"
+    names = [
+        kind,
+        f"{role} is {entity.key}",
+        f"{role} ends {text.words[naming.last]}",
+        f"{role} starts {text.words[naming.first]}",
+        f"{kind} ends {text.words[naming.last]}",
+        f"{kind} like {words.broad[naming.last]}",
+        *(f"{frame.type} near {word[:6]}" for word in (*text.before(naming.first, 4), *text.after(naming.last, 4))),
+    ]
+    if words.is_name[naming.last]:  # what a person does is often told after the surname alone
+        names += sorted({f"{role} then {word[:6]}" for at in echoes[:8] for word in text.after(at, 3)})
+    return names
 
 
-def _overlap(one: Naming, other: Naming) -> bool:
-    return one.first <= other.last and other.first <= one.last
+def _cast(events: Sequence[Event]) -> set[tuple[Role, str]]:
+    return {(one.role, name_key(one.name)) for event in events for one in event.participants}
 
 
-def are_one(one: Candidate, other: Candidate) -> bool:
-    """Whether saying both would say one thing twice."""
-    if one.entity.role != other.entity.role:
-        roles = {one.entity.role, other.entity.role}
-        # "FMLN guerrillas" are the perpetrators, and the "FMLN" in it is their organization.
-        return one.naming[:2] == other.naming[:2] or (_overlap(one.naming, other.naming) and roles in _EXCLUSIVE)
-    words, other_words = _major_words(one.entity.key), _major_words(other.entity.key)
-    return _overlap(one.naming, other.naming) or words <= other_words or other_words <= words
-
-
-_EXCLUSIVE = ({"target", "weapon"}, {"perpetrator", "affected"}, {"perpetrator", "victim"})
+def _ruling(entity: Entity, cast: set[tuple[Role, str]]) -> list[float]:
+    """Whether the gazetteers name it in its role, name something like it, or give it another role."""
+    alike = [role for role, key in cast if key in entity.key or entity.key in key]
+    return [2 * ((entity.role, entity.key) in cast), entity.role in alike, any(role != entity.role for role in alike)]

@@ -10,7 +10,8 @@ from chainapp.extractor.page import Page
 from chainapp.extractor.rows import Floats, Ints, Rows, paired
 
 LONGEST = 7  # tokens
-_REACH = 5  # content words on each side
+_REACH = 6  # content words on each side
+_NEARNESS = 0.6 * 0.75 ** np.arange(_REACH, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,86 +35,82 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    def __getitem__(self, chosen: Ints) -> "Phrases":
+    def __getitem__(self, chosen: Ints | slice) -> "Phrases":
         return Phrases(self.firsts[chosen], self.lasts[chosen])
 
 
-def phrase_rows(page: Page, phrases: Phrases) -> Rows:
-    return Rows.of_table(_codes(page, phrases), _numbers(page, phrases))
+class PhraseReader:
+    """Describes the phrases of one page. In its arrays, token -1 is a blank that stands beyond a sentence's ends."""
 
+    def __init__(self, page: Page) -> None:
+        self.page, words = page, page.words
+        is_content = words.kinds == CONTENT
+        self.word, self.stem, self.ending = map(_padded, (words.codes, words.stems, words.endings))
+        self.broad, self.narrow = _padded(words.broad), _padded(words.narrow)
+        self.meanings, self.shapes = _padded(words.meanings), _padded(words.shapes)
+        self.grammar = _padded(np.where(is_content, words.inflections, words.codes))
+        self.content = np.pad(np.flatnonzero(is_content), _REACH, constant_values=-1)
+        self.content_before = np.append(0, np.cumsum(is_content)) + _REACH
+        self.codes_before = np.append(0, np.cumsum(words.codes, dtype=np.int64))
+        self.joiners = np.cumsum(words.kinds == JOINER)
 
-def _around(page: Page, phrases: Phrases, reach: int) -> tuple[Ints, Ints]:
-    """The tokens before and after each phrase, nearest first, with -1 beyond its sentence."""
-    steps = np.arange(1, reach + 1)[:, None]
-    return _inside(page, phrases, phrases.firsts - steps), _inside(page, phrases, phrases.lasts + steps)
+    def rows(self, phrases: Phrases) -> Rows:
+        first, last = phrases.firsts, phrases.lasts
+        sentence = self.page.sentence_of[first]
+        start, stop = self.page.bounds[sentence], self.page.bounds[sentence + 1]
+        steps = np.arange(_REACH)[:, None]
+        # Nearest first: the tokens on each side, then the content words on each side.
+        sides = (
+            first - 1 - steps[:3],
+            last + 1 + steps[:3],
+            self.content[self.content_before[first] - 1 - steps],
+            self.content[self.content_before[last + 1] + steps],
+        )
+        around = [np.where((start <= tokens) & (tokens < stop), tokens, -1) for tokens in sides]
+        return Rows.of_table(self._codes(first, last, around), self._numbers(first, last, around))
 
+    def _codes(self, first: Ints, last: Ints, around: list[Ints]) -> Ints:
+        (left, left2, left3), (right, right2, right3), before, after = around
+        word, stem, grammar, length = self.word, self.stem, self.grammar, last - first
+        second, second_last = np.where(length > 0, first + 1, -1), np.where(length > 0, last - 1, -1)
+        edges = first, last, left, right
+        columns = [
+            *(values[token] for values in (word, self.broad, self.narrow, self.ending) for token in edges),
+            *(word[token] for token in (second, second_last, left2, right2)),
+            *(stem[token] for token in (last, *before[:2], *after[:2])),
+            *(self.narrow[token] for token in (*before[:2], *after[:2])),
+            self.codes_before[last + 1] - self.codes_before[first],
+            paired(length, self.joiners[last] - self.joiners[first]),
+            paired(word[left2], word[left]),
+            paired(word[right], word[right2]),
+            paired(word[left], word[first]),
+            paired(word[last], word[right]),
+            paired(stem[before[0]], grammar[left]),
+            paired(stem[before[1]], grammar[left]),
+            paired(stem[after[0]], grammar[right]),
+            paired(grammar[left], grammar[right]),
+            paired(paired(grammar[left3], grammar[left2]), grammar[left]),
+            paired(paired(grammar[right3], grammar[right2]), grammar[right]),
+            paired(paired(grammar[first], grammar[last]), length),
+        ]
+        placed = paired(np.array(columns, np.uint32).T, np.arange(len(columns)))
+        # The words on each side also count wherever they stand.
+        loose = [paired(stem[side], len(columns) + number).T for number, side in enumerate((before, after))]
+        return np.hstack([placed, *loose])
 
-def _content_around(page: Page, phrases: Phrases) -> tuple[Ints, Ints]:
-    """The same, skipping all but content words."""
-    content = np.pad(np.flatnonzero(page.words.kinds == CONTENT), _REACH, constant_values=-1)
-    seen = np.append(0, np.cumsum(page.words.kinds == CONTENT)) + _REACH
-    steps = np.arange(_REACH)[:, None]
-    before, after = content[seen[phrases.firsts] - 1 - steps], content[seen[phrases.lasts + 1] + steps]
-    return _inside(page, phrases, before), _inside(page, phrases, after)
-
-
-def _inside(page: Page, phrases: Phrases, tokens: Ints) -> Ints:
-    sentences = page.sentence_of[phrases.firsts]
-    return np.where((page.bounds[sentences] <= tokens) & (tokens < page.bounds[sentences + 1]), tokens, -1)
+    def _numbers(self, first: Ints, last: Ints, around: list[Ints]) -> Floats:
+        (left, left2, _), (right, right2, _), before, after = around
+        parts = [
+            *(self.meanings[token] for token in (first, last, left, right)),
+            *(np.tensordot(_NEARNESS, self.meanings[side], 1) for side in (before, after)),
+            self.page.gists[self.page.sentence_of[first]] * 4,
+            *(self.shapes[token] for token in (first, last, left, right, left2, right2)),
+            (last - first)[:, None] == np.arange(4),
+        ]
+        if self.page.context is not None:
+            parts += [self.page.context[first], self.page.context[last]]
+        return np.hstack(parts)
 
 
 def _padded(values: Floats | Ints) -> Floats:
-    """So that token -1 is a blank."""
     return np.concatenate([values, np.zeros_like(values[:1])])
-
-
-def _codes(page: Page, phrases: Phrases) -> Ints:
-    words = page.words
-    word, stem, ending, broad, narrow = map(
-        _padded, (words.codes, words.stems, words.endings, words.broad, words.narrow)
-    )
-    # A function word stands for itself, and any other for its ending.
-    grammar = _padded(np.where(words.kinds == CONTENT, words.shapes[:, 4:9] @ (1, 2, 3, 4, 5), words.codes))
-    first, last = phrases.firsts, phrases.lasts
-    length = last - first
-    (left, left2, left3), (right, right2, right3) = _around(page, phrases, 3)
-    before, after = _content_around(page, phrases)
-    totals = np.append(0, np.cumsum(words.codes, dtype=np.int64))
-    joiners = np.cumsum(words.kinds == JOINER)
-    second, second_last = np.where(length > 0, first + 1, -1), np.where(length > 0, last - 1, -1)
-    columns = [
-        *(values[token] for values in (word, broad, narrow, ending) for token in (first, last, left, right)),
-        *(word[token] for token in (second, second_last, left2, right2)),
-        *(stem[token] for token in (last, *before[:3], *after[:3])),
-        *(narrow[token] for token in (*before[:2], *after[:2])),
-        totals[last + 1] - totals[first],
-        paired(length, joiners[last] - joiners[first]),
-        paired(word[left2], word[left]),
-        paired(word[right], word[right2]),
-        paired(word[left], word[first]),
-        paired(word[last], word[right]),
-        paired(stem[before[0]], grammar[left]),
-        paired(stem[before[1]], grammar[left]),
-        paired(stem[after[0]], grammar[right]),
-        paired(grammar[left], grammar[right]),
-        paired(paired(grammar[left3], grammar[left2]), grammar[left]),
-        paired(paired(grammar[right3], grammar[right2]), grammar[right]),
-        paired(paired(grammar[first], grammar[last]), length),
-    ]
-    return np.array(columns, np.uint32).T
-
-
-def _numbers(page: Page, phrases: Phrases) -> Floats:
-    meanings, shapes = _padded(page.words.meanings), _padded(page.words.shapes)
-    first, last = phrases.firsts, phrases.lasts
-    (left, left2), (right, right2) = _around(page, phrases, 2)
-    before, after = _content_around(page, phrases)
-    nearness = 0.6 * 0.75 ** np.arange(_REACH, dtype=np.float32)
-    parts = [
-        *(meanings[token] for token in (first, last, left, right)),
-        *(np.tensordot(nearness, meanings[side], 1) for side in (before, after)),
-        page.gists[page.sentence_of[first]] * 4,
-        *(shapes[token] for token in (first, last, left, right, left2, right2)),
-        (last - first)[:, None] == np.arange(4),
-    ]
-    return np.hstack(parts)

@@ -51,9 +51,9 @@ class Rows:
 
     @classmethod
     def of_table(cls, codes: Ints, dense: Floats) -> Self:
-        """From as many codes for each row. Equal codes in different columns are different features."""
+        """From as many codes for each row."""
         count, width = codes.shape
-        keys = keys_of(paired(codes, np.arange(width))).ravel()
+        keys = keys_of(codes).ravel()
         return cls(keys, np.ones(len(keys), np.float32), np.arange(count + 1) * width, dense)
 
     @classmethod

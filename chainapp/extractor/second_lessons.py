@@ -1,13 +1,15 @@
 """What a labelled document teaches the networks of the second pass, given clues from networks that had not seen it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import exp
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from chainapp.events import Event
-from chainapp.extractor import extraction, frames, participants
+from chainapp.events import Event, Role
+from chainapp.extractor import event_types, extraction, participants, splitting
 from chainapp.extractor.clues import Clues
 from chainapp.extractor.fields import FIELDS
 from chainapp.extractor.fitting import Lesson, Recipe
@@ -16,26 +18,33 @@ from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import Network
 from chainapp.extractor.rows import Floats, Rows
 
-_RECIPE = Recipe(linear_rate=0.03, hidden_rate=0.01)
-RECIPES = dict.fromkeys(("type", "opening", "participant", *FIELDS), _RECIPE)
+_YES_OR_NO = Recipe(linear_rate=0.03, hidden_rate=0.01)
+_CHOICE = Recipe(batch=16, linear_rate=0.02, hidden_rate=0.01, decay=0.4, is_choice=True)
+RECIPES = {
+    **dict.fromkeys(("type", "opening", "count"), _YES_OR_NO),
+    "participant": replace(_YES_OR_NO, batch=128, linear_rate=0.015),
+    **dict.fromkeys(("date", "place"), _CHOICE),
+    **dict.fromkeys(("killed", "wounded"), replace(_CHOICE, epochs=20, linear_rate=0.07)),
+}
 Lessons = Iterator[tuple[str, Lesson]]  # with the name of the network that each is for
 
 
-def frame_lessons(document: Labelled, clues: Clues) -> Lessons:
+def frame_lessons(document: Labelled, clues: Clues, networks: Mapping[str, Network]) -> Lessons:
     reported = {event.type for event in document.events}
-    columns = frames.likely_types(clues)
+    columns = event_types.likely_types(clues)
     targets = {c: 1 if clues.types[c] in reported else document.absence_of(clues.types[c]) for c in columns}
     if judged := [at for at, column in enumerate(columns) if not np.isnan(targets[column])]:
-        rows = frames.type_rows(clues, columns)[np.array(judged)]
-        yield "type", _lesson(document, rows, [targets[columns[at]] for at in judged])
+        # It also practises without the gazetteers, which know nothing of a new type or of most languages.
+        for with_rules in (True, False):
+            rows = event_types.type_rows(clues, columns, with_rules)[np.array(judged)]
+            yield "type", _lesson(document, rows, [targets[columns[at]] for at in judged])
     for name in sorted(reported):
         column = clues.types.index(name)
         its = [at for at, event in enumerate(document.events) if event.type == name]
-        telling = frames.telling_sentences(clues, column)
-        # A bare list of types does not say how many events there are.
-        if telling[1:] and not {"place", "participants"} <= document.events[its[0]].unlabelled:
+        telling = splitting.telling_sentences(clues, column)
+        if telling[1:] and document.counts_events:
             opens = _openings(document.evidence[its][:, telling])
-            yield "opening", _lesson(document, frames.opening_rows(clues, column, telling), opens[1:])
+            yield "opening", _lesson(document, splitting.opening_rows(clues, column, telling), opens[1:])
 
 
 def _openings(evidence: Floats) -> list[bool]:
@@ -50,6 +59,15 @@ def _openings(evidence: Floats) -> list[bool]:
     return opens
 
 
+def count_lessons(document: Labelled, clues: Clues, networks: Mapping[str, Network]) -> Lessons:
+    counts = Counter(event.type for event in document.events)
+    for column, confidence in extraction.type_chances(networks, clues).items() if counts else ():
+        count = counts[clues.types[column]]
+        if count and document.counts_events and (best := extraction.openings(networks, clues, column)):
+            rows = splitting.count_rows(clues, column, confidence, [*best.values()])
+            yield "count", _lesson(document, rows, [count > rank + 1 for rank in range(len(best))])
+
+
 def detail_lessons(document: Labelled, clues: Clues, networks: Mapping[str, Network]) -> Lessons:
     chances = extraction.type_chances(networks, clues) if document.events else {}
     for name in sorted({event.type for event in document.events}):
@@ -58,11 +76,11 @@ def detail_lessons(document: Labelled, clues: Clues, networks: Mapping[str, Netw
         for frame, options, label in _paired(document, found):
             if options and "participants" not in label.unlabelled:
                 rows = participants.participant_rows(frame, options)
-                yield "participant", _lesson(document, rows, participants.are_right(options, label))
+                yield "participant", _lesson(document, rows, _are_right(options, document.accepted(label)))
             for field in FIELDS.keys() - label.unlabelled:
                 values, features = zip(*FIELDS[field].options(frame), strict=True)
-                right = [FIELDS[field].is_right(value, label) for value in values]
-                yield field, _lesson(document, Rows.of_features(features), right)
+                if any(right := [FIELDS[field].is_right(value, label) for value in values]):
+                    yield field, _lesson(document, Rows.of_features(features), right)
 
 
 def _paired(document: Labelled, found: Sequence[Frame]) -> Iterator[tuple[Frame, list[participants.Candidate], Event]]:
@@ -71,13 +89,17 @@ def _paired(document: Labelled, found: Sequence[Frame]) -> Iterator[tuple[Frame,
     options = [participants.candidates(frame) for frame in found]
 
     def nearness(row: int, at: int) -> float:
-        right = participants.are_right(options[row], document.events[at])
+        right = _are_right(options[row], document.accepted(document.events[at]))
         named = sum(exp(option.score) * is_right for option, is_right in zip(options[row], right, strict=True))
         return named + 0.3 * document.evidence[at, found[row].anchor]
 
     gains = [[nearness(row, at) for at in its] for row in range(len(found))]
     for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
         yield found[row], options[row], document.events[its[column]]
+
+
+def _are_right(options: Sequence[participants.Candidate], accepted: set[tuple[Role, str]]) -> list[bool]:
+    return [(option.entity.role, option.entity.key) in accepted for option in options]
 
 
 def _lesson(document: Labelled, rows: Rows, targets: Sequence[float]) -> Lesson:

@@ -1,27 +1,39 @@
 """What the services that learn from reviews share."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Trainable
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.lexicon import lexicon
-from chainapp.extractor.model import Networks, loaded, starter
+from chainapp.extractor.model import NOTHING_LEARNED, Networks, loaded, starter
 from chainapp.extractor.network import Network
-from chainapp.extractor.page import Page, page_of
+from chainapp.extractor.page import Page, Setting
+from chainapp.extractor.rules import Rules
+from chainapp.text.lexicon import LANGUAGES
+
+_MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
+_LEAST_IN_A_LANGUAGE = 20  # examples with events
 
 
 class LearnedService(Trainable):
     """It runs the desk's own model, or until there is one, the starter model."""
 
+    requires = frozenset({"text", "language"})
     uses = frozenset({"title"})
 
     @property
     def model(self) -> Networks:
         own = self.knowledge.models.get(self.name)
         return loaded(own) if own else starter(self.name)
+
+    def suits(self, resource: Resource) -> bool:
+        """In a language that it has not learned it would find nothing, which is not to say that nothing is there."""
+        return resource.language in LANGUAGES or resource.language in self.model.languages
 
     def prepare(self) -> None:
         lexicon()
@@ -32,14 +44,26 @@ class LearnedService(Trainable):
         return self.model.has_seen(text)
 
     def train(self, examples: Sequence[Example]) -> bytes:
-        from chainapp.extractor.course import plan_course
+        """Goes on from the starter, unless many of the examples are ones that the starter learned from.
 
-        documents, parent = plan_course(examples, starter(self.name), self.knowledge)
+        It knows those by heart, so their folds could not tell how far to trust it. They are then enough to do without
+        it, and the samples teach whatever they leave unlabelled.
+        """
+        from chainapp.extractor import course
+
+        documents = course.labelled(course.latest(examples), self.knowledge)
+        parent = starter(self.name)
+        if sum(document.fingerprint in parent.seen for document in documents) > _MOST_REPEATS:
+            parent = self.taught(course.samples(), NOTHING_LEARNED)
         return self.taught(documents, parent).to_bytes()
 
     def taught(self, documents: Sequence[Labelled], parent: Networks) -> Networks:
-        networks = self.fit(documents, parent.by_name) if documents else parent.by_name
-        return Networks(networks, parent.seen | {document.fingerprint for document in documents})
+        languages = Counter(document.page.setting.language for document in documents if document.events)
+        return Networks(
+            self.fit(documents, parent.by_name) if documents else parent.by_name,
+            parent.seen | {document.fingerprint for document in documents},
+            parent.languages | {language for language, count in languages.items() if count >= _LEAST_IN_A_LANGUAGE},
+        )
 
     @abstractmethod
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
@@ -47,5 +71,10 @@ class LearnedService(Trainable):
 
     def page(self, resource: Resource) -> Page | None:
         """None for a document without words."""
-        page = page_of(resource.text, resource.title)
+        setting = Setting(self._rules, resource.published_on, resource.language or "")
+        page = Page.of(resource.text, resource.title, setting)
         return page if page.text.words else None
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules(self.knowledge)

@@ -6,6 +6,7 @@ from chainapp.extractor.page import Page, unit_length
 from chainapp.extractor.rows import Floats, Ints, Rows, keys_of, paired
 
 _GIST_SCALE = 4
+_TRIGGER_WEIGHT = np.float32(2)
 
 
 def document_row(page: Page) -> Rows:
@@ -16,6 +17,7 @@ def document_row(page: Page) -> Rows:
     weights = values.ravel()[first] * (1 + np.log(counts, dtype=np.float32))
     gists = page.gists
     dense = np.concatenate([unit_length(gists.sum(axis=0)), gists[0]]) * _GIST_SCALE
+    dense = np.append(dense, page.sentence_contexts[:3].mean(axis=0))
     return Rows(distinct, unit_length(weights) * 8, np.array([0, len(distinct)]), dense[None])
 
 
@@ -26,15 +28,20 @@ def sentence_rows(page: Page) -> Rows:
     gists = page.gists * _GIST_SCALE
     position = np.arange(len(gists), dtype=np.float32)
     around = np.vstack([gists[:1] * 0, gists[:-1]]), np.broadcast_to(gists.mean(axis=0), gists.shape)
-    dense = np.column_stack([gists, *around, position == 0, np.log1p(position) / 2, np.log(sizes) / 2])
+    dense = np.column_stack(
+        [gists, *around, position == 0, np.log1p(position) / 2, np.log(sizes) / 2, page.sentence_contexts]
+    )
     return Rows(keys.ravel(), values.ravel(), page.bounds * keys.shape[1], dense)
 
 
 def _terms(page: Page) -> tuple[Ints, Floats]:
-    """For each token: its word, stem and cluster, and the pair that it makes with the next word."""
+    """For each token: its word, stem and cluster, the pair that it makes with the next word, and its triggers."""
     words = page.words
     following = np.append(words.codes[1:], np.uint32(0))
-    codes = np.column_stack([words.codes, words.stems, words.narrow, paired(words.codes, following)])
+    triggers = page.triggers
+    codes = np.column_stack([words.codes, words.stems, words.narrow, paired(words.codes, following), triggers])
     pair_rarity = (words.rarity + np.append(words.rarity[1:], np.float32(0))) / 2
-    values = np.column_stack([words.rarity, words.rarity, words.rarity, pair_rarity * 0.7])
+    values = np.column_stack(
+        [words.rarity, words.rarity, words.rarity, pair_rarity * 0.7, (triggers > 0) * _TRIGGER_WEIGHT]
+    )
     return keys_of(paired(codes, np.arange(codes.shape[1]))), values

@@ -2,36 +2,50 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from chainapp.events import ROLES
-from chainapp.extractor import first_lessons, second_lessons
+from chainapp.extractor import second_lessons
 from chainapp.extractor.clues import Clues
-from chainapp.extractor.fitting import Lesson, fit_calibrated, fit_members, merged
+from chainapp.extractor.first_lessons import DOCUMENT, PHRASE, SENTENCE, document_lesson, phrase_lesson, sentence_lesson
+from chainapp.extractor.fitting import Lesson, Recipe, fit_calibrated, fit_members, merged
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import FOLDS, Network
+from chainapp.extractor.relevance import verdict_row
+from chainapp.extractor.rows import Floats, Rows
 from chainapp.extractor.topics import document_row, sentence_rows
 
 Parents = Mapping[str, Network]
+_VERDICT = Recipe(units=8, batch=16, hidden_rate=0.02)
 
 
-def train_gate(documents: Sequence[Labelled], parent: Network | None) -> Network:
-    lessons = [Lesson.of(document_row(one.page), [bool(one.events)], _say(one), one.fold) for one in documents]
-    return fit_calibrated(Lesson.joined(lessons), first_lessons.DOCUMENT, parent)
-
-
-def train_filter(documents: Sequence[Labelled], parent: Network | None) -> Network:
-    lessons = [
-        Lesson.of(sentence_rows(one.page), one.evidence.max(axis=0, initial=0), _say(one), one.fold)
+def train_gate(documents: Sequence[Labelled], parents: Parents) -> dict[str, Network]:
+    wholes = Lesson.joined([_relevance_lesson(one, document_row(one.page), [bool(one.events)]) for one in documents])
+    document = fit_members(wholes, ["yes"], DOCUMENT, parents.get("document"))
+    sentence = fit_members(_telling_lesson(documents), ["yes"], SENTENCE, parents.get("sentence"))
+    verdicts = [
+        _relevance_lesson(one, verdict_row(document[one.fold], sentence[one.fold], one.page), [bool(one.events)])
         for one in documents
     ]
-    return fit_calibrated(Lesson.joined(lessons), first_lessons.SENTENCE, parent)
+    verdict = fit_calibrated(Lesson.joined(verdicts), _VERDICT, parents.get("verdict"))
+    return {"document": merged(document), "sentence": merged(sentence), "verdict": verdict}
 
 
-def _say(document: Labelled) -> float:
-    """One that may report an event of a type that it does not judge says little about what is irrelevant."""
-    return document.example.weight * (0.1 if document.unjudged and not document.events else 1)
+def train_filter(documents: Sequence[Labelled], parents: Parents) -> dict[str, Network]:
+    return {"sentence": fit_calibrated(_telling_lesson(documents), SENTENCE, parents.get("sentence"))}
+
+
+def _telling_lesson(documents: Sequence[Labelled]) -> Lesson:
+    return Lesson.joined(
+        [_relevance_lesson(one, sentence_rows(one.page), one.evidence.max(axis=0, initial=0)) for one in documents]
+    )
+
+
+def _relevance_lesson(document: Labelled, rows: Rows, targets: Floats | Sequence[float]) -> Lesson:
+    # One without events may still report a type that it does not judge.
+    is_doubtful = any(hit.type in document.unjudged and not hit.is_weak for hit in document.page.hits)
+    doubt = 0.1 if is_doubtful and not document.events else 1
+    return Lesson.of(rows, targets, document.example.weight * doubt, document.fold)
 
 
 def train_extractor(documents: Sequence[Labelled], parents: Parents) -> dict[str, Network]:
@@ -40,8 +54,7 @@ def train_extractor(documents: Sequence[Labelled], parents: Parents) -> dict[str
         Clues.gather(
             {name: networks[document.fold] for name, networks in members.items()},
             document.page,
-            document.setting,
-            np.arange(len(document.page.text.sentences)),
+            document.page.every_sentence,
         )
         for document in documents
     ]
@@ -49,30 +62,32 @@ def train_extractor(documents: Sequence[Labelled], parents: Parents) -> dict[str
 
 
 def first_pass(documents: Sequence[Labelled], parents: Parents) -> dict[str, list[Network]]:
-    known = parents["document"].outputs if parents else ()
+    known = documents[0].page.setting.rules.renamed(parents["document"].outputs) if parents else ()
+    if parents:
+        parents = {**parents, **{name: replace(parents[name], outputs=known) for name in ("document", "sentence")}}
     types = sorted({*known, *(event.type for document in documents for event in document.events)})
-    courses = {
-        "document": ((first_lessons.document_lesson(one, types) for one in documents), types, first_lessons.DOCUMENT),
-        "sentence": ((first_lessons.sentence_lesson(one, types) for one in documents), types, first_lessons.SENTENCE),
-        "phrase": (filter(None, map(first_lessons.phrase_lesson, documents)), ROLES, first_lessons.PHRASE),
+
+    def fit(name: str, lessons: Iterable[Lesson | None], outputs: Sequence[str], recipe: Recipe) -> list[Network]:
+        if not (taught := list(filter(None, lessons))):
+            return [parents[name].member(fold) for fold in range(FOLDS)]
+        lesson = Lesson.joined(taught)
+        taught.clear()  # they are as large as the joined one
+        return fit_members(lesson, outputs, recipe, parents.get(name))
+
+    return {
+        "document": fit("document", (document_lesson(one, types) for one in documents), types, DOCUMENT),
+        "sentence": fit("sentence", (sentence_lesson(one, types) for one in documents), types, SENTENCE),
+        "phrase": fit("phrase", map(phrase_lesson, documents), ROLES, PHRASE),
     }
-    members = {}
-    for name, (lessons, outputs, recipe) in courses.items():
-        taught = list(lessons)
-        members[name] = (
-            fit_members(Lesson.joined(taught), outputs, recipe, parents.get(name))
-            if taught
-            else [parents[name].member(fold) for fold in range(FOLDS)]
-        )
-    return members
 
 
 def second_pass(documents: Sequence[Labelled], clues: Sequence[Clues], parents: Parents) -> dict[str, Network]:
     pairs = list(zip(documents, clues, strict=True))
     networks = {name: network for name, network in parents.items() if name in second_lessons.RECIPES}
-    networks |= _fitted((lesson for pair in pairs for lesson in second_lessons.frame_lessons(*pair)), parents)
-    details = (lesson for pair in pairs for lesson in second_lessons.detail_lessons(*pair, networks))
-    return networks | _fitted(details, parents)
+    # Each step's questions are those that the steps before it will really ask.
+    for lessons in (second_lessons.frame_lessons, second_lessons.count_lessons, second_lessons.detail_lessons):
+        networks |= _fitted((lesson for pair in pairs for lesson in lessons(*pair, networks)), parents)
+    return networks
 
 
 def _fitted(lessons: Iterable[tuple[str, Lesson]], parents: Parents) -> dict[str, Network]:

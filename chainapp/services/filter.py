@@ -6,11 +6,10 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import Network
-from chainapp.extractor.rows import chance
+from chainapp.extractor.relevance import telling_chances
 from chainapp.extractor.service import LearnedService
-from chainapp.extractor.topics import sentence_rows
 
-_THRESHOLD = 0.12
+_THRESHOLD = 0.06
 
 
 class Filter(LearnedService):
@@ -23,7 +22,7 @@ class Filter(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (page := self.page(resource)):
             return {"passages": ()}
-        chances = chance(self.model.by_name["sentence"](sentence_rows(page))[:, 0])
+        chances = telling_chances(self.model.by_name["sentence"], page)
         kept = chances >= min(_THRESHOLD, chances.max())
         kept[0] = True
         body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
@@ -33,4 +32,4 @@ class Filter(LearnedService):
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_filter
 
-        return {"sentence": train_filter(documents, parents.get("sentence"))}
+        return train_filter(documents, parents)

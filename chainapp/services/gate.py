@@ -5,9 +5,9 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import Network
+from chainapp.extractor.relevance import verdict_row
 from chainapp.extractor.rows import chance
 from chainapp.extractor.service import LearnedService
-from chainapp.extractor.topics import document_row
 
 
 class Gate(LearnedService):
@@ -18,11 +18,12 @@ class Gate(LearnedService):
     provides = frozenset({"relevance"})
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        page = self.page(resource)
-        relevance = chance(self.model.by_name["document"](document_row(page))).item() if page else 0.0
-        return {"relevance": round(relevance, 4)}
+        if not (page := self.page(resource)):
+            return {"relevance": 0.0}
+        document, sentence, verdict = (self.model.by_name[name] for name in ("document", "sentence", "verdict"))
+        return {"relevance": round(chance(verdict(verdict_row(document, sentence, page))).item(), 4)}
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_gate
 
-        return {"document": train_gate(documents, parents.get("document"))}
+        return train_gate(documents, parents)

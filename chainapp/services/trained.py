@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from chainapp.chain.resource import Resource
@@ -7,7 +8,8 @@ from chainapp.extractor.clues import Clues
 from chainapp.extractor.extraction import extract
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import Network
-from chainapp.extractor.page import Setting
+from chainapp.extractor.page import Page
+from chainapp.extractor.rows import Ints
 from chainapp.extractor.service import LearnedService
 from chainapp.places.index import open_index
 
@@ -17,7 +19,7 @@ class Trained(LearnedService):
 
     name = "trained"
     stage = Stage.EXTRACT
-    uses = frozenset({"title", "published", "language", "passages"})
+    uses = frozenset({"title", "published", "passages"})
     provides = frozenset({"events"})
 
     def prepare(self) -> None:
@@ -27,11 +29,17 @@ class Trained(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (page := self.page(resource)):
             return {"events": ()}
-        setting = Setting(self.knowledge, resource.published_on, resource.language)
-        clues = Clues.gather(self.model.by_name, page, setting, page.sentences_in(resource.passages))
-        return {"events": extract(self.model.by_name, clues)}
+        sentences = page.sentences_in(resource.passages)
+        clues = Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
+        events = map(self.knowledge.under_current_types, extract(self.model.by_name, clues))
+        return {"events": tuple(filter(None, events))}
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_extractor
 
-        return train_extractor(documents, parents)
+        read = [replace(one, page=self.read(one.page, one.page.every_sentence)) for one in documents]
+        return train_extractor(read, parents)
+
+    def read(self, page: Page, sentences: Ints) -> Page:
+        """The page with whatever a costlier reader has to add to these sentences."""
+        return page

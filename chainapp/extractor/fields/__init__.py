@@ -11,12 +11,11 @@ from chainapp.extractor.rows import Features
 
 class Field(NamedTuple):
     options: Callable[[Frame], list[tuple[Any, Features]]]  # one of which is None, for unknown
-    is_right: Callable[[Any, Event], bool]
+    is_right: Callable[[Any, Event], float]
 
 
 FIELDS = {
     "date": Field(dates.options, dates.is_right),
     "place": Field(places.options, places.is_right),
-    "killed": Field(tolls.KILLED.options, tolls.KILLED.is_right),
-    "wounded": Field(tolls.WOUNDED.options, tolls.WOUNDED.is_right),
+    **{toll.kind: Field(toll.options, toll.is_right) for toll in (tolls.Toll("killed"), tolls.Toll("wounded"))},
 }

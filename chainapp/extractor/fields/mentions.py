@@ -1,8 +1,9 @@
 """How the mentions of a value stand to an event."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log1p
 
+from chainapp.events import Event
 from chainapp.extractor.frames import Frame
 
 MOST_OPTIONS = 15
@@ -16,7 +17,7 @@ def best_mention(frame: Frame, mentions: Sequence[range]) -> int:
 def standing(frame: Frame, mentions: Sequence[range]) -> list[float]:
     """For a value that is not mentioned, as many zeros."""
     if not mentions:
-        return [0] * (len(frame.describe(0)) + 6)
+        return [0] * (len(frame.describe(0)) + 12)
     page = frame.clues.page
     best = mentions[best_mention(frame, mentions)]
     sentences = [page.text.sentence_of[tokens.start] for tokens in mentions]
@@ -27,8 +28,15 @@ def standing(frame: Frame, mentions: Sequence[range]) -> list[float]:
         log1p(sentences[0]) / 2,
         log1p(abs(best.start - frame.trigger)) / 2,
         not page.in_body(mentions[-1]),
+        *frame.surroundings(best.start, best[-1]),
         *frame.describe(page.text.sentence_of[best.start]),
     ]
+
+
+def agreement(frame: Frame, has_value: Callable[[Event], bool]) -> list[float]:
+    """Whether the gazetteers give the value to this event, or to another."""
+    others = (event for event in frame.clues.stated.events if event is not frame.ruled)
+    return [2 * bool(frame.ruled.type and has_value(frame.ruled)), bool(frame.ruled.type), any(map(has_value, others))]
 
 
 def context(frame: Frame, tokens: range, reach: int = 3) -> list[str]:

@@ -1,0 +1,102 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from chainapp.chain.knowledge import Example, Knowledge
+from chainapp.events import STARTING_TYPES, Event, Participant, Taxonomy
+from chainapp.events.event import FIELDS
+from chainapp.extractor import course, encoder
+from chainapp.extractor.phrases import Phrases
+from chainapp.services import neural
+from chainapp.services.filter import Filter
+from chainapp.services.gate import Gate
+from chainapp.services.trained import Trained
+from tests.chainapp.extractor.reading import BOMBING, CHATTER, events, resource, taught
+
+TOWNS = ("Lagos", "Nairobi", "Lima", "Oslo", "Quito", "Accra", "Perth", "Porto")
+
+
+def only_type(name):
+    return Event(name, unlabelled=frozenset(FIELDS))
+
+
+def reports(wordings, *labels):
+    return [Example(wording.format(town), labels) for wording, town in product(wordings, TOWNS)]
+
+
+@pytest.fixture(scope="module")
+def desk():
+    """One that records cyberattacks, by type alone, and does not count protests."""
+    hacks = "Hackers locked the computers of a hospital in {}.", "Ransomware shut down the servers of a bank in {}."
+    marches = "Hundreds of people protested in {} on Monday.", "Students marched through {} to protest against fees."
+    examples = [*reports(hacks, only_type("cyberattack")), *reports(marches), *reports(["A museum opened in {}."])]
+    return taught(Trained, examples, types=Taxonomy({**STARTING_TYPES.parents, "cyberattack": None}))
+
+
+def test_a_new_type_is_learned_from_examples_alone(desk):
+    (event,) = events(desk, "Hackers used ransomware to lock the servers of a port in Durban on Monday.")
+    assert (event.type, event.place.name) == ("cyberattack", "Durban")
+
+
+def test_a_desks_own_coding_rule_is_learned(desk):
+    text = "Hundreds of farmers protested in Madrid on Sunday."
+    assert [event.type for event in events(Trained(Knowledge()), text)] == ["protest"]
+    assert events(desk, text) == ()
+
+
+def test_what_the_examples_leave_unlabelled_is_not_forgotten(desk):
+    (event,) = events(desk, BOMBING)
+    assert (event.type, event.place.name, event.killed) == ("bombing", "Quetta", 3)
+    assert [one.name for one in event.named("weapon")] == ["car bomb"]
+
+
+def test_it_knows_which_texts_it_learned_from(desk):
+    assert desk.has_seen("A MUSEUM OPENED\nIN LIMA.")
+    assert not desk.has_seen("A museum opened in Bern.")
+
+
+@pytest.mark.parametrize("kind", [Gate, Filter, Trained])
+@pytest.mark.parametrize("examples", [[Example("", ())], [Example("!", (Event("riot"),)), Example(CHATTER, ())]])
+def test_the_same_few_examples_give_the_same_model(kind, examples):
+    assert kind(Knowledge()).train(examples) == kind(Knowledge()).train(examples)
+
+
+def test_enough_examples_open_up_a_language():
+    wordings = [f"In {{}} ist am {day} eine Bombe explodiert und hat die Brücke zerstört." for day in "123"]
+    gate = taught(Gate, reports(wordings, only_type("bombing")))
+    assert gate.suits(resource("Eine Bombe ist explodiert.", "de"))
+
+
+def test_aliases_and_respelled_names_are_found_in_the_text():
+    group = Participant("organization", "Northern Front", aliases=("the NF",))
+    event = Event("attack", participants=(group, Participant("victim", "Ana María Ruiz")))
+    (document,) = course.labelled([Example("The NF killed Ana M. Ruiz.", (event,))], Knowledge())
+    assert document.accepted(event) == {("organization", "nf"), ("victim", "ana m ruiz")}
+    assert document.role_targets(Phrases.of(document.page, document.page.every_sentence)).max() == 1
+
+
+def test_training_takes_the_latest_examples_that_fit(monkeypatch):
+    monkeypatch.setattr(course, "MOST_CHARACTERS", 10)
+    examples = [Example(text, ()) for text in ("first", "older", "far too long for it", "last")]
+    assert [example.text for example in course.latest(examples)] == ["older", "last"]
+
+
+def test_the_neural_reader_says_how_to_get_its_model(monkeypatch, tmp_path):
+    monkeypatch.setenv("CHAINAPP_NEURAL_MODEL", str(tmp_path))
+    assert "chainapp download" in neural.Neural(Knowledge()).missing()
+
+
+def test_the_neural_reader_encodes_only_the_passages(monkeypatch):
+    asked = []
+
+    class Blank:
+        def encode(self, page, sentences):
+            asked.append(sentences.tolist())
+            return np.zeros((len(page.text.words), encoder.WIDTH), np.float16)
+
+    monkeypatch.setattr(neural, "encoder", Blank)
+    text = f"{BOMBING} {CHATTER}"
+    passages = Filter(Knowledge()).run(resource(BOMBING))["passages"]
+    assert events(neural.Neural(Knowledge()), text, passages=passages)[0].type == "bombing"
+    assert asked == [[0, 1]]
