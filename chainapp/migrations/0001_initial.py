@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.TextField()),
                 ('fingerprint', models.CharField(max_length=64, unique=True)),
-                ('source', models.CharField(db_index=True, max_length=200)),
+                ('source', models.CharField(max_length=200)),
                 ('title', models.TextField(blank=True)),
                 ('url', models.TextField(blank=True)),
                 ('published', models.CharField(blank=True, max_length=40)),
@@ -463,6 +463,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='reward',
             index=models.Index(fields=['is_example', 'trained_on'], name='chainapp_re_is_exam_430b0d_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['source', 'id'], name='chainapp_do_source_d2cfa5_idx'),
         ),
         migrations.AddIndex(
             model_name='document',
