@@ -62,7 +62,7 @@ class Experiments:
     def run(self) -> dict[str, Any]:
         self._default()
         self._upsets()
-        for name in ("ql", "dom", "mag", "ql_masked"):
+        for name in ("ql", "dom", "mag", "ql_unmasked"):
             self._plain(name)
         levels = {name: _mean_reward(self._unseen, policy) for name, policy in EXPERTS.items()}
         levels["extracting nothing"] = float(_table(self._unseen).rewards_of({}).mean())
@@ -83,7 +83,7 @@ class Experiments:
         xlabel, ylabel = "reviewed documents", "mean reward on unseen documents"
         charts = {
             "learning": ("Learning from scratch", CHECKPOINTS, ["default", "ordinal", "wrong_verdicts", "ql"]),
-            "learning-plain": ("The paper's learners, best tuned", LONG_CHECKPOINTS, ["ql", "ql_masked", "dom", "mag"]),
+            "learning-plain": ("The paper's learners", LONG_CHECKPOINTS, ["ql", "dom", "mag", "ql_unmasked"]),
         }
         for file, (title, x, names) in charts.items():
             lines = {name: [scores[: len(x)] for scores in self.curves[name].scores] for name in names}
@@ -119,9 +119,9 @@ class Experiments:
     def _plain(self, name: str) -> None:
         """Every setting gets a few seeds, and the best of them get all. Tuning on the test favours them."""
         print("Tuning:", name, file=sys.stderr)
-        algorithm, _, masked = name.partition("_")
-        stream, unseen = ([Maze(case, bool(masked)) for case in cases] for cases in (self._stream, self._unseen))
-        grid = {contender: Curves(LONG_CHECKPOINTS, []) for contender in contenders(algorithm)}
+        algorithm, _, unmasked = name.partition("_")
+        stream, unseen = ([Maze(case, not unmasked) for case in cases] for cases in (self._stream, self._unseen))
+        grid = {contender: Curves(LONG_CHECKPOINTS, []) for contender in contenders(algorithm, wide=name == "ql")}
 
         for seeds, kept in ((self._seeds[:TUNING_SEEDS], FINALISTS), (self._seeds[TUNING_SEEDS:], 1)):
             for contender, curves in grid.items():

@@ -1,4 +1,8 @@
-"""The paper's learners on the same services, documents and verdicts: one trial for each review."""
+"""The paper's learners on the same services, documents and verdicts: one trial for each review.
+
+Masked, they choose among the same actions as the default learner. Unmasked, as in the paper, any action may be taken
+at any time.
+"""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -106,12 +110,12 @@ class Contender:
         return LEARNERS[self.algorithm](seed, self.settings)
 
 
-def contenders(algorithm: str) -> list[Contender]:
-    """The paper's settings, and for Q-learning a wider search around them."""
-    if algorithm != "ql":
+def contenders(algorithm: str, wide: bool) -> list[Contender]:
+    """The paper's settings, or a wider search around them."""
+    if not wide:
         return [Contender(algorithm, Settings(gamma=g, trace_decay=t)) for g, t in product((0.9, 1), (0, 0.95, 1))]
     grid = product((0.1, 0.4), (0.9, 1), (0, 0.95), (None, 0.05), (0, 0.6))
-    return [Contender("ql", Settings(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
+    return [Contender(algorithm, Settings(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
 
 
 def _stream(mazes: Sequence[Maze], chance: random.Random) -> Iterator[Maze]:
