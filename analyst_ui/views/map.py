@@ -10,7 +10,6 @@ from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import filtered_page
 from chainapp.finding.filters import EventFilter, FilterError
 from chainapp.finding.geography import Box, extent, marks
-from chainapp.finding.tally import SAMPLE
 from chainapp.places.countries import country_name
 
 
@@ -30,7 +29,6 @@ def map_page(request: HttpRequest) -> HttpResponse:
         shaded = {country.code: round(country.unplaced) for country in found.countries if country.unplaced}
         return {
             "overview": found,
-            "sample": SAMPLE,
             "countries": [(country_name(country.code), country) for country in found.countries],
             "drawing": {"box": found.box, "shaded": shaded, "estimated": found.estimated},
         }

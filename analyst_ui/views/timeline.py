@@ -12,7 +12,6 @@ from analyst_ui.filtering import filtered_page
 from chainapp.events import DateRange
 from chainapp.events.wording import date_words
 from chainapp.finding.filters import EventFilter
-from chainapp.finding.tally import SAMPLE
 from chainapp.finding.timeline import Bar, Timeline, timeline
 
 LABELS = 6
@@ -24,7 +23,7 @@ def timeline_page(request: HttpRequest) -> HttpResponse:
 
     def results(wanted: EventFilter) -> dict[str, Any]:
         found = timeline(wanted, exact="exact" in request.GET)
-        return {"overview": found, "sample": SAMPLE} | (_chart(found, wanted) if found.bars else {})
+        return {"overview": found} | (_chart(found, wanted) if found.bars else {})
 
     return filtered_page(request, user, "finding/timeline.html", results)
 

@@ -10,23 +10,22 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from django.db import connection
-from django.db.models import BigIntegerField, F, Max, Q, QuerySet
-from django.db.models.expressions import RawSQL
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable, RawSQL
 from django.db.models.lookups import In
 
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.errors import UserError
 from chainapp.events import ROLES
 from chainapp.finding.mentions import name_key
-from chainapp.finding.search import documents_matching, first_ids, matching_ids
+from chainapp.finding.search import documents_matching, few_ids, matching_ids
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.models.events import COUNTED_AS
 from chainapp.places.countries import countries, country_name
 from chainapp.places.lookup import country_code
 
 LONGEST_VALUE = 500
 EVERY_STATUS = "all"
-_FEW = 2000
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
 MEANINGS = {
@@ -117,7 +116,7 @@ class EventFilter:
             found &= _begun_by(self.until)
         return found & Q(country=self.country) if self.country else found
 
-    def _by_document(self, among: Callable[[RawSQL], In]) -> list[Any]:
+    def _by_document(self, among: Callable[[RawSQL], In | Exists]) -> list[Any]:
         conditions: list[Any] = []
         wanted, unwanted = matching_ids(self.q) if self.q else (None, None)
         if wanted:
@@ -144,18 +143,21 @@ def _sql(ids: QuerySet[Any, Any]) -> RawSQL:
     return RawSQL(*ids.query.sql_with_params())
 
 
-def _through_any(documents: RawSQL) -> In:
-    reports = EventRecord.objects.filter(document__in=documents)
-    return _among("id", _sql(reports.values(counted=Coalesce("lead", "id", output_field=BigIntegerField()))))
+def _through_any(documents: RawSQL) -> In | Exists:
+    reports = EventRecord.objects.annotate(counted=COUNTED_AS)
+    if few := few_ids(documents):
+        return In(F("id"), _sql(reports.filter(document__in=few).values("counted")))
+    return Exists(reports.filter(In(_tested(F("document_id")), documents), counted=_tested(OuterRef("pk"))))
 
 
 def _among(column: str, ids: RawSQL) -> In:
-    """Neither database can tell how many ids there are, and the quick plan for a few is the slow one for many."""
-    found = first_ids(ids, _FEW)
-    if len(found) < _FEW:
-        return In(F(column), RawSQL(", ".join(map(str, found or [0])), []))
-    # SQLite would read and sort the rows of them all. Adding 0 makes it walk an index in order, and stop early.
-    return In(F(column) + 0 if connection.vendor == "sqlite" else F(column), ids)
+    few = few_ids(ids)
+    return In(F(column), few) if few else In(_tested(F(column)), ids)
+
+
+def _tested(column: F) -> Combinable:
+    """SQLite would look up and sort all the rows. Adding 0 makes it test them in an index's order, and stop early."""
+    return column + 0 if connection.vendor == "sqlite" else column
 
 
 def _begun_by(day: datetime.date) -> Q:

@@ -13,6 +13,7 @@ from chainapp.finding.query import Term, loose_terms, parse
 from chainapp.models import Document
 
 COMMON = 2000  # a word in this many documents is too dear to rank by, and says little
+FEW = 2000  # ids, which are quicker to list than to leave to the database
 MOST_WORDS = 40
 MOST_RANKED = 4000  # documents, counted once for each word
 
@@ -28,7 +29,7 @@ class Hit(NamedTuple):
 def documents_matching(typed: str) -> QuerySet[Document]:
     """The documents that a typed query finds, in no order."""
     wanted, unwanted = matching_ids(typed)
-    found = Q(pk__in=wanted) if wanted else Q()
+    found = Q(pk__in=few_ids(wanted) or wanted) if wanted else Q()
     return Document.objects.filter(found & ~Q(pk__in=unwanted) if unwanted else found)
 
 
@@ -76,6 +77,15 @@ def first_ids(ids: RawSQL, most: int) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(f"{ids.sql} LIMIT %s", [*ids.params, most])
         return [pk for (pk,) in cursor.fetchall()]
+
+
+def few_ids(ids: RawSQL) -> RawSQL | None:
+    """A subquery's rows as a list, or None if they are many.
+
+    Neither database can tell how many there are, and the quick plan for a few is the slow one for many.
+    """
+    found = first_ids(ids, FEW)
+    return RawSQL(", ".join(map(str, found or [0])), []) if len(found) < FEW else None
 
 
 def _frequencies(terms: Sequence[Term]) -> tuple[dict[Term, int], int]:

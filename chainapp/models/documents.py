@@ -19,7 +19,7 @@ class Document(models.Model):
 
     name = models.TextField()  # the id or file name that it came with
     fingerprint = models.CharField(max_length=64, unique=True)
-    source = models.CharField(max_length=200, db_index=True)  # the outlet, feed or file that it came from
+    source = models.CharField(max_length=200)  # the outlet, feed or file that it came from
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
     published = models.CharField(max_length=40, blank=True)  # as in Submission
@@ -39,6 +39,7 @@ class Document(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["source", "id"]),
             models.Index(fields=["status", "id"]),
             models.Index(fields=["review", "id"]),
             models.Index(fields=["review", "doubt", "id"]),

@@ -2,6 +2,7 @@ import random
 from typing import Any, Self
 
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from chainapp.events import Event, Place
 
@@ -12,6 +13,7 @@ def draw_lot() -> float:
 
 # What filters test and overviews draw. An index that holds them all answers without reading the rows.
 _FILTERED = ["status", "type", "country", "date_start", "document", "lead"]
+COUNTED_AS = Coalesce("lead", "id", output_field=models.BigIntegerField())  # the event that is counted for a report
 
 
 class EventRecord(models.Model):
@@ -61,6 +63,7 @@ class EventRecord(models.Model):
             models.Index(name="events_by_date", fields=["date_end", "id", *_FILTERED]),
             models.Index(name="events_by_lot", fields=["lot", "id", "date_end", "lat", "lon", "precision", *_FILTERED]),
             models.Index(name="events_by_document", fields=["document", "lead", "id"]),
+            models.Index(COUNTED_AS, "document", "lead", "id", name="events_by_counted"),
         ]
 
     @classmethod

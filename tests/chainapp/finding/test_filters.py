@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 from chainapp.desk import actors
 from chainapp.desk.hooks import events_changed
-from chainapp.finding import filters
+from chainapp.finding import search
 from chainapp.finding.filters import EventFilter, FilterError
 from chainapp.finding.paging import page_of
 from tests.archive import BOGOTA, QUETTA, by, days, document, event
@@ -19,7 +19,7 @@ def found(query):
 
 @pytest.mark.parametrize("few", [1, 2000], ids=["many matches", "few matches"])
 def test_each_field_narrows(monkeypatch, few):
-    monkeypatch.setattr(filters, "_FEW", few)
+    monkeypatch.setattr(search, "FEW", few)
     blast = event(of=document("A blast.", source="dawn"), place=QUETTA, date=days("2024-03-04"), participants=by("BLA"))
     march = event("protest", place=BOGOTA, date=days("2024-02-01", "2024-02-29"), status="accepted")
     earlier = event("attack", date=days(None, "2023-12-31"))
@@ -65,6 +65,16 @@ def test_a_value_that_cannot_be_read_names_its_field(query, field):
     with pytest.raises(FilterError) as refusal:
         found(query)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize("few", [1, 2000], ids=["many matches", "few matches"])
+def test_an_incident_is_found_through_a_report_that_is_not_counted(monkeypatch, few):
+    monkeypatch.setattr(search, "FEW", few)
+    counted, other, _ = event(), event(of=document("A blast.", source="dawn")), event()
+    other.lead = counted.pk
+    other.save()
+    assert found("q=blast") == found("source=dawn") == {counted}
+    assert counted not in found("q=-blast")
 
 
 def test_a_filter_survives_its_url():

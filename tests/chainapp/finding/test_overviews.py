@@ -66,3 +66,16 @@ def test_a_large_count_is_a_labelled_estimate_unless_an_exact_one_is_asked_for(m
     assert (estimate.estimated, exact.estimated) == (True, False)
     assert exact.counts == {("riot",): 750, ("fire",): 250}
     assert estimate.counts == pytest.approx(exact.counts, rel=0.2)
+
+
+@pytest.mark.parametrize(("matching", "estimated"), [(0, False), (100, False), (250, True), (900, True)])
+def test_a_large_archive_is_tested_only_until_the_sample_is_large_enough(monkeypatch, matching, estimated):
+    monkeypatch.setattr(tallying, "LEAST_SAMPLE", 100)
+    random.seed(0)
+    report = document()
+    types = ["riot"] * matching + ["fire"] * (1000 - matching)
+    *_, last = EventRecord.objects.bulk_create(EventRecord.of(Event(name), document=report) for name in types)
+    monkeypatch.setattr(tallying, "TESTED", last.pk / 5)
+    found = tallying.tally(EventFilter(type="riot").events(), "type")
+    assert found.estimated == estimated
+    assert found.total == (pytest.approx(matching, rel=0.25) if estimated else matching)
