@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 from django.db import transaction
 
+from chainapp.bulk import update_rows
 from chainapp.chain.episode import Episode
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice, Policy, run
@@ -96,7 +97,7 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
     reviews = Trace.objects.filter(document__in=episodes).exclude(action__in=_ONLY_LOOKING)
     touched = set(reviews.values_list("document", flat=True))
     EventRecord.objects.filter(document__in=[d for d in documents if d.pk not in touched]).delete()
-    records = []
+    records, changed = [], {}
     for document, shown in zip(documents, extractions, strict=True):
         resource = episodes[document.pk].resource
         changes: dict[str, object] = {"status": Document.Status.PROCESSED}
@@ -106,7 +107,8 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
                 changes["review"] = Document.Review.NOT_NEEDED
             else:
                 records += [EventRecord.of(event, document=document, extraction=shown) for event in resource.events]
-        Document.objects.filter(pk=document.pk).update(**changes)
+        changed[document.pk] = changes
+    update_rows(Document, changed)
     events_changed(EventRecord.objects.bulk_create(records))
 
 

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from chainapp.bulk import insert_rows
 from chainapp.finding.query import words_of
 from chainapp.models import EventRecord, Mention
 from chainapp.text.tokens import fold
@@ -20,11 +21,8 @@ def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] =
     """They are found by the names in `also` too, which are the other reports of an incident."""
     shared = {name for other in also for name in _names(other.data)}
     Mention.objects.filter(event__in=[record.pk for record in records]).delete()
-    Mention.objects.bulk_create(
-        Mention(event_id=record.pk, role=role, key=key)
-        for record in records
-        for role, key in _names(record.data) | shared
-    )
+    rows = ((record.pk, role, key) for record in records for role, key in _names(record.data) | shared)
+    insert_rows(Mention, ["event_id", "role", "key"], rows)
 
 
 def _names(event: dict[str, Any]) -> set[tuple[str, str]]:

@@ -14,11 +14,15 @@ from chainapp.jobs.kinds import KINDS, Queue
 from chainapp.models import Job
 
 LEASE = timedelta(seconds=30)
+GIVES_WAY_FOR = timedelta(minutes=5)
 
 
 def due_jobs(kind: str, queue: Queue | None = None) -> QuerySet[Job]:
     """Those that are waiting, and those whose worker has let the lease run out. With a queue, only its share."""
-    jobs, first, later = Job.objects.filter(kind=kind, due__lte=timezone.now()), *KINDS[kind].queues
+    by, ahead = timezone.now(), KINDS[kind].after
+    if queue and ahead and due_jobs(ahead, KINDS[ahead].queue).exists():
+        by -= GIVES_WAY_FOR
+    jobs, first, later = Job.objects.filter(kind=kind, due__lte=by), *KINDS[kind].queues
     if queue is None or queue == first == later:
         return jobs
     return jobs.filter(attempts=0) if queue == first else jobs.filter(attempts__gt=0) if queue == later else jobs.none()

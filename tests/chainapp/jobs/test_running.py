@@ -62,6 +62,15 @@ def test_asking_twice_runs_once():
     assert not Job.objects.exists()
 
 
+def test_grouping_gives_way_to_fresh_documents_but_not_for_ever():
+    enqueue("group", [1])
+    assert leases.due_kinds("slow") == ["group"]
+    enqueue("process", [2])
+    assert leases.due_kinds("slow") == []
+    Job.objects.update(due=timezone.now() - leases.GIVES_WAY_FOR)
+    assert leases.due_kinds("slow") == ["group"]
+
+
 def test_asking_while_it_runs_makes_it_run_again():
     enqueue("test", ["again"])
     run_due("test")
