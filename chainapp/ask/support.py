@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from chainapp.ask.archive import Archive
 from chainapp.ask.passages import Passages
-from chainapp.ask.question import Question, Term
+from chainapp.ask.question import Question
 from chainapp.ask.reader import Reading
 from chainapp.ask.words import ATTACK
 from chainapp.text.lexicon import listed
+from chainapp.text.tokens import word_set
 
 _NEAR = 7  # tokens between a verb and the one whom it befell
+_SPEAKING = word_set("said says told according by has have")
 
 
 class Support(NamedTuple):
@@ -40,7 +42,9 @@ def support_for(question: Question, reading: Reading, archive: Archive) -> Suppo
     described = sum(rarity[term] * levels[term] for term in levels) / sum(rarity.values()) if levels else 0.0
     kind = level([tokens.start for tokens in verbs], 0.3) if question.cues else 1.0
     patients = [term for term in levels if term.side in ("patient", "")]
-    befell = float(not patients or not question.cues or _befell(patients[0], verbs, passages))
+    befell = 1.0
+    if patients and question.cues:
+        befell = max((_befell(at, verbs, passages) for at in passages.positions.get(patients[0].stem, ())), default=0)
     return Support(described, min(levels.values(), default=0), kind, befell, _dated(question, reading, passages))
 
 
@@ -51,15 +55,17 @@ def verbs_for(question: Question, passages: Passages) -> list[range]:
     return [tokens for tokens, told in passages.cues if is_any or any(map(told.bears_out, wanted))]
 
 
-def _befell(term: Term, verbs: Sequence[range], passages: Passages) -> bool:
-    """As in "killed the mayor", "the mayor was killed" and "the mayor's murder", but not "the mayor deplored it"."""
-    text = passages.text
-    for token in passages.positions.get(term.stem, ()):
-        for verb in (verb for verb in verbs if verb.start in text.sentence_around(token)):
-            is_passive = any(word in listed("passive", "en") or word == "s" for word in text.before(verb.start, 2))
-            if 0 <= token - verb.stop < _NEAR or 0 < verb.start - token <= (3 * _NEAR if is_passive else 2):
-                return True
-    return False
+def _befell(token: int, verbs: Sequence[range], passages: Passages) -> float:
+    """1 for "killed the mayor", 0 for "the mayor deplored the killing", and 0.5 if unclear."""
+    text, sentence = passages.text, passages.text.sentence_around(token)
+    for verb in (verb for verb in verbs if verb.start in sentence):
+        is_passive = any(word in listed("passive", "en") or word == "s" for word in text.before(verb.start, 2))
+        if 0 <= token - verb.stop < _NEAR or 0 < verb.start - token <= (3 * _NEAR if is_passive else 2):
+            return 1.0
+    harms = {tokens.start for tokens, _ in passages.cues if tokens.start in sentence}
+    later = [at for at in range(token + 1, min(token + _NEAR, sentence.stop)) if at not in harms]
+    acts = any(text.words[at].endswith("ed") or text.words[at] in _SPEAKING for at in later)
+    return 0.5 if harms and not acts and _SPEAKING.isdisjoint(text.before(token, 4)) else 0.0
 
 
 def _dated(question: Question, reading: Reading, passages: Passages) -> float:
