@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 # Between turns a worker can shut down or give back memory.
 TURN_SECONDS = 3
+SLICE_SECONDS = 1
 
 
 @app.task(name="work", bind=True)
@@ -63,9 +64,17 @@ def _take_turn(queue: Queue, claim: UUID) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
     while kinds and time.monotonic() < turn_ends:
         for kind in kinds:
-            with _time_limit(KINDS[kind].seconds):
-                run_batch(kind, queue, claim)
+            _run_slice(kind, queue, claim)
         kinds = due_kinds(queue)
+
+
+def _run_slice(kind: str, queue: Queue, claim: UUID) -> None:
+    """Kinds share a queue by time, or jobs that are retried one by one would each wait for another kind's batch."""
+    slice_ends = time.monotonic() + SLICE_SECONDS
+    while time.monotonic() < slice_ends:
+        with _time_limit(KINDS[kind].seconds):
+            if not run_batch(kind, queue, claim):
+                return
 
 
 @contextmanager

@@ -16,17 +16,17 @@ class Channel(filesystem.Channel):
     supports_fanout = False
     get_table = virtual.Channel.get_table
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         """Write, then rename, so that no reader meets half a message."""
-        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
-        draft = message.with_suffix(".draft")
+        path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
+        draft = path.with_suffix(".draft")
         try:
-            draft.write_text(dumps(payload))
-            draft.rename(message)
+            draft.write_text(dumps(message))
+            draft.rename(path)
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """The reader that deletes a message has it. kombu's own would first copy it to another disk."""
         for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             with suppress(FileNotFoundError, ValueError):  # taken by another reader, or emptied by a power cut

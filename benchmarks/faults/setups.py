@@ -36,7 +36,7 @@ def embedded(folder: Path, port: int) -> Iterator[Setup]:
         return bool(messages)
 
     with desk.program("serve", "--port", port) as serve:
-        victims = {"database": partial(_kill_whole, serve), "broker": lose_messages}
+        victims: dict[str, Callable[[], bool]] = {"database": partial(_kill_whole, serve), "broker": lose_messages}
         yield Setup(desk, [serve], _processes([serve]) | victims)
 
 

@@ -23,7 +23,7 @@ def forget(keys: Sequence[str]) -> None:
         service = current_toolbox()[name]  # with the earlier services' new models
         suspects = list(Version.objects.filter(name=name, created__gte=since))
         if isinstance(service, Trainable) and suspects:
-            successor = _succeed(service) if any(version.live for version in suspects) else None
+            successor = _succeed(service) if any(version.live for version in suspects) else 0
             Version.objects.filter(pk__in=[version.pk for version in suspects]).exclude(number=successor).delete()
 
 

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
+from benchmarks.desks.desk import is_healthy
 from benchmarks.desks.programs import family, free_port, wait_for
 from chainapp.desk.processing import SLOW_LENGTH
 from chainapp.desk.storing import store
@@ -99,6 +100,8 @@ def test_waking_a_queue_again_adds_no_message():
 
 
 def test_the_web_server_alone_prints_a_link_that_creates_the_admin(start):
-    log = start("web", "--port", port := free_port()).log
-    [link] = wait_for(lambda: [word for word in log.read_text().split() if f":{port}/setup/" in word])
+    web = start("web", "--port", port := free_port())
+    wait_for(lambda: is_healthy(f"http://127.0.0.1:{port}") or web.process.poll() is not None)
+    assert f":{port}/setup/" in web.log.read_text()
+    [link] = [word for word in web.log.read_text().split() if f":{port}/setup/" in word]
     assert b"Create and sign in" in urlopen(link).read()
