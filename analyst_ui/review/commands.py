@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.http import QueryDict
+from django.template.defaultfilters import pluralize
 
+from analyst_ui.parameters import number
 from analyst_ui.review.editors import entries
-from analyst_ui.review.position import number
 from chainapp.desk import review
 from chainapp.desk.correcting.corrections import corrected, type_named
 from chainapp.desk.correcting.source import Source
 from chainapp.desk.review import ConflictError, Seen
+from chainapp.desk.review.tracing import EVENT_GONE
 from chainapp.desk.second_reading import second_reading
 from chainapp.errors import UserError
 from chainapp.events import Event
@@ -54,7 +56,7 @@ class Command:
     def event(self) -> Event:
         if record := self.document.events.filter(pk=self.seen().event).first():
             return record.value
-        raise ConflictError("That event has been joined to another, or replaced. Nothing was changed.")
+        raise ConflictError(EVENT_GONE)
 
 
 def _verdict(give: Callable[[User, Document, Seen, uuid.UUID], Trace], message: str) -> Callable[[Command], Done]:
@@ -71,7 +73,7 @@ def _verdict(give: Callable[[User, Document, Seen, uuid.UUID], Trace], message: 
 def _bulk(give: Callable[[User, list[Seen], uuid.UUID], list[Trace]], verb: str) -> Callable[[Command], Done]:
     def run(command: Command) -> Done:
         count = sum(len(trace.changes) for trace in give(command.user, command.all_seen("events"), command.key))
-        return Done(f"{verb} {count} event{'' if count == 1 else 's'}")
+        return Done(f"{verb} {count} event{pluralize(count)}")
 
     return run
 
@@ -123,7 +125,7 @@ def _compare(command: Command) -> Done:
 
 
 def _prefer(command: Command) -> Done:
-    if not (better := Extraction.objects.filter(pk=number(command.posted.get("prefer", "")) or 0).first()):
+    if not (better := Extraction.objects.filter(pk=number(command.posted.get("prefer", ""))).first()):
         raise UserError("That reading no longer exists.")
     review.prefer(command.user, command.document, better, command.key)
     return Done("Kept this reading" if better.shown else "Changed to the other reading")

@@ -7,15 +7,12 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 from django.urls import reverse
 
+from analyst_ui.parameters import number
 from chainapp.desk.review.queue import Order
 from chainapp.models import Document
 
 Review = Document.Review
 LISTS = {Review.WAITING: "To review", Review.APPROVAL: "To approve", Review.DONE: "Reviewed"}
-
-
-def number(text: str) -> int | None:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Refusal:
     message: str
     field: str  # the editor to open again, if any: a field of the event, or "new"
     lines: list[Line]
-    seen_revision: int | None  # in a conflict
+    seen_revision: int | None  # of the event that was open
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,7 @@ class Sheet:
     def text(self) -> str:
         marks = [Mark("", span) for card in self.cards for _, span in evidence(card.event)]
         if self.active:
-            event = self.active.value
-            marks += [Mark(name, span) for name, span in evidence(event)]
-            # Imported labels name things without saying where.
-            unplaced: list[tuple[str, str]] = [(one.role, one.name) for one in event.participants if not one.span]
-            unplaced += [("place", event.place.name)] if event.place and not event.place.span else []
-            marks += [Mark(name, span) for name, words in unplaced if (span := self.source.locate(words))]
+            marks += [Mark(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))]
         return marked_up(self.document.text, marks)
 
     def untranslated_text(self) -> str:

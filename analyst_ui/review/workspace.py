@@ -11,7 +11,6 @@ from analyst_ui.review.editors import posted_lines
 from analyst_ui.review.listing import Listing
 from analyst_ui.review.position import Position, Review
 from analyst_ui.review.sheet import Refusal, Sheet
-from chainapp.desk.review import ConflictError
 from chainapp.desk.review.queue import Queue
 from chainapp.errors import UserError
 from chainapp.models import Document, User
@@ -44,7 +43,8 @@ class Workspace:
         """The same document as it now is, with the cause and all that was typed."""
         seen = next(iter(command.all_seen("event")), None)
         is_gone = seen and not command.document.events.filter(pk=seen.event).exists()
-        revision = seen.revision if seen and not is_gone and isinstance(error, ConflictError) else None
+        # Whatever the cause, the next try goes against the new revision, so what it replaces has to be shown.
+        revision = seen.revision if seen and not is_gone else None
         field = "" if is_gone else command.posted.get("field", "")
         refusal = Refusal(str(error), field, posted_lines(command.posted), revision)
         return cls(command.user, position.but(event=seen.event if seen else None), command.document, refusal)

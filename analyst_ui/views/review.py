@@ -8,8 +8,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from analyst_ui.access import ADMIN, ANALYST, VIEWER, require
+from analyst_ui.parameters import number
 from analyst_ui.review.commands import COMMANDS, Command
-from analyst_ui.review.position import Position, number
+from analyst_ui.review.position import Position
 from analyst_ui.review.workspace import Workspace
 from chainapp.desk.correcting.source import Source
 from chainapp.desk.correcting.suggestions import Suggester

@@ -92,8 +92,7 @@ def _date(current: DateRange | None, entry: Entry, source: Source) -> DateRange 
         return current
     if not (date := typed_date(entry.words, source.day)):
         return None
-    mentions = [found.span for found in source.dates() if found.but(span=None) == date]
-    return date.but(span=entry.span or next(iter(mentions), None))
+    return date.but(span=entry.span or source.locate_date(date))
 
 
 def _place(current: Place | None, entry: Entry, source: Source) -> Place | None:

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from chainapp.errors import UserError
-from chainapp.events import DateRange, Place, Span
+from chainapp.events import DateRange, Event, Place, Span
 from chainapp.events.document import publication_day
 from chainapp.models import Document
 from chainapp.places.mentions import find_places
@@ -56,6 +56,24 @@ class Source:
             return None
         match = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", self._folded)
         return Span.of(self.text, *match.span()) if match else None
+
+    def locate_date(self, date: DateRange) -> Span | None:
+        return next((found.span for found in self.dates() if found.but(span=None) == date), None)
+
+    def with_evidence(self, event: Event) -> Event:
+        """Imported labels give values without saying where they stand."""
+        date, place = event.date, event.place
+        tolls = {
+            f"{kind}_span": self.tolls(kind).get(count)
+            for kind in ("killed", "wounded")
+            if (count := getattr(event, kind)) is not None and not getattr(event, f"{kind}_span")
+        }
+        return event.but(
+            date=date and date.but(span=date.span or self.locate_date(date)),
+            place=place and place.but(span=place.span or self.locate(place.name)),
+            participants=tuple(one.but(span=one.span or self.locate(one.name)) for one in event.participants),
+            **tolls,
+        )
 
     def names(self, typed: str) -> list[str]:
         """Phrases of the text that complete what was typed, for a name that no register knows yet."""

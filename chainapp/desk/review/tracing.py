@@ -13,6 +13,8 @@ from chainapp.models import Document, EventRecord, ReviewRules, Trace, User
 Status, Review = EventRecord.Status, Document.Review
 State = dict[str, Any]
 
+EVENT_GONE = "That event has been joined to another, or replaced. Nothing was changed."
+
 
 class ConflictError(UserError):
     """Someone else got there first. Nothing was changed."""
@@ -55,7 +57,7 @@ class Draft:
     def get(self, seen: Seen) -> EventRecord:
         record = next((record for record in self.records if record.pk == seen.event), None)
         if record is None:
-            raise ConflictError("That event has been joined to another, or replaced. Nothing was changed.")
+            raise ConflictError(EVENT_GONE)
         if record.revision != seen.revision:
             raise ConflictError("That event has changed since you saw it. Nothing was overwritten.")
         return record
@@ -103,7 +105,9 @@ def perform(
     **detail: Any,
 ) -> Trace:
     # The lock comes first, so that of two requests with one key the second finds the trace of the first.
-    document = Document.objects.select_for_update().only("review", "status").get(pk=document_id)
+    document = Document.objects.select_for_update().only("review", "status").filter(pk=document_id).first()
+    if document is None:
+        raise ConflictError("That document has been deleted.")
     if key and (earlier := Trace.objects.filter(key=key).first()):
         if (earlier.user_id, earlier.document_id, earlier.action) != (user.pk, document_id, action):
             raise UserError("That key has already been used for another action.")

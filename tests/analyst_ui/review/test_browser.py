@@ -113,6 +113,23 @@ def test_invalid_input_and_a_conflict_keep_what_was_typed(page, start):
     expect(page.get_by_role("combobox", name="Killed")).to_have_value("5")
 
 
+def test_a_correction_that_is_not_saved_holds_up_accepting_and_leaving(page, start):
+    document = waiting(BOMBING)
+    start()
+    page.keyboard.type("47")
+    for elsewhere in (".verdicts .primary", "#value-date", ".queue li a"):
+        page.locator(elsewhere).click()
+        expect(page.get_by_role("combobox", name="Killed")).to_be_focused()
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    page.keyboard.press("Enter")
+    says(page, "Killed saved")
+    page.keyboard.type("59")
+    page.keyboard.press("Escape")
+    page.keyboard.press("a")
+    says(page, "Accepted")
+    assert [(record.killed, record.wounded) for record in records(document)] == [(7, None)]
+
+
 def test_a_failed_request_and_an_expired_login_lose_no_edit(page, start, sign_in, ana):
     document = waiting(BOMBING)
     start()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -6,7 +8,7 @@ from analyst_ui.review.commands import COMMANDS
 from chainapp.desk import review
 from chainapp.desk.review import queue
 from chainapp.events import Event, Participant
-from chainapp.models import ReviewRules, Trace
+from chainapp.models import Document, ReviewRules, Trace
 from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
 
 
@@ -168,3 +170,25 @@ def test_moving_on_from_the_last_row_turns_the_page(analyst, monkeypatch):
     turned = analyst.get(f"/documents/{oldest}").context
     assert [row.document.pk for row in turned["listing"].rows()] == [oldest]
     assert turned["links"]["previous"] == f"/documents/{middle}?start={newest}"
+
+
+def test_invalid_input_on_an_event_that_has_changed_shows_the_change(analyst, admin):
+    document = waiting(BOMBING)
+    [stale] = seen(document)
+    review.edit(admin.user, document, stale, BOMBING.but(killed=87))
+    page = act(analyst, document, "edit", event=f"{stale.event}:{stale.revision}", field="killed", value="lots").text
+    assert "not a count" in page
+    assert "has changed since you saw it" in page
+
+
+def test_imported_values_light_up_their_evidence(viewer):
+    waiting(Event("bombing", BOMBING.date.but(span=None), BOMBING.place.but(span=None), killed=3, wounded=12))
+    marks = re.findall(r'<mark data-field="(\w+)">(\w+)', viewer.get("/").text)
+    assert marks == [("killed", "three"), ("wounded", "12"), ("place", "Quetta"), ("date", "Monday")]
+
+
+def test_an_action_on_a_document_that_has_just_been_deleted_is_a_conflict(analyst):
+    document = waiting()
+    Document.objects.all().delete()
+    with pytest.raises(review.ConflictError, match="deleted"):
+        review.nothing_here(analyst.user, document, [])

@@ -38,6 +38,7 @@ function setOrigin(input, { span = "", choice = "" } = {}) {
 
 function fill(input, { words, ...origin }) {
   input.value = words;
+  input.form.toggleAttribute("data-changed", true);
   setOrigin(input, origin);
 }
 

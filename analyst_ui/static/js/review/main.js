@@ -5,3 +5,4 @@ import "./evidence.js";
 import "./keeping.js";
 import "./keys.js";
 import "./queue.js";
+import "./unsaved.js";
