@@ -3,6 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
+from chainapp.desk.accounts import token_user
 from chainapp.models import User
 
 VIEWER, ANALYST, ADMIN = User.Role.VIEWER, User.Role.ANALYST, User.Role.ADMIN
@@ -13,3 +14,9 @@ def require(request: HttpRequest, role: User.Role) -> User:
     if not isinstance(request.user, User) or request.user.role < role:
         raise PermissionDenied(f"This needs the {role.label.lower()} role.")
     return request.user
+
+
+def require_token_or_login(request: HttpRequest) -> None:
+    """For what both programs and people read."""
+    if not token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")):
+        require(request, VIEWER)

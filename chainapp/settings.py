@@ -77,7 +77,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000  # of a request, less its files
 DATA_UPLOAD_MAX_NUMBER_FILES = 500

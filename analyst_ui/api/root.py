@@ -37,7 +37,7 @@ class StrictParser(Parser):
 
 
 api = NinjaAPI(
-    title="Chainapp",
+    title="Chainapp API",
     version="1",
     description="Documents, their events, and feedback on them. Create a token on [your account page](/account/).",
     auth=Token(),

@@ -5,8 +5,9 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from chainapp.events import DateRange, Event, Place
+from chainapp.events.document import publication_day
 from chainapp.events.wording import PLACE_PRECISIONS, date_precision, date_words
-from chainapp.models import EventRecord
+from chainapp.models import Document, EventRecord
 from chainapp.places.lookup import label
 
 register = template.Library()
@@ -20,6 +21,12 @@ def when(date: DateRange | None) -> str:
     if not date:
         return UNKNOWN
     return format_html(WITH_PRECISION, date_words(date), date_precision(date)) if date.start else date_words(date)
+
+
+@register.filter
+def published(document: Document) -> str:
+    day = publication_day(document.published)
+    return date_words(DateRange(day, day)) if day else ""
 
 
 @register.filter
@@ -37,7 +44,7 @@ def toll_range(bounds: list[int] | None) -> str:
     """An incident's low and high, where they differ."""
     if not bounds or bounds[0] == bounds[1]:
         return ""
-    return format_html('<div class="precision">{}–{}</div>', *map(toll, bounds))
+    return format_html('<div class="muted small nowrap">{}–{}</div>', *map(toll, bounds))
 
 
 @register.filter

@@ -1,5 +1,5 @@
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -8,11 +8,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, label: str, name: str, *other_names: str) -> str:
     """A link to the route `name`, marked as current on that page, below it, and on the other routes named."""
-    try:
-        url = reverse(name)
-    except NoReverseMatch:
-        return ""
-    request = context["request"]
+    url, request = reverse(name), context["request"]
     below = url != "/" and request.path.startswith(url.removesuffix("/") + "/")
     here = below or request.resolver_match.url_name in (name, *other_names)
     return format_html('<a href="{}"{}>{}</a>', url, " aria-current=page" if here else "", label)

@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
+from analyst_ui.parameters import number
 from chainapp.desk import actors as register
 from chainapp.errors import UserError
 from chainapp.finding.filters import EventFilter
@@ -56,7 +57,7 @@ CHANGES: dict[str, Callable[[Actor, str], None]] = {
     "remove_alias": register.remove_alias,
     "name": register.rename,
     "merge": lambda actor, name: register.merge(actor, register.named(name)),
-    "unmerge": lambda actor, pk: register.unmerge(get_object_or_404(actor.absorbed, pk=pk if pk.isdecimal() else 0)),
+    "unmerge": lambda actor, pk: register.unmerge(get_object_or_404(actor.absorbed, pk=number(pk))),
 }
 
 

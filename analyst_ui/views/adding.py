@@ -102,7 +102,7 @@ def original(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 urlpatterns = [
-    path("add/", add, name="add-documents"),
-    path("add/<int:pk>", state, name="document-state"),
+    path("add/", add, name="add_documents"),
+    path("add/<int:pk>", state, name="document_state"),
     path("documents/<int:pk>/original", original, name="original"),
 ]

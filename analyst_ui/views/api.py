@@ -5,9 +5,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
 
-from analyst_ui.access import VIEWER, require
+from analyst_ui.access import VIEWER, require, require_token_or_login
 from analyst_ui.api.root import api, description
-from chainapp.desk.accounts import token_user
 
 
 def reference(request: HttpRequest) -> HttpResponse:
@@ -18,8 +17,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def openapi(request: HttpRequest) -> HttpResponse:
     """For the reference page, which has a session, and for client generators, which have a token."""
-    request.user = token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")) or request.user
-    require(request, VIEWER)
+    require_token_or_login(request)
     return JsonResponse(description())
 
 

@@ -28,9 +28,8 @@ def events(request: HttpRequest) -> HttpResponse:
         listed = EventRecord.objects.select_related("document").defer("document__text", "document__untranslated_text")
         opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
         page = page_of(found, request.GET.get("after", ""), load=listed.annotate(opening=opening))
-        rows = [
-            (record, record.counted_value, _snippet(record, wanted) if wanted.q else None) for record in page.records
-        ]
+        records: list[Any] = page.records  # with their `opening`
+        rows = [(one, one.counted_value, snippet(one.opening, wanted.q) if wanted.q else None) for one in records]
         return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/events.html", results)
@@ -43,14 +42,10 @@ def search_documents(request: HttpRequest) -> HttpResponse:
         found = wanted.documents()
         listed = found.defer("text", "untranslated_text").annotate(opening=Left("text", SEARCHED_CHARACTERS))
         page = newest_first(listed, request.GET.get("after", ""))
-        rows = [(document, _snippet(document, wanted)) for document in page.records]
+        rows = [(document, snippet(document.opening, wanted.q)) for document in page.records]
         return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/documents.html", results)
-
-
-def _snippet(row: Any, wanted: EventFilter) -> tuple[str, str, str]:
-    return snippet(row.opening, wanted.q)
 
 
 def suggest(request: HttpRequest, field: str) -> HttpResponse:

@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from analyst_ui.access import VIEWER, require
-from chainapp.desk.accounts import token_user
+from analyst_ui.access import require_token_or_login
 from chainapp.desk.metrics import DeskMetrics
 from chainapp.models import Job
 
@@ -24,8 +23,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def metrics(request: HttpRequest) -> HttpResponse:
-    if not token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")):
-        require(request, VIEWER)
+    require_token_or_login(request)
     registry = CollectorRegistry()
     registry.register(DeskMetrics())
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

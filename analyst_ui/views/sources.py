@@ -12,6 +12,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
+from analyst_ui.parameters import number
 from chainapp.desk import progress
 from chainapp.desk.feeds import poll_soon
 from chainapp.desk.knowledge import current_toolbox
@@ -67,8 +68,7 @@ def live(request: HttpRequest) -> HttpResponse:
 
 def _live(request: HttpRequest) -> dict[str, Any]:
     now, feeds = progress.snapshot(), list(Feed.objects.defer("seen").order_by("pk"))
-    asked = request.GET.get("most", "")
-    most = max(now.waiting, int(asked) if asked.isdecimal() and len(asked) < 10 else 0) if now.waiting else 0
+    most = max(now.waiting, number(request.GET.get("most", "")) or 0) if now.waiting else 0
     shown = (now.waiting, now.failed, [(row.pk, row.status) for row in now.latest], [feed.polled for feed in feeds])
     return {
         "now": now,
@@ -110,9 +110,9 @@ def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("sources/", sources, name="sources"),
-    path("sources/live", live, name="sources-live"),
-    path("sources/failed", failures, name="failed-documents"),
-    path("sources/failed/retry", retry, name="retry-all"),
+    path("sources/live", live, name="sources_live"),
+    path("sources/failed", failures, name="failed_documents"),
+    path("sources/failed/retry", retry, name="retry_all"),
     path("sources/failed/<int:pk>/retry", retry, name="retry"),
-    path("sources/feeds/<int:pk>", change_feed, name="change-feed"),
+    path("sources/feeds/<int:pk>", change_feed, name="change_feed"),
 ]

@@ -9,6 +9,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
+from analyst_ui.parameters import number
 from chainapp.desk import event_types
 from chainapp.desk.triggers import TriggerList
 from chainapp.errors import UserError
@@ -32,11 +33,10 @@ def types(request: HttpRequest, error: str = "") -> HttpResponse:
 def add_type(request: HttpRequest) -> HttpResponse:
     require(request, ADMIN)
     try:
-        return redirect(
-            "type", event_types.add(request.POST.get("name", ""), _chosen(request.POST.get("parent", ""))).pk
-        )
+        added = event_types.add(request.POST.get("name", ""), _chosen(request.POST.get("parent", "")))
     except UserError as error:
         return types(request, str(error))
+    return redirect("type", added.pk)
 
 
 def one_type(request: HttpRequest, pk: int, errors: dict[str, str] | None = None) -> HttpResponse:
@@ -108,7 +108,7 @@ def _language(request: HttpRequest) -> str:
 
 
 def _chosen(pk: str) -> EventType | None:
-    found = EventType.objects.filter(pk=pk).first() if pk.isascii() and pk.isdecimal() and len(pk) < 10 else None
+    found = EventType.objects.filter(pk=number(pk)).first()
     if pk and not found:
         raise UserError("That type no longer exists. Choose another.")
     return found

@@ -45,7 +45,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("jobs/", jobs, name="jobs"),
-    path("jobs/retry", retry_jobs, name="retry-jobs"),
-    path("jobs/<int:pk>/retry", retry_jobs, name="retry-job"),
-    path("documents/<int:pk>/delete", delete, name="delete-document"),
+    path("jobs/retry", retry_jobs, name="retry_jobs"),
+    path("jobs/<int:pk>/retry", retry_jobs, name="retry_job"),
+    path("documents/<int:pk>/delete", delete, name="delete_document"),
 ]

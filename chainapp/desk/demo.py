@@ -3,11 +3,12 @@
 from importlib.resources import files
 
 from chainapp.desk.storing import store
-from chainapp.events import Submission
+from chainapp.events import Event, Submission
 from chainapp.feedback.teaching import Course
 from chainapp.intake.reading import read_sources
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document
+from chainapp.places.lookup import label, resolve
 
 REVIEWED_ONE_IN = 4  # so that the pages about learning have something to show
 
@@ -16,7 +17,13 @@ def load_demo() -> None:
     """Loading it again changes nothing. Workers do the processing and the learning."""
     rows = read_sources([str(files("chainapp") / "data" / "demo.jsonl")], labelled=True)
     documents = sorted((row for row in rows if isinstance(row, Submission)), key=lambda row: row.published)
-    reviewed = documents[::REVIEWED_ONE_IN]
+    store([document.but(events=None) for document in documents], "demo")  # first, so that they arrive in order
+    reviewed = [one.but(events=tuple(map(_located, one.events or ()))) for one in documents[::REVIEWED_ONE_IN]]
     Course().add(reviewed, "demo")
-    store([document.but(events=None) for document in documents], "demo")
     enqueue("judge", Document.objects.filter(name__in=[row.id for row in reviewed]).values_list("pk", flat=True))
+
+
+def _located(event: Event) -> Event:
+    """The labels only name their places. An analyst who typed the name would get its position with it."""
+    found = event.place and resolve(label(event.place))
+    return event.but(place=found) if found else event

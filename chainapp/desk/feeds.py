@@ -54,7 +54,7 @@ def _poll(feed: Feed) -> None:
     readable = {fingerprint(item): item for item in items if isinstance(item, Submission)}
     problems = [str(item) for item in items if not isinstance(item, Submission)]
     seen = set(feed.seen)
-    stored = store((item for key, item in readable.items() if key not in seen), title or feed.url)
+    stored = store((item for key, item in readable.items() if key not in seen), title or feed.name)
     row.update(
         title=title[:200],
         polled=timezone.now(),

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils import timezone
 
@@ -25,4 +27,5 @@ class Feed(models.Model):
 
     @property
     def name(self) -> str:
-        return self.title or self.url
+        """Not the whole address, which may hold a subscriber's key and is kept from viewers."""
+        return self.title or urlsplit(self.url).hostname or ""

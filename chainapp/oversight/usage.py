@@ -56,9 +56,8 @@ def service_use(runs: list[Run], toolbox: Toolbox, contributions: Mapping[str, f
     for run in runs:
         for step in run.steps:
             if step.version:  # only a call has one
-                uses.setdefault(step.action, ServiceUse(step.action, "No longer installed.")).count(
-                    step, run.document_id
-                )
+                use = uses.setdefault(step.action, ServiceUse(step.action, "No longer installed."))
+                use.count(step, run.document_id)
     for use in uses.values():
         use.contribution = contributions.get(use.name)
     return list(uses.values())

@@ -24,7 +24,8 @@ def label(place: Place) -> str:
     if place.precision == "country" and place.name == country:
         return country
     name = place.name + _AREA * (place.precision == "province" and not place.within)
-    return ", ".join(filter(None, [name, *place.within, country]))
+    areas = [area for area in place.within if key_of(area) != key_of(name)]  # a capital often names its province
+    return ", ".join(filter(None, [name, *areas, country]))
 
 
 def resolve(wording: str) -> Place | None:

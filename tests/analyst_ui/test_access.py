@@ -1,15 +1,13 @@
 """Every route, present and future, has to be listed here with the role that it needs."""
 
-import re
-
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 
 from analyst_ui.access import ADMIN, ANALYST, VIEWER
 from analyst_ui.api.root import description
 from chainapp.desk.accounts import create_token
 from tests.conftest import signed_in
+from tests.routes import address, routes
 
 PUBLIC = {"healthz", "login", "logout", "setup"}
 # The least role that may GET or POST. A route that is not named needs an analyst.
@@ -18,21 +16,12 @@ ROLES = {
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
         forget_filter map map_marks timeline export actors actor complete_registered_actor
         incident incident_of doubtful_matches
-        sources sources-live failed-documents document-state original""",
-    ADMIN: """jobs retry-jobs retry-job delete-document
+        sources sources_live failed_documents document_state original""",
+    ADMIN: """jobs retry_jobs retry_job delete_document
         rules users user set_password types add_type type change_type remove_type
         policy policy_chains policy_values policy_versions older_versions freeze unfreeze restore policy_preferences""",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}
-
-
-def pages(patterns=None, prefix="/"):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        if not isinstance(pattern, URLResolver):
-            route = re.sub(r"<uuid:\w+>", "00000000-0000-0000-0000-000000000000", prefix + str(pattern.pattern))
-            yield pattern.name, re.sub(r"<[\w:]+>", "0", route)
-        elif pattern.namespace != "api":
-            yield from pages(pattern.url_patterns, prefix + str(pattern.pattern))
 
 
 def answers(client, url):
@@ -50,7 +39,7 @@ def clients(db):
 
 
 def test_every_page_needs_a_login_and_its_role(clients):
-    private = [(name, url) for name, url in pages() if name not in PUBLIC]
+    private = [(name, address(route)) for name, route in routes() if name not in PUBLIC]
     for name, url in private:
         for response in answers(Client(), url):
             assert response.status_code == 403 or response.get("Location", "").startswith("/login?"), name
@@ -69,7 +58,9 @@ def test_every_api_route_needs_a_token_and_only_analysts_write(clients):
             def status(token, client=clients[ADMIN], method=method, path=path):
                 call, headers = getattr(client, method), {"Authorization": f"Bearer {token}"}
                 body = API_BODIES[path] if method != "get" else None
-                return call(path.format(id=0), body, content_type="application/json", headers=headers).status_code
+                return call(
+                    path.format(id=0) + "?q=Who", body, content_type="application/json", headers=headers
+                ).status_code
 
             assert status("") == status("wrong") == 401, path  # though the client is signed in as an admin
             assert (status(tokens[VIEWER]) == 403) == (method != "get"), path

@@ -12,7 +12,7 @@ TEXT = "A bomb killed 3 people in Quetta."
 
 
 def add(client, **data):
-    return client.post(reverse("add-documents"), data)
+    return client.post(reverse("add_documents"), data)
 
 
 def upload(client, files):
@@ -50,7 +50,7 @@ def test_an_address_is_fetched_only_if_it_is_allowed(analyst, server, monkeypatc
 def test_the_result_follows_the_document(analyst):
     upload(analyst, {"a.pdf": "%PDF-1.4 cut"})
     run_due("process", "process_slow")
-    assert "damaged" in analyst.get(reverse("document-state", args=[Document.objects.get().pk])).text
+    assert "damaged" in analyst.get(reverse("document_state", args=[Document.objects.get().pk])).text
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_viewer_cannot_add(viewer):
 @pytest.mark.browser
 def test_an_upload_shows_its_result_without_a_reload(page, sign_in, live_server):
     sign_in(page, User.objects.create_user("analyst"))
-    page.goto(live_server.url + reverse("add-documents"))
+    page.goto(live_server.url + reverse("add_documents"))
     page.get_by_label("Files").set_input_files({"name": "a.docx", "mimeType": "x/y", "buffer": word(TEXT)})
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_text("Being read")).to_be_visible()

@@ -23,6 +23,7 @@ def test_a_date_shows_its_precision(start, end, shown):
 
 def test_a_place_shows_its_precision():
     assert strip_tags(where(Place("Mali", country="ML", precision="country"))) == "Mali country"
+    assert strip_tags(where(Place("Gao", ("Gao",), "ML", precision="town"))) == "Gao, Mali town"
     assert strip_tags(where(Place("<b>"))) == "&lt;b&gt; not located"
 
 

@@ -9,17 +9,18 @@ from chainapp.models import Document, Feed, Job
 FEED = {"url": "https://news.example/rss", "minutes": 15}
 
 
-def test_an_empty_desk_says_what_to_do_and_what_is_missing(analyst):
+def test_an_empty_desk_says_what_to_do_and_tells_an_admin_what_is_missing(analyst, admin):
     page = analyst.get(reverse("sources")).text
     assert "follow a feed below" in page
-    assert "CHAINAPP_LLM_URL" in page
+    assert "CHAINAPP_LLM_URL" not in page
+    assert "CHAINAPP_LLM_URL" in admin.get(reverse("sources")).text
 
 
 @pytest.mark.pipeline
 def test_a_failed_document_is_listed_with_its_cause_and_can_be_retried(analyst):
     [(document, _)] = store([Submission("blank.html", b"<p>", "text/html")], "desk")
     run_due("process")
-    assert all("It has no text." in analyst.get(reverse(page)).text for page in ("sources", "failed-documents"))
+    assert all("It has no text." in analyst.get(reverse(page)).text for page in ("sources", "failed_documents"))
     page = analyst.post(reverse("retry", args=[document.pk]), follow=True).text
     assert "1 document is waiting" in page
     assert (Document.objects.get().error, Job.objects.filter(kind="process").count()) == ("", 1)
@@ -28,16 +29,16 @@ def test_a_failed_document_is_listed_with_its_cause_and_can_be_retried(analyst):
 def test_progress_is_sent_only_when_it_has_changed(viewer):
     store([Submission("a", "Riot"), Submission("b", "Fire")], "desk")
     asked = {"state": viewer.get(reverse("sources")).context["state"], "most": 2}
-    assert viewer.get(reverse("sources-live"), asked).status_code == 204
+    assert viewer.get(reverse("sources_live"), asked).status_code == 204
     Document.objects.filter(name="a").update(status=Document.Status.PROCESSED)
-    assert 'max="2" value="1"' in viewer.get(reverse("sources-live"), asked).text
+    assert 'max="2" value="1"' in viewer.get(reverse("sources_live"), asked).text
 
 
 def test_a_feed_is_followed_paused_and_removed(analyst):
     analyst.post(reverse("sources"), FEED)
     assert "already follows" in analyst.post(reverse("sources"), FEED).text
     assert Job.objects.filter(kind="poll_feed").count() == 1
-    change = reverse("change-feed", args=[Feed.objects.get().pk])
+    change = reverse("change_feed", args=[Feed.objects.get().pk])
     assert "Resume" in analyst.post(change, {"action": "pause"}, follow=True).text
     analyst.post(change, {"action": "remove"})
     assert not Feed.objects.exists()
@@ -48,5 +49,10 @@ def test_only_web_addresses_are_followed(analyst):
 
 
 def test_a_viewer_changes_nothing(viewer):
-    targets = [reverse("sources"), reverse("retry-all"), reverse("change-feed", args=[1])]
+    targets = [reverse("sources"), reverse("retry_all"), reverse("change_feed", args=[1])]
     assert {viewer.post(target, FEED).status_code for target in targets} == {403}
+
+
+def test_a_viewer_is_not_shown_the_key_in_a_feeds_address(viewer, analyst):
+    Feed.objects.create(url="https://news.example/rss?key=s3cret")
+    assert ["s3cret" in client.get(reverse("sources")).text for client in (viewer, analyst)] == [False, True]
