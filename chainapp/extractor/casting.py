@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chainapp.events import Participant
+from chainapp.events import ROLES, Participant
 from chainapp.extractor.frames import Frame
 from chainapp.extractor.participants import Candidate
 
@@ -20,11 +20,9 @@ def cast(
 ) -> tuple[tuple[Participant, ...], tuple[Participant, ...]]:
     """Those chosen and the runners-up, surest first."""
     ranked = sorted(zip(chances, options, strict=True), key=lambda pair: -pair[0])
-    pooled: Counter[str] = Counter()
-    for chance, option in ranked:
-        pooled[option.entity.role] += chance
+    pooled = {role: sum(chance for chance, option in ranked if option.entity.role == role) for role in ROLES}
     chosen: list[Candidate] = []
-    passed_over = []
+    passed_over: list[Candidate] = []
     for chance, option in (pair for pair in ranked if pair[0] > _RUNNER_UP):
         is_likely = chance >= THRESHOLD or (not chosen and pooled[option.entity.role] >= _BEST_GUESS)
         is_new = is_likely and not any(_repeats(frame, option, other) for other in chosen)

@@ -114,8 +114,8 @@ def _entities(network: Network, stated: Stated, to_read: Ints) -> list[Entity]:
         columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
         found += zip(*(column.tolist() for column in columns), strict=True)
     namings = defaultdict(list)
-    for logit, role, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(to_read)]:
-        namings[ROLES[role], page.key(first, last)].append(Naming(first, last, page.text.sentence_of[first], logit))
+    for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(to_read)]:
+        namings[ROLES[column], page.key(first, last)].append(Naming(first, last, page.text.sentence_of[first], logit))
     for role, first, last in stated.ruled_names:
         namings.setdefault(
             (role, page.key(first, last)), [Naming(first, last, page.text.sentence_of[first], _LEAST_LOGIT)]

@@ -110,7 +110,7 @@ def _blank(outputs: tuple[str, ...], keys: Ints, numbers: int, units: int, rando
 
 
 def _inheriting(blank: Network, parent: Network) -> Network:
-    columns = [blank.outputs.index(output) for output in parent.outputs]
+    columns = np.array([blank.outputs.index(output) for output in parent.outputs])
     blank.linear[np.ix_(blank.row_of_key[parent.keys], columns)] = parent.linear[1:]
     blank.final[:] = 0
     blank.final[:, columns] = parent.final

@@ -1,9 +1,10 @@
 """The phrases that could name a participant, and what a network needs to know of each to tell its role."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chainapp.extractor.lexicon import CONTENT, GRAMMAR, JOINER, NUMBER
 from chainapp.extractor.page import Page
@@ -112,5 +113,5 @@ class PhraseReader:
         return np.hstack(parts)
 
 
-def _padded(values: Floats | Ints) -> Floats:
+def _padded(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([values, np.zeros_like(values[:1])])

@@ -2,8 +2,8 @@
 
 import datetime
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from chainapp.events import DateRange, Event, Role
 from chainapp.extractor.page import Page
@@ -13,7 +13,8 @@ from chainapp.text.numbers import NUMBER_WORDS, number_at
 from chainapp.text.tolls import Kind, find_tolls, total
 
 
-class StatedToll(NamedTuple):
+@dataclass(frozen=True)
+class StatedToll:
     kind: Kind
     count: int
     tokens: range

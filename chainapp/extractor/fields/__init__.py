@@ -1,6 +1,7 @@
 """The fields of an event that have one value, each as a choice among those that the text offers."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from chainapp.events import Event
@@ -17,5 +18,6 @@ class Field(NamedTuple):
 FIELDS = {
     "date": Field(dates.options, dates.is_right),
     "place": Field(places.options, places.is_right),
-    **{toll.kind: Field(toll.options, toll.is_right) for toll in (tolls.Toll("killed"), tolls.Toll("wounded"))},
+    "killed": Field(partial(tolls.options, "killed"), partial(tolls.is_right, "killed")),
+    "wounded": Field(partial(tolls.options, "wounded"), partial(tolls.is_right, "wounded")),
 }

@@ -1,7 +1,6 @@
 """How many were killed or wounded: a toll that the text states, another of its numbers, none, or unknown."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from math import log1p
 
 from chainapp.events import Event, Span
@@ -19,16 +18,13 @@ class Figure(Value, frozen=True):
     span: Span | None
 
 
-@dataclass(frozen=True)
-class Toll:
-    kind: Kind
+def is_right(kind: Kind, figure: Figure | None, label: Event) -> bool:
+    return (figure.count if figure else None) in (getattr(label, kind), *getattr(label.also, kind))
 
-    def is_right(self, figure: Figure | None, label: Event) -> bool:
-        return (figure.count if figure else None) in (getattr(label, self.kind), *getattr(label.also, self.kind))
 
-    def options(self, frame: Frame) -> list[tuple[Figure | None, Features]]:
-        tally = _Tally(frame, self.kind)
-        return [(tally.figure(count), tally.features(count)) for count in (None, *tally.counts())]
+def options(kind: Kind, frame: Frame) -> list[tuple[Figure | None, Features]]:
+    tally = _Tally(frame, kind)
+    return [(tally.figure(count), tally.features(count)) for count in (None, *tally.counts())]
 
 
 class _Tally:
@@ -39,9 +35,7 @@ class _Tally:
         page = frame.clues.page
         self.firm, self.loose, self.other = Counter[int](), Counter[int](), Counter[int]()
         self.stated, self.numbers = defaultdict[int, list[range]](list), defaultdict[int, list[range]](list)
-        self.leading: set[tuple[int, bool]] = (
-            set()
-        )  # counts in the title or the lead, and whether they are of this kind
+        self.leading: set[tuple[int, bool]] = set()  # counts in the title or lead, and whether they are of this kind
         for toll in frame.clues.stated.tolls:
             sentence = page.text.sentence_of[toll.tokens.start]
             support = self.other if toll.kind != kind else self.firm if toll.is_firm else self.loose
