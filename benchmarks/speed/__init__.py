@@ -1,0 +1,1 @@
+"""Speed through each interface, as ratios within one run."""
