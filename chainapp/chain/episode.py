@@ -14,6 +14,7 @@ from chainapp.chain.service import Service
 from chainapp.chain.toolbox import Toolbox
 from chainapp.errors import ServiceError
 from chainapp.events.event import Value
+from chainapp.loading import seconds_loading
 
 STOP = "stop"
 
@@ -96,6 +97,9 @@ class Episode:
 
     def _after_call(self, service: Service, step: Step) -> Self:
         values, step = self.call(service, step) if self._is_ready(service) else ({}, step)
+        if "events" in values:  # lists, models and remote services may know a type by a name that the desk has dropped
+            current = map(service.knowledge.under_current_types, values["events"])
+            values = {**values, "events": tuple(filter(None, current))}
         resource = self.resource.annotated(values, service.name, service.version)
         return replace(self, resource=resource, steps=(*self.steps, step))
 
@@ -104,6 +108,6 @@ class Episode:
 
 
 def _cpu_seconds() -> float:
-    """Of this process, and of the programs that it has run, such as Tesseract and Apertium."""
+    """Of this process, and of the programs that it has run, such as Tesseract and Apertium, less its loading."""
     programs = getrusage(RUSAGE_CHILDREN)
-    return time.process_time() + programs.ru_utime + programs.ru_stime
+    return time.process_time() - seconds_loading() + programs.ru_utime + programs.ru_stime

@@ -8,6 +8,7 @@ from chainapp.gazetteers.grammar import is_passive
 from chainapp.gazetteers.kinship import COLLECTIVE
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
+from chainapp.loading import loading
 from chainapp.places.vocabulary import never_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
@@ -24,6 +25,7 @@ class Noun(NamedTuple):
 
 
 @cache
+@loading()
 def _heads(language: str) -> Phrases[str]:
     return Phrases((words, kind) for kind in _KINDS for words in listed(kind, language))
 

@@ -49,11 +49,17 @@ class Clause:
         return max(self.trigger.tokens.start, self.tokens.start) if self.hits else self.tokens.start
 
 
-def clauses_of(reading: Reading, hits: list[Hit]) -> Iterator[Clause]:
-    """All of the text, in order."""
+def clauses_of(reading: Reading, hits: list[Hit]) -> list[Clause]:
+    """All of the text, in order, or nothing if it has no triggers."""
+    return list(_clauses(reading, hits)) if hits else []
+
+
+def _clauses(reading: Reading, hits: list[Hit]) -> Iterator[Clause]:
     text, judge = reading.text, Judge(reading)
-    seeds = (_seed(reading, judge, list(rivals)) for _, rivals in groupby(hits, key=lambda hit: hit.tokens.start))
-    grouped = groupby(filter(None, seeds), key=lambda seed: text.sentence_of[seed.tokens.start])
+    seeds: list[Clause] = []
+    for _, rivals in groupby(hits, key=lambda hit: hit.tokens.start):
+        seeds += filter(None, [_seed(reading, judge, list(rivals), is_first=not seeds)])
+    grouped = groupby(seeds, key=lambda seed: text.sentence_of[seed.tokens.start])
     by_sentence = {number: list(found) for number, found in grouped}
     for number, sentence in enumerate(text.sentences):
         if number not in by_sentence:
@@ -76,7 +82,7 @@ def _before_the_harmless(reading: Reading, clause: Clause, sentence: range) -> r
     return range(sentence.start, joints[-1].start if joints else sentence.start)
 
 
-def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:
+def _seed(reading: Reading, judge: Judge, rivals: list[Hit], is_first: bool) -> Clause | None:
     """A clause of just one trigger, in its likeliest sense."""
     verb = next((hit for hit in rivals if hit.kind == "verb"), None)
     if verb and any(hit.kind == "noun" for hit in rivals):
@@ -85,7 +91,7 @@ def _seed(reading: Reading, judge: Judge, rivals: list[Hit]) -> Clause | None:
         settled = {hit.type for hit in rivals if hit.kind == kind or reading.language == "es"}
         rivals = [hit for hit in rivals if hit.kind == kind or hit.type not in settled]
     odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0])
-    return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit)) if odds > _DOUBTFUL else None
+    return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit, is_first)) if odds > _DOUBTFUL else None
 
 
 def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
@@ -134,11 +140,12 @@ def _lie_apart(reading: Reading, earlier: Clause, later: Clause, limit: int) -> 
     """Whether each has a town or a day of its own."""
     cut = _cut(reading, earlier, later)
     sides = range(max(reading.around(earlier.tokens, _REACH, 0).start, cut - 2 * _REACH), cut), range(cut, limit)
-    sites = [[site for site in reading.sites(side) if site.role == "site" and site.is_town] for side in sides]
-    towns = [{site.place.name for site in found} for found in sites]
+    is_contrast = reading.starts("while", cut)
+    sites = [[site for site in reading.sites(side) if site.role == "site"] for side in sides]
+    towns = [{site.place.name for site in found if site.is_town or is_contrast} for found in sites]
     days = [{when.end for when in reading.dates.within(side)} for side in sides]
     differences = [bool(one and other and one.isdisjoint(other)) for one, other in (towns, days)]
-    is_coordinated = reading.starts("and", cut) or reading.starts("while", cut)
+    is_coordinated = is_contrast or reading.starts("and", cut)
     return any(differences) and (is_coordinated or all((*towns, *days)))
 
 

@@ -3,16 +3,17 @@
 from datetime import date
 
 from chainapp.chain.knowledge import Knowledge
-from chainapp.events import Event
+from chainapp.events import Event, Place
 from chainapp.gazetteers.clauses import clauses_of
 from chainapp.gazetteers.filling import event_of
+from chainapp.gazetteers.implied import implied_hits
 from chainapp.gazetteers.names import register_of
 from chainapp.gazetteers.participants import participants_of
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.refining import refined_type
 from chainapp.gazetteers.stories import stories_of
+from chainapp.gazetteers.titles import may_add, without_heading
 from chainapp.gazetteers.triggers import ALL, TriggerIndex
-from chainapp.places.mentions import find_places
 from chainapp.text.tokens import analyse
 
 
@@ -23,22 +24,33 @@ class RuleExtractor:
         self._triggers: dict[str, TriggerIndex] = {}
 
     def events(self, raw: str, language: str, published: date | None, title: str = "") -> list[Event]:
-        """The title is no part of the text that spans index, so it only supplies what the text leaves out."""
         events = self._read(raw, language, published)
-        if title and events and not events[0].place:
-            places = find_places(analyse(title), language, self.knowledge.places_by_key)
-            events[0] = events[0].but(place=next((found.place.but(span=None) for found in places), None))
-        return events
+        if may_add(title, raw, events, language):
+            heading = f"{title}\n\n"
+            events = [without_heading(event, len(heading)) for event in self._read(heading + raw, language, published)]
+        return list(map(_unplaced, events))
 
     def _read(self, raw: str, language: str, published: date | None) -> list[Event]:
         if language not in self._triggers:
             self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
         text = analyse(raw)
-        if not (hits := self._triggers[language].find(text)):
-            return []
         reading = Reading(text, language, published, self.knowledge.places_by_key)
+        hits = self._triggers[language].find(text)
+        clauses = clauses_of(reading, hits)
+        if self.verbs == ALL and not any(clause.hits for clause in clauses):
+            clauses = clauses_of(reading, implied_hits(reading))
         events = []
-        for story in stories_of(reading, clauses_of(reading, hits)):
+        for story in stories_of(reading, clauses):
             story.type = refined_type(reading, story)
             events.append(event_of(reading, story, participants_of(reading, story, self._register)))
         return list(filter(None, map(self.knowledge.under_current_types, events)))
+
+
+def _unplaced(event: Event) -> Event:
+    """Putting a place on the map is the geocoder's work, unless only the title names it."""
+
+    def named(place: Place) -> Place:
+        return Place(place.name, span=place.span) if place.span else place
+
+    others = event.runners_up.but(place=tuple(map(named, event.runners_up.place)))
+    return event.but(place=event.place and named(event.place), runners_up=others)

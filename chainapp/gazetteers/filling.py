@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from chainapp.events import Answers, DateRange, Event, Participant, Place, Span
+from chainapp.events import Answers, DateRange, Event, Participant, Span
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.kinship import HARMLESS
 from chainapp.gazetteers.reading import Reading
@@ -25,8 +25,7 @@ def event_of(reading: Reading, story: Story, participants: tuple[Participant, ..
     """Stories must be given in order, since each may take its day and place from the one before."""
     dates, places = _dates(reading, story), _places(reading, story)
     story.setting = Setting(next(iter(dates), None), next(iter(places), None))
-    # Putting a place on the map is the geocoder's work.
-    names = [Place(mention.place.name, span=mention.place.span) for mention in places]
+    names = [mention.place for mention in places]
     killed, wounded = _tolls(reading, story, "killed"), _tolls(reading, story, "wounded")
     told = story.told
     hits = sorted(
@@ -66,10 +65,15 @@ def _whole_sentence(reading: Reading, story: Story) -> Clause:
     return replace(lead, tokens=reading.around(lead.tokens, 60, 60))
 
 
+def _tells(reading: Reading, clause: Clause) -> bool:
+    """Whether it is about the event itself, and not about what people said or did afterwards."""
+    return bool(clause.hits or reading.casualties(clause.tokens)) or reading.has("happened", clause.tokens)
+
+
 def _dates(reading: Reading, story: Story) -> list[DateRange]:
     """The likeliest first. With none stated, it happened on or before the day of writing."""
     sentence = _whole_sentence(reading, story)
-    telling = [c for number, c in enumerate(story.clauses) if number < 2 or c.hits or reading.casualties(c.tokens)]
+    telling = [*story.clauses[:2], *(clause for clause in story.clauses[2:] if _tells(reading, clause))]
     is_same_day = reading.has("same day", sentence.tokens) or not reading.has("apart", sentence.tokens)
     inherited = story.previous.setting.date if story.previous and is_same_day else None
     ranked = [
@@ -94,19 +98,26 @@ def _places(reading: Reading, story: Story) -> list[Mention]:
     sure_sites = [site for site in sites if site.score >= _SURE]
     ranked = [*stated, *filter(None, [inherited]), *sure_sites, *dateline, *own, *opening]
     if ranked:
-        ranked = [*_better_than(ranked[0], sure_sites, dateline)[:1], *ranked]
+        ranked = [*_better_than(reading, ranked[0], sure_sites, dateline)[:1], *ranked]
     return _distinct(ranked, lambda mention: mention.place.name)
 
 
-def _better_than(first: Mention, sites: list[Mention], dateline: list[Mention]) -> list[Mention]:
+def _better_than(reading: Reading, first: Mention, sites: list[Mention], dateline: list[Mention]) -> list[Mention]:
     """Towns that the rest of the story gives, when the first choice is only a country, or a street or a park."""
+    datelined = [town for town in dateline if town.is_town and town.place.country == first.place.country]
+    if datelined and reading.has("capital", reading.around(first.tokens, 3, 3)) and not first.is_town:
+        return datelined
+    is_quarter = reading.has("quarters", reading.around(first.tokens, 2, 1))
+    if is_quarter and dateline and not first.is_qualified:
+        return [town for town in dateline if town.is_town]
     is_slight = first.score < _SURE and not first.is_qualified
-    if first.is_town and not is_slight:
+    if first.is_town and not (is_slight or is_quarter):
         return []
     # A dateline is where the writer was. That is the scene only if nothing but a heading says otherwise.
     is_in_heading = bool(dateline) and first.tokens.start < dateline[0].tokens.start
     towns = [*sites, *dateline] if is_slight or is_in_heading else sites
-    return [town for town in towns if town.is_town and town.place.lat and is_same_area(town.place, first.place)]
+    towns = [town for town in towns if town.is_town and town.place.lat and town.place.name != first.place.name]
+    return [town for town in towns if is_same_area(town.place, first.place)]
 
 
 def _tolls(reading: Reading, story: Story, kind: Kind) -> dict[int, Span]:

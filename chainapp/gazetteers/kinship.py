@@ -15,7 +15,7 @@ _COVERS: dict[str, tuple[str, ...]] = {
     "kidnapping": ("attack", "shooting", "robbery"),
     "arson": ("attack", "fire", "robbery"),
     "clash": ("attack", "shooting", "shelling"),
-    "robbery": ("attack", "shooting"),
+    "robbery": ("attack", "shooting", "bombing"),
     "riot": ("attack", "shooting", "arson", "fire", "robbery", "clash", "protest"),
     "natural disaster": ("accident", "fire"),
 }
@@ -23,7 +23,7 @@ _COVERS: dict[str, tuple[str, ...]] = {
 _EQUALS = (
     *({"accident", "fire"}, {"fire", "bombing"}, {"bombing", "shooting"}, {"attack", "clash"}, {"attack", "arson"}),
     *({"attack", "robbery"}, {"shooting", "clash"}, {"shelling", "clash"}, {"bombing", "arson"}, {"strike", "protest"}),
-    *({"shooting", "arson"}, {"attack", "fire"}, {"bombing", "clash"}),
+    *({"shooting", "arson"}, {"attack", "fire"}, {"bombing", "clash"}, {"clash", "arson"}),
 )
 
 

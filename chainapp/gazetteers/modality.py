@@ -5,6 +5,7 @@ from enum import Enum, auto
 from chainapp.gazetteers.grammar import is_definite, is_finite
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
+from chainapp.text.periods import UNITS
 
 _FUTURE_ENDINGS = ("ará", "arán", "erá", "erán", "irá", "irán", "eront", "iront")
 _LONGEST_LEAD = 14  # tokens
@@ -17,11 +18,12 @@ class Status(Enum):
     BACKGROUND = auto()  # recalled, or said of such events in general
 
 
-def status_of(reading: Reading, hit: Hit) -> Status:
+def status_of(reading: Reading, hit: Hit, is_first: bool) -> Status:
+    """`is_first` is for the text's first trigger, which even a follow-up report is about."""
     scope = _Scope(reading, hit)
-    if scope.is_negated() or scope.is_denied() or scope.is_retracted() or scope.is_supposed():
+    if scope.is_negated() or scope.is_denied() or scope.is_retracted() or scope.is_pretended() or scope.is_supposed():
         return Status.UNREAL
-    return Status.BACKGROUND if scope.is_recalled() or scope.is_general() else Status.REAL
+    return Status.BACKGROUND if scope.is_recalled(is_first) or scope.is_general() else Status.REAL
 
 
 class _Scope:
@@ -72,12 +74,19 @@ class _Scope:
     def is_retracted(self) -> bool:
         """By what follows: "a bomb threat", "reports of a shooting were false"."""
         reading = self.reading
-        if self.hit.kind == "noun" and reading.starts("not events", self.stop + (self.text.word(self.stop) == "-")):
+        head = self.stop + (self.text.word(self.stop) == "-")
+        if self.hit.kind == "noun" and head in self.near and reading.starts("not events", head):
             return True
         return not self.has_casualties and reading.has("retraction", range(self.stop, self.near.stop))
 
+    def is_pretended(self) -> bool:
+        """As in a drill or a film, though people can really be hurt at either."""
+        return self.reading.has("pretence", self.near) and not (self.has_casualties and self.dates)
+
     def is_supposed(self) -> bool:
         reading = self.reading
+        if self.text.words[self.near.start] == "had" and "," not in self.text.words[self.near.start : self.first]:
+            return True  # "had the bomb gone off, ..."
         dated = {index for when in self.dates for index in reading.tokens_of(when)}  # "May" is no modal
         cues = [(cue, distance) for cue, distance in self._governing("unreal") if cue.start not in dated]
         cues = [(cue, distance) for cue, distance in cues if not reading.has("denial", range(cue.stop, self.first))]
@@ -100,14 +109,20 @@ class _Scope:
         is_subject = bool(cues) and not reading.has_any(range(self.stop, cues[0].start), "against", "charges")
         return self.hit.kind == "noun" and is_subject and not is_definite(reading, self.hit)
 
-    def is_recalled(self) -> bool:
+    def is_recalled(self, is_first: bool) -> bool:
         """As at an anniversary or a trial."""
         reading, before = self.reading, range(self.near.start, self.first)
-        if reading.has("time after", range(max(self.first - 6, self.near.start), self.first)):
+        if lapses := reading.found("time after", range(max(self.first - 6, self.near.start), self.first)):
+            if is_first and any(UNITS.get(self.text.words[lapse.start]) == "day" for lapse in lapses):
+                return False
             return before.start < self.first - 6 and not self.dates[1:]  # "..., a day after a bomb killed four"
+        following = reading.dates.within(range(self.stop, min(self.stop + 8, self.near.stop)))
+        if following and reading.is_history(following[0]) and is_definite(reading, self.hit) and self.dates[1:]:
+            return True  # "a show opened on Monday about the bombing of 1945"
         if not reading.has("looking back", self.near):
             return False
-        is_fresh = any(not reading.is_old(when) for when in self.dates)
+        nearest = min(self.dates, key=lambda when: abs(reading.tokens_of(when).start - self.first), default=None)
+        is_fresh = bool(nearest and not reading.is_old(nearest))
         if reading.has("looking back", before):
             return not (is_fresh and (self.is_finite or (self.has_casualties and reading.has("clause", before))))
         return not ((is_fresh or not self.dates) and (self.is_finite or self.has_casualties))

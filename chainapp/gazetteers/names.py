@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import LISTS
+from chainapp.loading import loading
 from chainapp.places.vocabulary import demonyms, looks_ordinary, never_names
 from chainapp.text.lexicon import read_lists
 from chainapp.text.phrases import Phrases
@@ -23,6 +24,7 @@ class Name(NamedTuple):
     actor: str | None = None
 
 
+@loading()
 def register_of(actors: Mapping[str, str]) -> Register:
     groups = dict.fromkeys(read_lists(LISTS / "groups.ini")["groups"]["names"])
     return Phrases((words_of(alias), name) for alias, name in (groups | dict(actors)).items())
@@ -46,6 +48,15 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
             done = guessed.stop
             if places.get(index, 0) < done:
                 yield Name(guessed, _is_group(reading, guessed))
+
+
+def person_at(reading: Reading, first: int) -> range:
+    """The full name of a person that starts here, which may be empty."""
+    text = reading.text
+    name = _capitalised(reading, first) if text.capitalised(first) and text.is_cased_at(first) else range(0)
+    is_place = any(found.tokens.stop >= name.stop for found in reading.places.within(name[:1]))
+    is_other = is_place or reading.has_any(name, "group words", "forces", "things", "not places", "titles")
+    return range(0) if len(name) < 2 or is_other else name
 
 
 def _openings(reading: Reading, tokens: range) -> list[int]:
@@ -75,6 +86,8 @@ def _capitalised(reading: Reading, first: int) -> range:
         is_group_link = word in _GROUP_LINKS and reading.has("group words", range(first, index))
         if text.capitalised(index) and (word not in closed or is_group_link or word in _PARTICLES):
             stop = index + 1
+        elif word == "." and len(text.words[index - 1]) == 1:  # an initial
+            continue
         elif not (word in _PARTICLES or is_group_link or (word == "s" and text.is_glued(index))):
             break
     tokens = range(first, stop)

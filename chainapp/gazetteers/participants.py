@@ -6,6 +6,7 @@ from typing import Literal
 from chainapp.events import Participant, Role
 from chainapp.gazetteers.arguments import Arguments, Noun
 from chainapp.gazetteers.clauses import Clause
+from chainapp.gazetteers.culprits import culprit_of
 from chainapp.gazetteers.kinship import BLAMELESS, COLLECTIVE
 from chainapp.gazetteers.names import Name, Register, names_in
 from chainapp.gazetteers.reading import Reading
@@ -27,6 +28,10 @@ def participants_of(reading: Reading, story: Story, register: Register) -> tuple
         casting = _Casting(reading, clause, story.type, register)
         for participant in [*(found for found in casting.described() if found.role not in settled), *casting.named()]:
             _admit(cast, participant)
+    if story.type not in BLAMELESS | COLLECTIVE | {"arrest"} and (name := culprit_of(reading, story)):
+        span = reading.text.span(name.start, name.stop)
+        culprit = Participant("perpetrator", " ".join(span.text.split()), span, attribution="suspected")
+        cast = [culprit, *(other for other in cast if not _is_same(other, culprit))]
     return tuple(cast)
 
 

@@ -1,5 +1,6 @@
 """How likely a trigger is to be meant literally, as the logarithm of the odds."""
 
+import re
 from functools import cached_property
 
 from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
@@ -17,6 +18,7 @@ _SHOWN_BY_A_TOLL = frozenset({"bombing", "shooting", "clash", "fire", "accident"
 # Weak triggers of these types, such as "hit", need their sign close by.
 _CLOSE_SIGNS = frozenset({"shelling", "accident", "strike", "bombing"})
 _TRADES = ("ist", "ian", "man", "men", "iste", "ista", "eur", "dor")  # endings of words for people
+_SCORE = re.compile(r"(?<![\w./-])\d[-–]\d(?=[.,;]?(?:\s|$))(?! (?:people|km|days|hours|[ap]\.?m))")  # "won 4-1"
 _WEIGHTS = {
     "prior": -0.9,
     "weak": -0.5,
@@ -34,6 +36,7 @@ _WEIGHTS = {
     "abstract object": -1.4,
     "abstract complement": -2.6,
     "quoted": -1.2,
+    "nothing physical": -2.4,
 }
 _FIGURE_OF_SPEECH = -3.2
 _OTHER_FIELD = -1.3  # for each of its words in a short text
@@ -48,7 +51,7 @@ class Judge:
         near = reading.around(hit.tokens, _NEAR, _NEAR)
         has_toll, has_sign = bool(reading.tolls.within(near)), self._has_sign(hit, near)
         is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near))
-        if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit):
+        if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit) or self._is_in_an_idiom(hit):
             return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
         is_concrete = reading.has_any(near, *_CONCRETE)
@@ -69,17 +72,42 @@ class Judge:
             "abstract object": not (has_toll or has_sign or is_concrete) and self._has_abstract_object(hit),
             "abstract complement": not has_toll and self._has_abstract_complement(hit),
             "quoted": not has_toll and self.text.before(hit.tokens.start, _NEAR).count('"') % 2 == 1,
+            "nothing physical": not (has_toll or has_sign) and self._is_ungrounded(hit, near),
         }
         return sum(_WEIGHTS[name] for name, holds in facts.items() if holds) + self._doubt(hit, near, has_toll)
 
     def _doubt(self, hit: Hit, near: range, has_toll: bool) -> float:
         is_violent = self.reading.has("assailants", near)
         figure = _FIGURE_OF_SPEECH * (0.3 if is_violent else 1) if not has_toll and self._is_figurative(hit) else 0
-        is_grounded = self._has_casualties or hit.type in CIVIL  # a protest may well be about football or prices
+        # A protest may well be about football or prices.
+        is_grounded = hit.type in CIVIL or bool(self.reading.tolls.within(self.reading.everything))
         subject = self.reading.skip_back(hit.tokens.start, "adverbs")
         is_armed = self.reading.precedes("assailants", subject) or self.reading.precedes("weapons", subject)
         is_grounded |= is_armed and is_finite(self.reading, hit) and bool(self.reading.dates.within(near))
         return figure + self._strangeness * (0.3 if is_grounded else 0.7 if is_violent else 1)
+
+    def _is_ungrounded(self, hit: Hit, near: range) -> bool:
+        """Whether a word that is a stock metaphor has nobody and nothing about it that could do or suffer harm."""
+        reading, first = self.reading, hit.tokens.start
+        if reading.end_of("often figurative", first) < hit.tokens.stop or self._has_casualties:
+            return False
+        if self._has_officials or reading.has_any(near, "assailants", "weapons", "forces", "things", "vague"):
+            return False
+        people = reading.found("people", near)
+        if any(not reading.starts_any(noun.start, "prominent", "talkers") for noun in people):
+            return False
+        if hit.kind == "noun":  # "an explosion shook Beirut" is about the explosion
+            return reading.skip_back(first, "articles", "grave") > self._opening(near)
+        is_done_to_someone = people and is_passive(reading, hit) and not reading.has("by", range(first, near.stop))
+        states = (found for found in reading.places.within(near) if found.place.precision == "country")
+        return not (is_done_to_someone or any(state.tokens.stop == first for state in states))
+
+    def _opening(self, near: range) -> int:
+        """Where the sentence's own words begin, after any dateline."""
+        dashes = [
+            index for index in near[:14] if self.text.words[index] in "-–—:" and not self.text.is_glued(index + 1)
+        ]
+        return dashes[-1] + 1 if dashes else near.start
 
     def _is_shown_by_toll(self, hit: Hit, near: range) -> bool:
         reading = self.reading
@@ -90,7 +118,12 @@ class Judge:
         subject = reading.skip_back(hit.tokens.start, "adverbs")
         has_agent = reading.precedes("people", subject) or reading.precedes("forces", subject)
         is_deadly = reading.starts("killing", hit.tokens.start)
-        is_set = bool(reading.sites(near) and reading.dates.within(near)) and is_passive(reading, hit)
+        is_counted = any(
+            toll.is_firm and toll.span.start < self.text.starts[subject] for toll in reading.casualties(near)
+        )
+        is_set = bool(reading.sites(near)) and (
+            is_counted or (is_passive(reading, hit) and bool(reading.dates.within(near)))
+        )
         return hit.kind == "noun" or (is_deadly and (has_agent or is_set))
 
     def _is_one_occurrence(self, hit: Hit) -> bool:
@@ -120,6 +153,10 @@ class Judge:
             return False
         return text.capitalised(stop) or (first - 1 > opening and text.capitalised(first - 1))
 
+    def _is_in_an_idiom(self, hit: Hit) -> bool:
+        idioms = self.reading.found("idioms", self.reading.around(hit.tokens, 4, 0))
+        return any(idiom.stop > hit.tokens.start for idiom in idioms)
+
     def _is_figurative(self, hit: Hit) -> bool:
         """Whether its subject or object is something that cannot burn or bleed: "prices exploded"."""
         reading, first, stop = self.reading, hit.tokens.start, hit.tokens.stop
@@ -132,8 +169,20 @@ class Judge:
         is_wordy = hit.type in {"attack", "clash"} and hit.kind == "verb" and not is_passive(reading, hit)
         if reading.precedes("not events after", first) or (is_wordy and reading.precedes("prominent", subject)):
             return True
+        if hit.kind == "verb" and self._has_figurative_head(subject):
+            return True
         window = reading.around(range(subject, stop), 2 if hit.kind == "verb" else 1, 4)
         return any(self._is_argument(noun, hit) for noun in reading.found("figurative", window))
+
+    def _has_figurative_head(self, verb: int) -> bool:
+        """As in "sales of bicycles exploded", where the noun before the verb is not its subject."""
+        reading, opening = self.reading, self.text.sentence_around(verb).start
+        head = reading.skip(opening, "articles")
+        head += head > opening and not reading.starts_any(head, "figurative", *_CONCRETE)  # an adjective
+        stop = reading.end_of("figurative", head)
+        rest = range(stop, verb)
+        is_plain = len(rest) <= 6 and not reading.has_any(rest, "clause", "speech", "assailants", "weapons", "people")
+        return head < stop <= verb and reading.starts_any(stop, "of", "at") and is_plain
 
     def _is_argument(self, noun: range, hit: Hit) -> bool:
         reading, between = self.reading, range(hit.tokens.stop, noun.start)
@@ -197,5 +246,7 @@ class Judge:
     def _strangeness(self) -> float:
         """How much of the text is about sport, science, fiction or money, where these words mean other things."""
         found = self.reading.found("other fields", self.reading.everything)
+        found = [tokens for tokens in found if not self.reading.starts("things", tokens.stop)]  # "a film studio"
         words = {self.text.words[tokens.start].removesuffix("s") for tokens in found}
+        words.update(_SCORE.findall(self.text.folded)[:1])
         return max(_OTHER_FIELD * len(words) * min(60 / len(self.text.words), 1) ** 0.7, -4)

@@ -72,6 +72,9 @@ class Reading(Wording):
     def is_old(self, when: DateRange) -> bool:
         return bool(self.today and when.end < self.today - _RECENT) or self.is_long(when)
 
+    def is_history(self, when: DateRange) -> bool:
+        return bool(self.today and (self.today - when.end).days > 365)
+
     def is_long(self, when: DateRange) -> bool:
         return bool(when.start and when.end - when.start > _RECENT)
 
@@ -86,6 +89,9 @@ class Reading(Wording):
     def _dates_a_statement(self, tokens: range) -> bool:
         text = self.text
         if text.before(tokens.start, 2) == ["as", "of"]:
+            return True
+        totals = (toll for toll in self.tolls.within(self.around(tokens, 25, 0)) if toll.is_latest)
+        if any(0 < tokens.start - text.token_at(toll.span.start) <= 3 for toll in totals):  # "rose to 14 on Monday"
             return True
         if self.language == "en" and self.starts("speech", tokens.stop) and not self.starts("according", tokens.stop):
             return True

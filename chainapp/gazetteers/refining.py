@@ -12,7 +12,7 @@ def refined_type(reading: Reading, story: Story) -> str:
     def says(name: str) -> bool:
         return any(reading.has(name, clause.tokens) for clause in story.clauses)
 
-    if story.type == "bombing" and reading.has(
+    if story.type in {"bombing", "arson"} and reading.has(
         "from the air", next(c for c in story.told if not c.is_mere_harm).tokens
     ):
         return "shelling"

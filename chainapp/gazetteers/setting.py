@@ -6,6 +6,8 @@ from chainapp.events import DateRange, Place
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.reading import Reading
 from chainapp.places.mentions import Mention
+from chainapp.text.numbers import number_at
+from chainapp.text.periods import UNITS, units_ago
 from chainapp.text.tokens import key_of
 
 _SAME_SPOT = 0.15  # degrees
@@ -41,7 +43,20 @@ class Setting(NamedTuple):
 def dates_of(reading: Reading, clause: Clause) -> list[DateRange]:
     """The likeliest first."""
     dates = [when for when in reading.dates.within(clause.tokens) if not reading.is_ahead(when)]
-    return sorted(dates, key=lambda when: (reading.is_long(when), abs(reading.tokens_of(when).start - clause.anchor)))
+    dates.sort(key=lambda when: (reading.is_long(when), abs(reading.tokens_of(when).start - clause.anchor)))
+    return [_counted_back(reading, when, clause.anchor) for when in dates]
+
+
+def _counted_back(reading: Reading, when: DateRange, trigger: int) -> DateRange:
+    """In "he was stable on Thursday, two days after he was shot", the shooting was on Tuesday."""
+    text = reading.text
+    for lapse in reading.found("time after", range(max(reading.tokens_of(when).stop, trigger - 6), trigger)):
+        unit, number = UNITS.get(text.words[lapse.start]), number_at(text, lapse.start - 1, reading.language)
+        if unit and "," not in text.words[lapse.stop : trigger]:
+            if number or reading.precedes("indefinite", lapse.start):
+                return DateRange(*units_ago(min(number[0], 99) if number else 1, unit, when.end), when.span)
+            return DateRange(None, when.end, when.span)
+    return when
 
 
 def places_of(reading: Reading, clause: Clause) -> list[Mention]:
@@ -50,7 +65,13 @@ def places_of(reading: Reading, clause: Clause) -> list[Mention]:
 
     def fit(mention: Mention) -> float:
         distance = min(abs(mention.tokens.start - anchor), 40) / 25
-        return _ROLE_WEIGHTS.get(mention.role, 0) + fineness(mention) + 2 * mention.score - distance
+        is_landmark = mention.role == "qualifier" and mention.place.precision == "near"  # "Bron, near Lyon"
+        return (
+            (-0.5 if is_landmark else _ROLE_WEIGHTS.get(mention.role, 0))
+            + fineness(mention)
+            + 2 * mention.score
+            - distance
+        )
 
     scenes = [mention for mention in reading.sites(clause.tokens) if _is_scene(reading, mention, clause)]
     return sorted(scenes, key=fit, reverse=True)

@@ -65,7 +65,7 @@ class _Teller:
 
     def _is_background(self, clause: Clause, date: DateRange | None) -> bool:
         reading = self.reading
-        is_history = bool(date and reading.today and (reading.today - date.end).days > 365)
+        is_history = bool(date and reading.is_history(date))
         if not self.stories:
             is_recent = bool(date and not reading.is_old(date))
             is_news = self._is_stated(clause) and (is_recent or bool(reading.casualties(clause.tokens)))
@@ -128,15 +128,23 @@ class _Teller:
         if is_definite(self.reading, clause.hits[0]):  # "the blast" is one that has been told of
             return is_elsewhere and any(setting.is_same_place(other.setting) for other in self.recent)
         counts = {toll.count for toll in self.reading.casualties(clause.tokens) if toll.is_firm}
+        # Further down, a long report names the streets, homes and hospitals of the same event.
+        is_prominent = bool(setting.date) or self._follows_closely(story, clause) or self._leads(setting, clause)
         if counts and counts <= story.counts:  # mostly the same toll, told again
-            return is_elsewhere and (bool(setting.date) or self._follows_closely(story, clause))
+            return is_elsewhere and is_prominent
         has_own_facts = bool(counts and story.counts) or (is_new_type and bool(setting.date or counts))
-        return (
-            is_elsewhere or setting.is_other_day(known) or (is_new_town and has_own_facts and self._is_stated(clause))
-        )
+        is_own_scene = is_elsewhere and (is_prominent or (bool(counts) and is_new_town))
+        is_own_story = is_new_town and has_own_facts and is_prominent and self._is_stated(clause)
+        return is_own_scene or is_own_story or setting.is_other_day(known)
 
     def _follows_closely(self, story: Story, clause: Clause) -> bool:
         return self.text.sentence_of[clause.tokens.start] - self.text.sentence_of[story.clauses[0].tokens.start] <= 1
+
+    def _leads(self, setting: Setting, clause: Clause) -> bool:
+        """Whether the place opens the sentence: "In Rosario, ..."."""
+        return (
+            setting.place is not None and self.reading.end_of("at", clause.tokens.start) == setting.place.tokens.start
+        )
 
     def _is_set_off(self, clause: Clause) -> bool:
         """By "separately", "another" and the like."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from chainapp.chain.knowledge import Knowledge, Trigger
+from chainapp.loading import loading
 from chainapp.text.inflection import noun_forms, verb_forms
 from chainapp.text.lexicon import read_lists
 from chainapp.text.phrases import Phrases
@@ -46,6 +47,7 @@ def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
 
 
 @cache
+@loading()
 def signs(language: str) -> Phrases[frozenset[str]]:
     """Words that bear out a weak trigger, each with the types that it points to."""
     types = defaultdict(set)
@@ -59,6 +61,7 @@ def signs(language: str) -> Phrases[frozenset[str]]:
 class TriggerIndex:
     """`verbs` and `nouns` each choose all lists, one type's, or (by any other name) none."""
 
+    @loading()
     def __init__(self, knowledge: Knowledge, language: str, verbs: str = ALL, nouns: str = ALL) -> None:
         chosen = {"verb": verbs, "noun": nouns}
         senses = defaultdict(list)

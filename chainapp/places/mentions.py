@@ -16,6 +16,7 @@ from chainapp.text.wording import Wording
 
 Role = Literal["dateline", "site", "qualifier", "other"]
 _LONGEST_ALIAS = 6  # tokens
+_LARGE = 5.4  # prominence
 _CERTAIN, _ENOUGH, _ENOUGH_WITHOUT_CAPITALS = 8.0, 4.8, 5.4  # evidence, on the scale of prominence
 
 
@@ -70,14 +71,21 @@ def _score(context: Context, spot: Spot, entry: Entry | None) -> float:
     is_cased = context.text.is_cased_at(spot.tokens.start)
     if not entry:
         return _score_of_unknown(context, spot, is_cased)
-    is_local = context.backing(spot, entry.country) >= 0.9
+    backing = context.backing(spot, entry.country)
+    is_local = backing >= 0.9
     if spot.is_doubtful:
         is_notable = entry.prominence > WELL_KNOWN
         if is_cased:
-            is_insisted = entry.prominence > FAMOUS if spot.is_embedded else is_notable or is_local
+            is_insisted = entry.prominence > FAMOUS if spot.is_embedded else is_notable or backing >= 0.3
         else:
-            is_insisted = entry.kind == "country" or (bool(spot.designation) and is_local and is_notable)
-        return 0.6 * (spot.is_located and is_insisted)
+            ends_a_heading = (
+                context.text.cased and spot.reach.stop == context.text.sentence_around(spot.reach.start).stop
+            )
+            is_insisted = entry.kind == "country" or (
+                is_notable and (ends_a_heading or (bool(spot.designation) and is_local))
+            )
+        is_named = is_cased and bool(spot.cue) and not spot.is_embedded and entry.prominence > _LARGE  # "of Nice"
+        return 0.6 * (is_named or (spot.is_located and is_insisted))
     evidence = entry.prominence + 2.5 * context.is_tied(spot) + is_local + _wording_evidence(context, spot, entry)
     return min(evidence / _CERTAIN, 1) * (evidence >= (_ENOUGH if is_cased else _ENOUGH_WITHOUT_CAPITALS))
 
@@ -102,7 +110,9 @@ def _wording_evidence(context: Context, spot: Spot, entry: Entry) -> float:
     evidence += 0.7 * context.wording.starts("forces", spot.reach.stop)  # "Saginaw police"
     if is_cased:
         return evidence + 0.9 * (spot.tokens.start != text.sentence_around(spot.tokens.start).start)
-    evidence -= 1.0 * (entry.kind == "town" and not (spot.cue or is_closed or " " in spot.key))  # a given name?
+    evidence -= 1.0 * (
+        entry.kind == "town" and not (spot.cue or is_closed or " " in spot.key or text.cased)
+    )  # a given name?
     is_obscure = entry.prominence < FAMOUS
     return evidence - is_obscure * (1.5 * looks_ordinary(spot.key) + 0.7 * (len(spot.key) < 5))
 

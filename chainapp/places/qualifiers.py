@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+from chainapp.loading import loading
 from chainapp.places.entry import FAMOUS, Entry
 from chainapp.places.spotting import Spot
 from chainapp.text.lexicon import listed
@@ -76,6 +77,7 @@ def _only_joins(wording: Wording, gap: list[str], second: Spot) -> bool:
 
 
 @cache
+@loading()
 def _joining_words(language: str) -> frozenset[str]:
     lists = ("compass", "at", "near", "of", "articles", "settlements", "approximately")
     return _MARKS | {word for name in lists for words in listed(name, language) for word in words}

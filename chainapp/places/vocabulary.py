@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from chainapp.loading import loading
 from chainapp.places.entry import extra_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
@@ -16,6 +17,7 @@ _ORDINARY_ENDINGS = (
 
 
 @cache
+@loading()
 def demonyms() -> dict[str, str]:
     """The country for each word for a nationality."""
     return {
@@ -27,17 +29,20 @@ def demonyms() -> dict[str, str]:
 
 
 @cache
+@loading()
 def never_names(language: str) -> frozenset[str]:
     return frozenset({*_single_words(language, "function words"), *MONTHS, *WEEKDAYS, *NUMBER_WORDS})
 
 
 @cache
+@loading()
 def neighbours_of_places(language: str) -> frozenset[str]:
     """Words that may be capitalised beside a place without making a longer name: "Northern Kenya", "Lagos Police"."""
     return _single_words(language, "compass", "settlements", "provinces", "forces", "things", "people", "assailants")
 
 
 @cache
+@loading()
 def everyday_words(language: str) -> frozenset[str]:
     ordinary = {key_of(word) for words in extra_names("ordinary").values() for word in words}
     listed_elsewhere = _single_words(language, "weapons", "group words", "titles", "measures")

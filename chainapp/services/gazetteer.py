@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from datetime import date
 from typing import Any
 
 from chainapp.chain.knowledge import Knowledge
@@ -11,7 +10,6 @@ from chainapp.places.index import open_index
 from chainapp.text.lexicon import LANGUAGES
 
 _LISTS = (ALL, "bombing", "shooting", "kidnapping", "none")
-_WARM_UP = "On Monday, 4 March 2024, gunmen shot two men near Kano, Nigeria, and a bomb killed three, police said."
 
 
 class Gazetteer(Service):
@@ -32,10 +30,7 @@ class Gazetteer(Service):
         return resource.language in LANGUAGES
 
     def prepare(self) -> None:
-        """Reads a sentence, which loads the English lists and the patterns that most texts need."""
-        if not self._extractors:
-            open_index()
-            self._extractor(ALL, ALL).events(_WARM_UP, "en", date(2024, 3, 5))
+        open_index()
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (resource.language and self.suits(resource)):

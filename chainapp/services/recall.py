@@ -28,7 +28,7 @@ class Recall(Service):
 
         for original in self._originals(resource):
             if (events := carried_over(original, resource)) is not None:
-                return {"events": tuple(filter(None, map(self.knowledge.under_current_types, events)))}
+                return {"events": tuple(events)}
         return {}
 
     def _originals(self, resource: Resource) -> list[Example]:

@@ -178,13 +178,24 @@ _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
 
 @_written(
     ["day", "veille", "vispera", "anterior"],
-    r"the previous day|the day before|a day earlier|la veille|la vispera|dia anterior",
+    r"the previous day|the day before(?! yesterday)|a day earlier|la veille|la vispera|dia anterior",
 )
 def _day_before(match: re.Match[str], setting: Setting) -> Period:
     """Before the weekday that the sentence has named, or else before today."""
     named = [word for word in setting.text.before(setting.text.token_at(match.start()), 40) if word in WEEKDAYS]
     day = (latest_weekday(WEEKDAYS[named[-1]], setting.today) if named else setting.today) - DAY
     return day, day
+
+
+def _feast(month: int, day: int, anchors: str, pattern: str) -> None:
+    _written(anchors.split(), pattern)(lambda _, setting: (latest_day(month, day, setting.today),) * 2)
+
+
+_feast(12, 24, "christmas noel nochebuena", "christmas eve|(?:veille|reveillon) de noel|nochebuena")
+_feast(12, 25, "christmas noel navidad", "christmas (?:day|morning|night)|jour de noel|dia de navidad")
+_feast(12, 26, "boxing", "boxing day")
+_feast(12, 31, "eve sylvestre nochevieja", "new year's eve|saint-sylvestre|nochevieja")
+_feast(1, 1, "new", "new year's day")
 
 
 @_written(["weekend", "week", "semana"], r"(?:last |pasado )?(?:week-?end|fin de semana)(?: dernier| pasado)?")

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache, lru_cache
 
 from chainapp.events import DateRange, Span
+from chainapp.loading import loading
 from chainapp.text.date_patterns import DIGITS, PATTERNS, Reader, Setting
 from chainapp.text.periods import latest_day
 from chainapp.text.tokens import Text, word_set
@@ -91,6 +92,7 @@ def _read_at(setting: Setting, index: int, done: int) -> tuple[tuple[date, date]
 
 
 @cache
+@loading()
 def _compiled(anchor: str) -> list[tuple[re.Pattern[str], Reader]]:
     return [(re.compile(pattern), reader) for pattern, reader in PATTERNS[anchor]]
 

@@ -3,6 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
+
+from chainapp.loading import loading
 
 # Words that are frequent in one language and rare in its neighbours. "other" holds those of the neighbours.
 _MARKERS = {
@@ -50,7 +54,14 @@ def _by_markers(words: list[str]) -> str | None:
 
 
 def _by_model(sample: str, is_scant: bool) -> str:
+    scores = {code: score for code, score in _ranker()(sample) if not is_scant or code in _HEAD_START}
+    return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0))
+
+
+@cache
+@loading()
+def _ranker() -> Callable[[str], list[tuple[str, float]]]:
     import py3langid
 
-    scores = {code: score for code, score in py3langid.rank(sample) if not is_scant or code in _HEAD_START}
-    return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0))
+    py3langid.rank("a")  # its first call loads the model
+    return py3langid.rank  # type: ignore[no-any-return]

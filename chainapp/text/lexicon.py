@@ -4,6 +4,7 @@ from configparser import ConfigParser
 from functools import cache
 from pathlib import Path
 
+from chainapp.loading import loading
 from chainapp.text.inflection import noun_forms, verb_forms
 from chainapp.text.phrases import Phrases
 from chainapp.text.tokens import words_of
@@ -12,6 +13,7 @@ LANGUAGES = {"en": "English", "fr": "French", "es": "Spanish"}
 
 
 @cache
+@loading()
 def read_lists(path: Path) -> dict[str, dict[str, list[str]]]:
     """An INI file of comma-separated lists, by section and name."""
     parser = ConfigParser(interpolation=None, delimiters=("=",))
@@ -24,6 +26,7 @@ def _items(text: str) -> list[str]:
 
 
 @cache
+@loading()
 def listed(name: str, language: str | None) -> Phrases[bool]:
     """One list in all its forms, each with whether it is inflected. A language without lists gets the English ones."""
     language = language if language in LANGUAGES else "en"

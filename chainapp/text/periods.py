@@ -25,7 +25,7 @@ _WEEKDAY_NAMES = (
 )
 _UNIT_NAMES = {
     "hour": "hour hours heure heures hora horas",
-    "day": "day days jour jours dia dias",
+    "day": "day days nights jour jours dia dias",
     "week": "week weeks semaine semaines semana semanas",
     "month": "month months mois mes meses",
     "year": "year years an ans annee annees ano anos",

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
+from chainapp.loading import loading
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS, number_at
 from chainapp.text.periods import MONTHS, WEEKDAYS
@@ -25,6 +26,7 @@ class Quantity:
 
 
 @cache
+@loading()
 def _openers(language: str) -> frozenset[str]:
     lists = ("nobody", "vague", "pair", "indefinite", "people", "assailants")
     return NUMBER_WORDS | {words[0] for name in lists for words in listed(name, language)}

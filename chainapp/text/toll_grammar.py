@@ -32,11 +32,17 @@ class Counts:
         is_active = grammar == "transitive" and not self.wording.is_passive(cue.start)
         can_invert = self.wording.language == "es" and grammar in {"transitive", "intransitive"}
         objects = self._objects(cue) if is_active or can_invert else []
-        return objects or self._subjects(cue, grammar, floor) or self._someone(cue, grammar, floor)
+        if objects:
+            return objects
+        subjects = self._subjects(cue, grammar, floor) or self._someone(cue, grammar, floor)
+        companions = self._starting_at(self.wording.end_of("along with", cue.stop))
+        return [*subjects, companions] if subjects and companions and companions.tokens.start > cue.stop else subjects
 
     def is_denied(self, cue: range) -> bool:
-        """As in "he was not killed"."""
+        """As in "he was not killed" and "dozens could have died"."""
         wording = self.wording
+        if wording.has("narrowly", wording.around(cue, 4, 0)):
+            return True
         lead = range(max(wording.skip_back(cue.start, "passive", "adverbs") - 2, 0), cue.start)
         negations = [tokens for tokens in wording.found("negation", lead) if not wording.starts("nobody", tokens.start)]
         return bool(negations) and not wording.has("not negation", lead)
@@ -59,14 +65,21 @@ class Counts:
             return [Quantity(0, anyone, anyone)]
         if self.wording.language != "en":  # "murieron el lunes tres personas"
             index = next((at + 1 for at in (index, index + 1) if self.text.word(at) in WEEKDAYS), index)
+        index = self.wording.end_of("manner", index)
         group: list[Quantity] = []
         while (quantity := self._starting_at(index)) and not self._opens_a_clause(quantity, cue, group):
             group.append(quantity)
-            index = self._after_joint(self._after_apposition(quantity.tokens.stop))
+            index = self._after_joint(self._after_apposition(self._after_subset(quantity.tokens.stop)))
         return group
 
     def _starting_at(self, index: int) -> Quantity | None:
         return self.starting.get(index) or self.starting.get(self.wording.skip(index, "definite", "modifiers"))
+
+    def _after_subset(self, index: int) -> int:
+        """Passes over the officer in "six soldiers, including an officer, and two rebels"."""
+        subset = self.starting.get(self.wording.end_of("subset", index + 1)) if self.text.word(index) == "," else None
+        is_closed = subset and subset.is_subset and self.text.word(subset.tokens.stop) == ","
+        return subset.tokens.stop if subset and is_closed else index
 
     def _after_apposition(self, index: int) -> int:
         """Passes over the name in "the mayor, Awa Kanté, and two guards"."""
@@ -107,8 +120,10 @@ class Counts:
         while len(before) > 1 and self._describes(before[0], before[1]):
             before.pop(0)
         group = before[:1]
+        if grammar == "state" and not self.wording.is_passive(cue.start) and not group[0].noun:
+            return group  # in "300 homeless families and two dead", the cue is the noun of the last count alone
         for quantity in before[1:]:
-            joint = self._after_joint(quantity.tokens.stop)
+            joint = self._after_joint(self._after_subset(quantity.tokens.stop))
             is_list = len(group) > 1 or self.text.word(joint - 1) != ","
             # In "they seized two men and a guard was killed", a verb already governs the first count.
             is_governed = self.text.word(quantity.tokens.start - 1).endswith("ed")
@@ -128,7 +143,9 @@ class Counts:
         between = range(earlier.tokens.stop, later.tokens.start)
         if not 0 < len(between) <= 4 or self.wording.has_any(between, "and", "clause", "speech"):
             return False
-        return later.figure == later.noun or (later.count == 1 and self.wording.starts("against", between.start))
+        return later.figure == later.noun or (
+            later.count == 1 and self.wording.starts_any(between.start, "against", "of")
+        )
 
     def _can_be_subject(self, quantity: Quantity, cue: range, grammar: Grammar) -> bool:
         wording, between = self.wording, range(quantity.tokens.stop, cue.start)
@@ -138,11 +155,16 @@ class Counts:
             return False
         if grammar == "noun":
             return is_adjacent or (quantity.count == 0 and len(between) <= 4)
-        if grammar == "transitive" and not wording.is_passive(cue.start):
+        if grammar == "transitive" and not (wording.is_passive(cue.start) or self._has_agent(cue)):
             return len(between) <= 3 and (is_adjacent or not quantity.noun) and self._is_participle(cue, quantity)
         is_near = len(between) <= 4 and not wording.has_any(between, "clause", "speech", "definite")
         is_people = quantity.is_people or (bool(quantity.noun) and quantity.count != 1)
         return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns"))
+
+    def _has_agent(self, cue: range) -> bool:
+        """As in the heading "two priests killed by a gang"."""
+        is_active = self.text.word(cue.start - 1) in _ACTIVE_AFTER or self.wording.starts("manner", cue.stop)
+        return self.wording.starts("by", cue.stop) and not is_active
 
     def _is_participle(self, cue: range, subject: Quantity) -> bool:
         """A heading drops "were", but in "two gunmen killed the mayor" the two are not the dead."""
@@ -171,10 +193,14 @@ class Counts:
         """That of "the death toll from the flood has risen from 12 to 30"."""
         if self.wording.has("superseded", range(max(cue.start - 2, 0), cue.start)):
             return []
+        inverted = self.ending.get(self.wording.skip_back(cue.start, "definite"))  # "sube a 16 la cifra de muertos"
+        if inverted and self.wording.precedes("toll links", inverted.figure.start):
+            return [inverted]
         for index in range(cue.stop, min(cue.stop + 2 * _REACH, self.sentence.stop)):
             found = self.starting.get(index)
             is_linked = self.wording.has("toll links", range(index - 1, index + 1))
-            if found and is_linked and number_at(self.text, found.figure.start):
+            is_superseded = self.wording.has("superseded", range(max(index - 3, cue.stop), index))
+            if found and is_linked and not is_superseded and number_at(self.text, found.figure.start):
                 has_own_cue = found.tokens.stop in self.cue_tokens
                 return [] if has_own_cue or (found.count == 1 and found.noun) else [found]
         return []

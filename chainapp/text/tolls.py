@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from chainapp.events import Span
+from chainapp.loading import loading
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import number_at
 from chainapp.text.phrases import Phrases
@@ -68,6 +69,7 @@ def total(mentions: Iterable[TollMention]) -> int | None:
 
 
 @cache
+@loading()
 def _cues(language: str) -> Phrases[str]:
     return Phrases((words, name) for name in _FORMS for words in listed(name, language))
 

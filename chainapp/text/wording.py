@@ -61,4 +61,4 @@ class Wording:
         return range(max(tokens.start - before, sentence.start), min(tokens.stop + after, sentence.stop))
 
     def is_passive(self, verb: int) -> bool:
-        return self.precedes("passive", self.skip_back(verb, "adverbs"))
+        return not self.text.word(verb).endswith("ing") and self.precedes("passive", self.skip_back(verb, "adverbs"))

@@ -9,7 +9,8 @@ from tests.gazetteers.extracting import FRIDAY, extract
 
 def reports():
     found = []
-    for line in (Path(__file__).parent / "reports.txt").read_text(encoding="utf-8").splitlines():
+    files = (Path(__file__).parent / name for name in ("reports.txt", "news.txt"))
+    for line in (line for file in files for line in file.read_text(encoding="utf-8").splitlines()):
         if line.startswith(">"):
             found[-1][2].append(dict(pair.split("=") for pair in line[2:].split("; ")))
         elif line and not line.startswith("#"):
@@ -40,6 +41,7 @@ def assert_match(events, expected):
 
 @pytest.mark.parametrize(("published", "text", "expected"), reports())
 def test_a_report_gives_its_events_however_its_lines_are_wrapped(published, text, expected):
-    assert_match(extract(text, published), expected)
+    title, _, text = text.rpartition(" ## ")
+    assert_match(extract(text, published, title=title), expected)
     wrapped = "\r\n\r\n".join(textwrap.fill(line, 45, break_on_hyphens=False) for line in text.split("\n"))
-    assert_match(extract(wrapped, published), expected)
+    assert_match(extract(wrapped, published, title=title), expected)

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -70,6 +71,28 @@ def test_it_leaves_other_languages_to_translation():
 def test_a_title_gives_the_place_that_the_text_leaves_out():
     (event,) = extract("A bomb killed two people on Monday.", title="Blast in Tripoli, Lebanon")
     assert (event.place.name, event.place.country, event.place.span) == ("Tripoli", "LB", None)
+
+
+def test_a_title_gives_the_event_that_the_text_takes_for_granted():
+    text = "It was hidden in a cart in Herat, a spokesman said."
+    (event,) = extract(text, title="Bomb kills five at market")
+    assert (event.type, event.killed, event.type_span, event.killed_span) == ("bombing", 5, None, None)
+    assert text[event.place.span.start : event.place.span.end] == "Herat"
+
+
+@pytest.mark.parametrize(
+    ("sequel", "culprits"),
+    [
+        ("Police identified the gunman as 24-year-old Marcus T. Hale.", ["Marcus T. Hale"]),
+        ("Marcus Hale, 24, of Dayton, was arrested on Tuesday.", ["Marcus Hale"]),
+        ("Officers are searching for Marcus Hale.", ["Marcus Hale"]),
+        ("The victim was identified as Marcus Hale.", []),
+        ("Sheriff Marcus Hale said that a suspect was arrested.", []),
+    ],
+)
+def test_a_culprit_is_found_wherever_the_report_names_him(sequel, culprits):
+    event = extract(f"Four people were shot outside a bar in Akron on Monday. {sequel}")[0]
+    assert [one.name for one in event.named("perpetrator") if one.name.istitle()] == culprits
 
 
 def test_a_fuller_report_is_surer_and_offers_what_it_nearly_chose():
