@@ -130,8 +130,8 @@ def _of_dates(one: Event, other: Event) -> Iterator[str]:
 def _of_places(one: Account, other: Account) -> Iterator[str]:
     ours, theirs = one.event.place, other.event.place
     is_named = ours is not None and _names(other, ours.name)
-    if ours and is_named:
-        yield "place named" if ours.lat is not None and not is_area(ours) else "area named"
+    if ours and is_named and ours.precision != "country":
+        yield "place named" if ours.lat is not None else "place too small for the map named"
     if not (ours and theirs):
         return
     if agree(one.event, other.event, "place"):
