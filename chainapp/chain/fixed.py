@@ -9,7 +9,10 @@ from chainapp.chain.service import Stage
 
 def expert(episode: Episode) -> Choice:
     """Read the document, translate it only if the gazetteers cannot read it, extract, and place what was found."""
-    return first_of(["normalise", "language", "gazetteer", "translate", "geocode"], episode)
+    if "events" in episode.resource:
+        return first_of(["geocode"], episode)
+    # The trained extractor is the last resort, for a language that only the desk's own examples cover.
+    return first_of(["normalise", "language", "gazetteer", "translate", "trained"], episode)
 
 
 def full(episode: Episode) -> Choice:
