@@ -125,7 +125,7 @@ def _compare(command: Command) -> Done:
 
 
 def _prefer(command: Command) -> Done:
-    if not (better := Extraction.objects.filter(pk=number(command.posted.get("prefer", ""))).first()):
+    if not (better := Extraction.objects.filter(pk=number(command.posted.get("prefer", "")) or 0).first()):
         raise UserError("That reading no longer exists.")
     review.prefer(command.user, command.document, better, command.key)
     return Done("Kept this reading" if better.shown else "Changed to the other reading")

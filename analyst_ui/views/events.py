@@ -42,7 +42,8 @@ def search_documents(request: HttpRequest) -> HttpResponse:
         found = wanted.documents()
         listed = found.defer("text", "untranslated_text").annotate(opening=Left("text", SEARCHED_CHARACTERS))
         page = newest_first(listed, request.GET.get("after", ""))
-        rows = [(document, snippet(document.opening, wanted.q)) for document in page.records]
+        documents: list[Any] = page.records  # with their `opening`
+        rows = [(document, snippet(document.opening, wanted.q)) for document in documents]
         return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/documents.html", results)

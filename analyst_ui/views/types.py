@@ -108,7 +108,7 @@ def _language(request: HttpRequest) -> str:
 
 
 def _chosen(pk: str) -> EventType | None:
-    found = EventType.objects.filter(pk=number(pk)).first()
+    found = EventType.objects.filter(pk=number(pk) or 0).first()
     if pk and not found:
         raise UserError("That type no longer exists. Choose another.")
     return found

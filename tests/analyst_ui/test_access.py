@@ -58,9 +58,8 @@ def test_every_api_route_needs_a_token_and_only_analysts_write(clients):
             def status(token, client=clients[ADMIN], method=method, path=path):
                 call, headers = getattr(client, method), {"Authorization": f"Bearer {token}"}
                 body = API_BODIES[path] if method != "get" else None
-                return call(
-                    path.format(id=0) + "?q=Who", body, content_type="application/json", headers=headers
-                ).status_code
+                url = path.format(id=0) + "?q=Who"  # which /api/ask requires
+                return call(url, body, content_type="application/json", headers=headers).status_code
 
             assert status("") == status("wrong") == 401, path  # though the client is signed in as an admin
             assert (status(tokens[VIEWER]) == 403) == (method != "get"), path

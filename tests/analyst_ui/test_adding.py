@@ -48,7 +48,7 @@ def test_an_address_is_fetched_only_if_it_is_allowed(analyst, server, monkeypatc
 
 
 def test_the_result_follows_the_document(analyst):
-    upload(analyst, {"a.pdf": "%PDF-1.4 cut"})
+    upload(analyst, {"a.pdf": "%PDF-1.4 scrambled\nstartxref\n0\n%%EOF"})
     run_due("process", "process_slow")
     assert "damaged" in analyst.get(reverse("document_state", args=[Document.objects.get().pk])).text
 

@@ -118,17 +118,14 @@ def test_an_id_past_the_databases_range_is_no_server_error(admin):
 
 
 @pytest.mark.browser
-def test_axe_finds_nothing_serious_and_a_phone_does_not_scroll_sideways(
-    transactional_db, admin, pages, page, sign_in, live_server
-):
+def test_pages_are_accessible_and_fit_a_phone(transactional_db, admin, pages, page, sign_in, live_server):
     sign_in(page, admin.user)
     faults = {}
     for url in pages:
-        for scheme, width in (("light", 1366), ("dark", 360)):
+        page.goto(live_server.url + url)
+        for scheme, width in (("dark", 360), ("light", 1366)):
             page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
             page.set_viewport_size({"width": width, "height": 800})
-            if scheme == "light":
-                page.goto(live_server.url + url)
             too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
             faults[url, scheme] = serious_issues(page) + ["scrolls sideways"] * too_wide
     assert {where: found for where, found in faults.items() if found} == {}

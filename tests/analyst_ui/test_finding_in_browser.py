@@ -71,7 +71,6 @@ def test_the_timeline_follows_the_filter_and_narrows_it(page, visit):
     visit("/events?type=attack")
     page.get_by_label("Views of this filter").get_by_text("Timeline").click()
     expect(page.locator(".timeline a")).to_have_count(2)
-    assert serious_issues(page) == []
     page.get_by_role("link", name="31 Mar 2024: 1").click()
     expect(page.locator("tbody .what a")).to_have_text(["Shooting"])
 
@@ -79,7 +78,6 @@ def test_the_timeline_follows_the_filter_and_narrows_it(page, visit):
 def test_actors_are_merged_and_parted(page, visit):
     actors.add("Baloch Liberation Army")
     visit("/actors/")
-    assert serious_issues(page) == []
     press(page, "BLA 1")
     page.get_by_label("Merge into").fill("baloch liberation army")
     press(page, "Merge")
@@ -123,4 +121,3 @@ def test_a_new_desk_gets_its_admin_who_signs_out_and_in(transactional_db, page, 
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
     expect(page.get_by_role("heading", level=1)).to_have_text("Users")
-    assert serious_issues(page) == []

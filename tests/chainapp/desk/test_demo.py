@@ -1,0 +1,14 @@
+import pytest
+
+from chainapp.desk.demo import load_demo
+from chainapp.models import Document, EventRecord, Job
+
+
+@pytest.mark.django_db
+def test_the_demo_arrives_in_order_with_some_documents_reviewed_and_on_the_map():
+    load_demo()
+    published = list(Document.objects.order_by("pk").values_list("published", flat=True))
+    assert published == sorted(published)
+    reviewed = Document.objects.filter(review=Document.Review.DONE).count()
+    assert (reviewed, Job.objects.filter(kind="process").count()) == (38, 112)
+    assert not EventRecord.objects.exclude(country="").filter(lat=None).exists()
