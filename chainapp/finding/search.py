@@ -1,7 +1,7 @@
 """Full-text search of documents, on SQLite's FTS5 or PostgreSQL's text search. Case and accents do not count."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -58,17 +58,12 @@ def best_documents(text: str, limit: int = 10) -> list[Hit]:
     rare = [term for term in terms if term in affordable]
     terms, after = (rare, 0) if rare else (terms, newest - COMMON)
     if connection.vendor == "sqlite":
-        score, weights = "-bm25(chainapp_textindex, 2, 1, 1)", []
+        scores, parameters = _bm25(terms, after)
     else:  # ts_rank knows nothing of how rare a word is
-        score = " + ".join([f"%s * ts_rank(words, {_TSQUERY}, 1)"] * len(terms))
         rarity = {term: math.log((newest + 1) / (frequency[term] + 0.5)) for term in terms}
-        weights = [value for term in terms for value in (rarity[term], *_parameters(term))]
-    match, parameters = _match([terms])
+        scores, parameters = _ts_ranks({term: terms.count(term) * rarity[term] for term in terms}, after)
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT rowid, {score} FROM chainapp_textindex WHERE {match} AND rowid > %s ORDER BY 2 DESC, 1 LIMIT %s",
-            [*weights, *parameters, after, limit],
-        )
+        cursor.execute(f"{scores} ORDER BY 2 DESC, 1 LIMIT %s", [*parameters, limit])
         return [Hit(*row) for row in cursor.fetchall()]
 
 
@@ -97,6 +92,20 @@ def _frequencies(terms: Sequence[Term]) -> tuple[dict[Term, int], int]:
         cursor.execute(f"SELECT {counts} (SELECT max(id) FROM {Document._meta.db_table})", parameters)
         *found, newest = cursor.fetchone()
     return dict(zip(terms, found, strict=True)), newest
+
+
+def _bm25(terms: Sequence[Term], after: int) -> Sql:
+    match, parameters = _match([terms])
+    scores = f"SELECT rowid, -bm25(chainapp_textindex, 2, 1, 1) FROM chainapp_textindex WHERE {match} AND rowid > %s"
+    return scores, [*parameters, after]
+
+
+def _ts_ranks(weights: Mapping[Term, float], after: int) -> Sql:
+    """A word at a time, because each call of ts_rank unpacks the document's words again, even to find nothing."""
+    found = f"FROM chainapp_textindex WHERE words @@ {_TSQUERY} AND rowid > %s"
+    ranks = " UNION ALL ".join([f"SELECT rowid, %s * ts_rank(words, {_TSQUERY}, 1) AS score {found}"] * len(weights))
+    parameters = [value for term, weight in weights.items() for value in (weight, *2 * _parameters(term), after)]
+    return f"SELECT rowid, sum(score) FROM ({ranks}) AS ranks GROUP BY rowid", parameters
 
 
 def _select(wanted: Groups, unwanted: Sequence[Term] = ()) -> Sql:

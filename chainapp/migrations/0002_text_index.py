@@ -26,7 +26,8 @@ POSTGRESQL = [
     $$
     """,
     "CREATE TABLE chainapp_textindex (rowid bigint PRIMARY KEY, words tsvector NOT NULL)",
-    "CREATE INDEX chainapp_textindex_words ON chainapp_textindex USING gin (words)",
+    # Every search reads all of the pending list, which by default grows to 4 MB.
+    "CREATE INDEX chainapp_textindex_words ON chainapp_textindex USING gin (words) WITH (gin_pending_list_limit = 64)",
     """
     CREATE FUNCTION chainapp_words(body text) RETURNS tsvector LANGUAGE plpgsql IMMUTABLE AS $$
     BEGIN
