@@ -54,8 +54,11 @@ def write_xlsx(wanted: EventFilter) -> Iterator[bytes]:
             return value.isoformat()
         if not isinstance(value, str) or not value:
             return None if value == "" else value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value).translate({0xFFFE: " ", 0xFFFF: " "}))
-        text.data_type = "s"  # or a leading = would make it a formula
+        words = ILLEGAL_CHARACTERS_RE.sub(" ", value).replace("\ufffe", " ").replace("\uffff", " ")
+        if not words.startswith(("=", "#")):
+            return words  # much quicker than a cell of its own
+        text = WriteOnlyCell(sheet, words)
+        text.data_type = "s"  # and not a formula or an error
         return text
 
     workbook = Workbook(write_only=True)

@@ -34,12 +34,12 @@ def periods() -> list[Period]:
     compared = Reward.objects.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
     newest_first = compared.order_by("-judged", "-draw").values("judged", *_COLUMNS)
     few = MOST_PERIODS * MOST_READ_IN_A_PERIOD
-    rows = list(newest_first[: few + 1])[::-1]
-    if len(rows) <= few:
+    if compared[: few + 1].count() <= few:
+        rows = list(newest_first[:few])[::-1]
         count = min(max(len(rows) // FEWEST_IN_A_PERIOD, 1), MOST_PERIODS)
         stretches = [rows[a:b] for a, b in pairwise(len(rows) * part // count for part in range(count + 1))]
     else:
-        start, end = newest_first.reverse()[0]["judged"], rows[-1]["judged"] + datetime.timedelta(seconds=1)
+        start, end = newest_first.reverse()[0]["judged"], newest_first[0]["judged"] + datetime.timedelta(seconds=1)
         bounds = pairwise(start + (end - start) * part / MOST_PERIODS for part in range(MOST_PERIODS + 1))
         stretches = [list(newest_first.filter(judged__gte=a, judged__lt=b)[:MOST_READ_IN_A_PERIOD]) for a, b in bounds]
     return [_period(stretch) for stretch in stretches if stretch]
