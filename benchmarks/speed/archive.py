@@ -42,7 +42,7 @@ WORDS = ["".join(letters) + "x" for letters in product(ascii_lowercase, repeat=3
 COUNTRIES = sorted(countries())[:60]
 GROUPS = [f"group {number}" for number in range(500)]
 SOURCES = [f"outlet{number}" for number in range(100)]
-_TABLES = (Document, Run, Extraction, EventRecord, Mention, Incident, Report)
+_TABLES: tuple[type[Model], ...] = (Document, Run, Extraction, EventRecord, Mention, Incident, Report)
 _REVIEW_TABLES = (Trace, Reward, Anchor)
 
 
@@ -55,13 +55,13 @@ class Archive:
             documents = _invent(random.Random(0))
             _imitate_history(documents, user)
         Job.objects.all().delete()
-        self._last = {model: model.objects.aggregate(pk=Max("pk"))["pk"] for model in (*_TABLES, *_REVIEW_TABLES)}
+        self._last = {model: _last_id(model) for model in (*_TABLES, *_REVIEW_TABLES)}
         self._blocks = 1
         _settle()
 
     def grow(self, events: int) -> None:
         """Copies take ids above all that were used meanwhile."""
-        first = max(model.objects.aggregate(pk=Max("pk"))["pk"] // last for model, last in self._last.items()) + 1
+        first = max(_last_id(model) // last for model, last in self._last.items()) + 1
         for place, block in enumerate(range(self._blocks, events // BLOCK), first):
             with transaction.atomic():
                 self._copy_block(place, _TABLES + (_REVIEW_TABLES if block < REVIEWED_BLOCKS else ()))
@@ -158,11 +158,15 @@ def _imitate_history(documents: list[Document], user: User) -> None:
 
 
 def _imitate(model: type[Model], changes: list[dict[str, object]]) -> list[Model]:
-    rows = [copy(row) for row, _ in zip(cycle(model.objects.defer(None)), changes)]
+    rows = [copy(row) for row, _ in zip(cycle(model._base_manager.all()), changes)]
     for row, changed in zip(rows, changes, strict=True):
         row.pk = None
         vars(row).update(changed)
-    return model.objects.bulk_create(rows)
+    return model._base_manager.bulk_create(rows)
+
+
+def _last_id(model: type[Model]) -> int:
+    return model._base_manager.aggregate(last=Max("pk"))["last"]
 
 
 def _zipf(chance: random.Random, values: list, count: int) -> list:
