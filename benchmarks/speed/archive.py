@@ -43,7 +43,7 @@ COUNTRIES = sorted(countries())[:60]
 GROUPS = [f"group {number}" for number in range(500)]
 SOURCES = [f"outlet{number}" for number in range(100)]
 _TABLES: tuple[type[Model], ...] = (Document, Run, Extraction, EventRecord, Mention, Incident, Report)
-_REVIEW_TABLES = (Trace, Reward, Anchor)
+_REVIEW_TABLES: tuple[type[Model], ...] = (Trace, Reward, Anchor)
 
 
 class Archive:
