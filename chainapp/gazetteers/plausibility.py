@@ -50,7 +50,7 @@ class Judge:
         reading = self.reading
         near = reading.around(hit.tokens, _NEAR, _NEAR)
         has_toll, has_sign = bool(reading.tolls.within(near)), self._has_sign(hit, near)
-        is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near))
+        is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near)) or self._takes_people(hit)
         if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit) or self._is_in_an_idiom(hit):
             return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
@@ -116,7 +116,7 @@ class Judge:
             return is_disease or hit.type in _SHOWN_BY_A_TOLL
         # Someone killed them, or they were killed at a place and time. "Smoking kills millions" is neither.
         subject = reading.skip_back(hit.tokens.start, "adverbs")
-        has_agent = reading.precedes("people", subject) or reading.precedes("forces", subject)
+        has_agent = any(reading.precedes(name, subject) for name in ("people", "forces", "assailants"))
         is_deadly = reading.starts("killing", hit.tokens.start)
         is_counted = any(
             toll.is_firm and toll.span.start < self.text.starts[subject] for toll in reading.casualties(near)
@@ -125,6 +125,12 @@ class Judge:
             is_counted or (is_passive(reading, hit) and bool(reading.dates.within(near)))
         )
         return hit.kind == "noun" or (is_deadly and (has_agent or is_set))
+
+    def _takes_people(self, hit: Hit) -> bool:
+        """As in "gunmen seized 30 passengers", but not "rebels seized the airport"."""
+        reading = self.reading
+        is_by_assailants = hit.type == "kidnapping" and reading.has("assailants", reading.around(hit.tokens, 8, 0))
+        return is_by_assailants and reading.has("people", range(hit.tokens.stop, reading.around(hit.tokens, 0, 4).stop))
 
     def _is_one_occurrence(self, hit: Hit) -> bool:
         lead = self.reading.around(hit.tokens, 3, 0)
@@ -162,10 +168,8 @@ class Judge:
         reading, first, stop = self.reading, hit.tokens.start, hit.tokens.stop
         subject = reading.skip_back(first, "adverbs", "passive")
         if hit.type in CIVIL:
-            is_transitive = hit.is_weak and reading.starts(
-                "figurative", reading.skip(stop, "articles")
-            )  # "struck a deal"
-            return is_transitive or reading.precedes("not events after", first)
+            has_object = reading.starts("figurative", reading.skip(stop, "articles"))  # "struck a deal"
+            return (hit.is_weak and hit.kind == "verb" and has_object) or reading.precedes("not events after", first)
         is_wordy = hit.type in {"attack", "clash"} and hit.kind == "verb" and not is_passive(reading, hit)
         if reading.precedes("not events after", first) or (is_wordy and reading.precedes("prominent", subject)):
             return True

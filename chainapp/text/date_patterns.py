@@ -9,6 +9,7 @@ from chainapp.text.numbers import number_at
 from chainapp.text.periods import (
     DAY,
     MONTHS,
+    ORDINALS,
     UNITS,
     WEEKDAYS,
     Period,
@@ -31,6 +32,7 @@ class Setting:
     text: Text
     own_day: date | None
     language: str | None
+    last_named: date | None = None  # the day from which "the next day" counts
 
     @property
     def today(self) -> date:
@@ -62,7 +64,7 @@ _MONTH = rf"(?P<month>{_any(MONTHS)})\b"
 _WEEKDAY = _any(WEEKDAYS)
 _NUMBER = r"(?:[12]\d|3[01]|0?[1-9])"
 _ORDINAL = r"(?:st|nd|rd|th|er|ro|o|º|°)?"
-_DAY = rf"(?P<day>{_NUMBER}|first|premier|primero){_ORDINAL}"
+_DAY = rf"(?P<day>{_NUMBER}|{_any(ORDINALS)}){_ORDINAL}"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _THEN_YEAR = rf"(?:\.?,? (?:of |del? )?{_YEAR}(?! (?:people|person|gmt|hours)))?"
 _THEN_OFFSET = r"(?P<last_year>,? (?:(?:of )?last year|de l'an(?:nee)? derniere?|del ano pasado))?"
@@ -101,7 +103,7 @@ def _in_figures(match: re.Match[str], setting: Setting) -> Period:
 )
 def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
     parts = match.groupdict()
-    month, day = MONTHS[parts["month"]], int(parts["day"]) if parts["day"].isdigit() else 1
+    month, day = MONTHS[parts["month"]], ORDINALS.get(parts["day"]) or int(parts["day"])
     if written := parts["year"] or parts.get("short_year") or parts.get("dashed_year"):
         end = date(full_year(written, setting.own_day), month, day)
     elif parts["last_year"]:
@@ -173,12 +175,13 @@ _days_back(0, 0, "today tonight now hui hoy", "today|tonight|(?:right|happening)
 _days_back(0, 0, "morning afternoon evening", "this (?:morning|afternoon|evening)")
 _days_back(0, 0, "matin midi soir", "ce matin|cet apres-midi|ce midi|ce soir")
 _days_back(0, 0, "manana tarde noche madrugada", "esta (?:manana|tarde|noche|madrugada)")
+_days_back(14, 14, "fortnight", "a fortnight ago")
 _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
 
 
 @_written(
-    ["day", "veille", "vispera", "anterior"],
-    r"the previous day|the day before(?! yesterday)|a day earlier|la veille|la vispera|dia anterior",
+    ["day", "previous", "veille", "vispera", "anterior"],
+    r"the previous (?:day|night|evening|afternoon|morning)|the day before(?! yesterday)|a day earlier|la veille|la vispera|dia anterior",
 )
 def _day_before(match: re.Match[str], setting: Setting) -> Period:
     """Before the weekday that the sentence has named, or else before today."""
@@ -211,10 +214,26 @@ _COUNT = r"(?P<count>\w+(?:-\w+)?)"
 
 @_written(UNITS, rf"{_COUNT} {_UNIT} ago", rf"(?:il y a|hace) {_COUNT} {_UNIT}")
 def _ago(match: re.Match[str], setting: Setting) -> Period:
+    return units_ago(_count(match, setting), UNITS[match["unit"]], setting.today)
+
+
+def _count(match: re.Match[str], setting: Setting) -> int:
     number = number_at(setting.text, setting.text.token_at(match.start("count")))
     if not number and match["count"] not in {"a", "an"}:
         raise ValueError
-    return units_ago(number[0] if number else 1, UNITS[match["unit"]], setting.today)
+    return number[0] if number else 1
+
+
+@_written(
+    [*UNITS, "lendemain"],
+    r"the (?:next|following) day|le lendemain(?! d[eu']s?\b)|al dia siguiente(?! del?\b)",
+    rf"{_COUNT} (?:days? later|jours? plus tard|dias? (?:mas tarde|despues(?! del?\b)))",
+)
+def _days_later(match: re.Match[str], setting: Setting) -> Period:
+    if not setting.last_named:
+        raise UnknownDayError
+    day = setting.last_named + DAY * (_count(match, setting) if match.groupdict() else 1)
+    return day, day
 
 
 @_written(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache, lru_cache
 
@@ -73,6 +74,7 @@ def _scan(setting: Setting, limit: int) -> Iterator[tuple[DateRange, range]]:
     for index in [i for i, word in enumerate(text.words[:limit]) if word in PATTERNS or word[0].isdigit()]:
         if text.starts[index] >= done and (found := _read_at(setting, index, done)):
             done = found[1].end
+            setting = replace(setting, last_named=found[0][1] if found[0][0] == found[0][1] else None)
             yield DateRange(*found[0], found[1]), text.tokens_in(found[1])
 
 

@@ -30,6 +30,12 @@ _UNIT_NAMES = {
     "month": "month months mois mes meses",
     "year": "year years an ans annee annees ano anos",
 }
+_ORDINAL_NAMES = """
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
+    sixteenth seventeenth eighteenth nineteenth twentieth twenty-first twenty-second twenty-third twenty-fourth
+    twenty-fifth twenty-sixth twenty-seventh twenty-eighth twenty-ninth thirtieth thirty-first
+"""
+ORDINALS = {name: number for number, name in enumerate(_ORDINAL_NAMES.split(), 1)} | {"premier": 1, "primero": 1}
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 WEEKDAYS = {name: number for number, names in enumerate(_WEEKDAY_NAMES) for name in names.split()}
 UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.split()}

@@ -9,10 +9,10 @@ from chainapp.text.quantities import Quantity, QuantityReader
 from chainapp.text.wording import Wording
 
 Grammar = Literal["transitive", "intransitive", "state", "noun", "total", "spared"]
-_REACH = 16  # tokens between a count and its cue
+_REACH = 20  # tokens between a count and its cue
 _ACTIVE_ENDINGS = ("ing", "ant", "ando", "ron", "ent")
 _ACTIVE_AFTER = frozenset({"a", "ont", "to"})
-_OBJECT_OPENERS = frozenset({"a", "an", "the", "his", "her", "their", "him", "them"})
+_OBJECT_OPENERS = frozenset({"a", "an", "the", "his", "her", "their", "him", "them", "down", "up", "back"})
 
 
 class Counts:

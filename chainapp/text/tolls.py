@@ -79,6 +79,8 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
     floor, previous = sentence.start, list[Quantity]()
     for cue, name in cues:
         group = counts.of(cue, _FORMS[name].grammar, floor)
+        if name == "shot" and group and wording.starts("dead", group[-1].tokens.stop):  # "shot four guards dead"
+            name = "killing"
         is_alternative = not group and cue.start == floor + 1 and wording.starts("or", floor)  # "killed or injured"
         # Only "no casualties" says how many of each kind there were.
         if is_alternative or name == "casualties" or counts.is_denied(cue):
