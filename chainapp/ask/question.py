@@ -23,6 +23,7 @@ _PREPOSITIONS = word_set("of in on at near against by to from about with outside
 _NOUNS = ("people", "things", "assailants", "weapons")
 _INTRANSITIVE = word_set("die explode perish lose go happen occur take")
 _SAYING = word_set("say blame accuse suspect think believe hold identify attribute")
+_INSIDE_NAMES = ("-", "'", "s", ".", '"')
 _PLACING = word_set("in near outside around across within")
 _DO, _BE = word_set("did do does has have had"), word_set("was were is are got get been")
 _CONTRACTIONS = {r"\b(who|what|where|when)['’]s\b": r"\1 is", r"\b(who|what|where|when)['’]d\b": r"\1 did"}
@@ -132,7 +133,7 @@ class _Clause:
 
     def term(self, index: int) -> Term:
         word, is_name = self.text.words[index], _is_name(self.text, range(index, index + 1))
-        phrase = self._phrase(index, through=("of", "-", "'", "s", ".", *_DETERMINERS))
+        phrase = self._phrase(index, through=("of", *_INSIDE_NAMES, *_DETERMINERS))
         return Term(
             index, word, stem(word), self._side(phrase), is_name or self._is_required(index), is_name, phrase.start
         )
@@ -153,7 +154,7 @@ class _Clause:
 
     def _is_required(self, index: int) -> bool:
         """Nouns that hang on a cue or a preposition are. Stray verbs and adverbs are not."""
-        word, phrase = self.text.words[index], self._phrase(index, through=("-", "'", "s", ".", "and"))
+        word, phrase = self.text.words[index], self._phrase(index, through=(*_INSIDE_NAMES, "and"))
         if index in self.verbs or any(word in listed(name, "en") for name in _NOUNS):
             return True
         if word.endswith("ed") and not self.verbs:  # it stands in for a cue: "When was the statue defaced?"

@@ -133,6 +133,7 @@ def test_what_the_archive_lacks_is_not_known(records):
         Who killed Elio Marsano in 1975?
         Who bombed the Swedish embassy in Lima?
         who bombed the zoo in lima
+        When was the "nordic" embassy bombed?
         Who kidnapped the archbishop of Arequipa?
         When was the statue bombed?
         Where did the Blue Column attack?
