@@ -1,5 +1,8 @@
 """The names for places and actors that a review shows."""
 
+import re
+from itertools import permutations
+
 import msgspec
 
 from chainapp.desk import actors
@@ -35,11 +38,22 @@ def _learn_places(document: Document, places: list[Place], text: str) -> None:
 
 
 def _learn_actors(document: Document, groups: list[Participant], text: str) -> None:
+    """Most of a label's aliases are only how one text refers back, as with "the group", and hold nowhere else."""
     for group in groups:
-        # A name that the text does not have is the analyst's own word for what is highlighted.
+        # A name that the text does not have is the analyst's own word for it.
         renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
-        if wordings := [*group.aliases, *renamed]:
+        supplied = [alias for alias in group.aliases if f" {key_of(alias)} " not in text]
+        if wordings := [*supplied, *renamed]:
             actors.learn(group.actor or group.name, [group.name, *wordings], document)
+        for name, other in permutations((group.name, *group.aliases), 2):
+            if _defines(document.text, name, other):
+                actors.learn(other if actors.find(other) else name, [name, other], document)
+
+
+def _defines(text: str, name: str, other: str) -> bool:
+    """Whether it gives the other in brackets after the name, as reports do with an acronym."""
+    before, inside = (r"\s+".join(map(re.escape, words.split())) for words in (name, other))
+    return bool(re.search(rf"\b{before}\s*[(\[]{inside}[)\]]", text, re.IGNORECASE))
 
 
 def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:

@@ -36,9 +36,7 @@ def claimed(name, text, *aliases):
 
 @pytest.mark.parametrize("frozen", [False, True])
 def test_no_table_or_model_keeps_a_deleted_documents_words(desk, frozen):
-    teach(
-        [*map(report, range(8)), claimed("secret", "The Zorvan Front, or Zorvanists, seized Ala.", "Zorvanists")], "t"
-    )
+    teach([*map(report, range(8)), claimed("secret", "The Zorvan Front (Zorvanists) seized Ala.", "Zorvanists")], "t")
     freeze("pupil", frozen)
     assert tables_that_hold("Zorvan") >= {"Document", "Trace", "Reward", "ActorAlias", "Version"}
     delete("secret")

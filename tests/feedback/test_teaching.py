@@ -95,6 +95,14 @@ def test_labels_add_aliases_of_organisations(desk):
     assert actors.find("sendero luminoso").name == "Shining Path"
 
 
+def test_a_mere_mention_is_no_alias_but_a_name_in_brackets_is(desk):
+    group = Participant("organization", "Zorvan Front", aliases=("ZF", "the group"))
+    texts = ["The Zorvan\nFront [ZF] attacked. The group fled.", "ZF (Zorvan Front) attacked. The group fled."]
+    teach([Submission("a", text, events=(Event("attack", participants=(group,)),)) for text in texts], "test")
+    assert actors.find("ZF") == actors.find("Zorvan Front") is not None
+    assert actors.find("the group") is None
+
+
 def test_the_command_counts_what_it_skips_and_refuses_a_file_without_labels(desk, tmp_path, capsys):
     path, unlabelled = tmp_path / "labels.jsonl", {"id": "b", "text": "Nothing happened to Bo."}
     path.write_text(json.dumps(unlabelled))
