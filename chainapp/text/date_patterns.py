@@ -181,7 +181,8 @@ _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
 
 @_written(
     ["day", "previous", "veille", "vispera", "anterior"],
-    r"the previous (?:day|night|evening|afternoon|morning)|the day before(?! yesterday)|a day earlier|la veille|la vispera|dia anterior",
+    r"the previous (?:day|night|evening|afternoon|morning)|the day before(?! yesterday)|a day earlier",
+    r"la veille|la vispera|dia anterior",
 )
 def _day_before(match: re.Match[str], setting: Setting) -> Period:
     """Before the weekday that the sentence has named, or else before today."""

@@ -64,4 +64,4 @@ def _ranker() -> Callable[[str], list[tuple[str, float]]]:
     import py3langid
 
     py3langid.rank("a")  # its first call loads the model
-    return py3langid.rank  # type: ignore[no-any-return]
+    return py3langid.rank

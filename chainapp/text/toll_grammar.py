@@ -101,7 +101,8 @@ class Counts:
         """As "four" does in "they killed three and four were hurt"."""
         wording, stop = self.wording, quantity.tokens.stop
         if wording.skip(stop, "others") in self.cue_tokens:
-            return bool(group) or cue.start in self.ending
+            is_result = bool(quantity.noun) and wording.starts("dead", stop)  # "a man shot two guards dead"
+            return bool(group) or (cue.start in self.ending and not is_result)
         if not group:
             return False
         if self.text.word(quantity.tokens.start - 1) == ",":  # an apposition, unless the list goes on
@@ -115,10 +116,11 @@ class Counts:
         before = [found for found in before if not found.is_subset or found.tokens.stop == cue.start]
         if len(before) > 1 and self._disagrees(before[0], before[1], cue):
             before.pop(0)
-        if not before or not self._can_be_subject(before[0], cue, grammar):
-            return []
+        nearest = before[:1]
         while len(before) > 1 and self._describes(before[0], before[1]):
             before.pop(0)
+        if not any(self._can_be_subject(quantity, cue, grammar) for quantity in (*nearest, *before[:1])):
+            return []
         group = before[:1]
         if grammar == "state" and not self.wording.is_passive(cue.start) and not group[0].noun:
             return group  # in "300 homeless families and two dead", the cue is the noun of the last count alone
