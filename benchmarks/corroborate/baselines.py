@@ -17,9 +17,11 @@ class Setting(NamedTuple):
     depth: int
     least: float  # the likeness below which a result is left out
     fills_only: bool  # whether the source's own values always stay
+    source_weight: float
 
 
-SETTINGS = [Setting(*values) for values in product((False, True), (1, 2, 3, 5, 10), (0, 0.1, 0.3, 0.6), (False, True))]
+_CHOICES = (False, True), (1, 3, 5, 10), (0, 0.1, 0.3, 0.6), (False, True), (1, 0.5, 0.2)
+SETTINGS = [Setting(*values) for values in product(*_CHOICES)]
 # From the accounts that state a value, with the source last, and a weight for each: the one to take it from.
 Rule = Callable[[Sequence[Account], Sequence[float], str], Account]
 
@@ -43,13 +45,14 @@ RULES: dict[str, Rule] = {"top_hit": top_hit, "confidence": confidence, "majorit
 
 
 def settings_of(rule: Rule) -> list[Setting]:
-    return [setting for setting in SETTINGS if rule is not top_hit or setting.depth == 1]
+    return [setting for setting in SETTINGS if rule is not top_hit or (setting.depth, setting.source_weight) == (1, 1)]
 
 
 def reconciled(inquiry: Inquiry, rule: Rule, setting: Setting) -> Event:
     page = inquiry.likeliest if setting.by_matcher else inquiry.page
     read = [*(one for one in page[: setting.depth] if inquiry.likeness(one) >= setting.least), inquiry.source]
     weight = {one: inquiry.chance(one) if setting.by_matcher else 1 for one in read}
+    weight[inquiry.source] = setting.source_weight
     event = inquiry.source.event
     for field in CONTESTED:
         stating = [one for one in read if value_of(one.event, field) is not None]
