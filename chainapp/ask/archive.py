@@ -21,6 +21,7 @@ from chainapp.text.tokens import words_of
 
 LONGEST_NAME = 8  # tokens
 MOST_ALIASES = 50
+KEPT_DOCUMENTS = 2000
 RECENT_EVENTS = 2000  # whose names the reader and the selector know
 
 
@@ -38,11 +39,22 @@ class Archive:
         self.knowledge = current_knowledge()
         self.rarity = lru_cache(maxsize=None)(self._rarity)
         self._search = lru_cache(maxsize=100)(lambda *query: [hit.document_id for hit in best_documents(*query)])
-        self.passages = lru_cache(maxsize=2000)(self._passages)
+        self._documents: dict[int, Document] = {}
+        self.passages = lru_cache(maxsize=KEPT_DOCUMENTS)(self._passages)
 
     def search(self, words: Sequence[str], limit: int) -> list[int]:
         """Grammar is left out: it takes most of a search's time, and counts for nothing in the ranking."""
-        return self._search(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
+        found = self._search(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
+        self.load(found)
+        return found
+
+    def load(self, documents: Iterable[int]) -> None:
+        """Fetch in one query the documents that are about to be read."""
+        if len(self._documents) > KEPT_DOCUMENTS:
+            self._documents.clear()
+        if wanted := set(documents) - self._documents.keys():
+            found = Document.objects.only("name", "title", "text", "published").in_bulk(wanted)
+            self._documents |= {pk: found.get(pk) or Document() for pk in wanted}  # one may have just been deleted
 
     def aliases_in(self, question: Question) -> list[list[str]]:
         """All the names of each registered actor that the question mentions."""
@@ -58,9 +70,9 @@ class Archive:
         return list(found.values())
 
     def evidence(self, document: int, sentence: int | None, event: int | None = None) -> Evidence:
-        name, title = Document.objects.filter(pk=document).values_list("name", "title").first() or ("", "")
+        row = self._document(document)
         span = Span(0, 0, "") if sentence is None else self.passages(document).sentence(sentence)
-        return Evidence(document, name, title, event, span.start, span.end, span.text)
+        return Evidence(document, row.name, row.title, event, span.start, span.end, span.text)
 
     def documents_naming(self, word: str, roles: Iterable[str]) -> set[int]:
         """Those whose accepted events have the word in a name with one of these roles."""
@@ -96,5 +108,9 @@ class Archive:
         return math.log((self._size + 2) / (count + 1)) / math.log(self._size + 2)
 
     def _passages(self, document: int) -> Passages:
-        row = Document.objects.filter(pk=document).values_list("text", "published").first()
-        return passages_of(*row or ("", ""))
+        row = self._document(document)
+        return passages_of(row.text, row.published)
+
+    def _document(self, pk: int) -> Document:
+        self.load([pk])
+        return self._documents[pk]

@@ -48,7 +48,9 @@ def described(question: Question, archive: Archive, wanted: EventFilter) -> list
     same = {stems_of(alias): [stems_of(other) for other in names] for names in aliases for alias in names}
     rarity = {term.word: 0.2 + archive.rarity(term.word) for term in question.terms}
     fits = []
-    for record in _candidates(question, [*chain(*aliases)], wanted, archive):
+    candidates = _candidates(question, [*chain(*aliases)], wanted, archive)
+    archive.load(record.document_id for record in candidates)
+    for record in candidates:
         report = Report(record.value, archive.passages(record.document_id), same)
         fits.append(Match(record, report.event, fit(question, report, rarity, archive.knowledge.types)))
     least = _MARGIN * max((match.weight for match in fits), default=0)
@@ -95,7 +97,11 @@ def answers_from(matches: Sequence[Match], question: Question, archive: Archive)
         return any(_is_accepted(one.record) for one in given), sum(one.weight for one in given)
 
     best = sorted(by_value.values(), key=support, reverse=True)[:MOST_ANSWERS]
-    return [_answer(given, question, archive) for given in best]
+    best = [sorted(given, key=lambda one: (not _is_accepted(one.record), -one.weight)) for given in best]
+    quoted = [one.record for given in best for one in given[:MOST_EVIDENCE]]
+    others = list(EventRecord.objects.filter(lead__in=[record.pk for record in quoted if record.combined]))
+    archive.load(record.document_id for record in (*quoted, *others))
+    return [_answer(given, others, question, archive) for given in best]
 
 
 def _aptness(value: str, question: Question) -> float:
@@ -106,18 +112,17 @@ def _aptness(value: str, question: Question) -> float:
     return 0.01 if asked.issuperset(stems) else 1.0
 
 
-def _answer(given: list[_Given], question: Question, archive: Archive) -> Answer:
-    given = sorted(given, key=lambda one: (not _is_accepted(one.record), -one.weight))
-    reports = {_report_of(one, question): one.value for one in given[:MOST_EVIDENCE]}
+def _answer(given: list[_Given], others: list[EventRecord], question: Question, archive: Archive) -> Answer:
+    reports = {_report_of(one, others, question): one.value for one in given[:MOST_EVIDENCE]}
     cited = [cite(report, question, value, archive) for report, value in reports.items()]
     basis: Basis = "reviewed" if any(map(_is_accepted, reports)) else "unreviewed"
     return Answer(given[0].value, basis, cited, len({_incident(one.record) for one in given}))
 
 
-def _report_of(given: _Given, question: Question) -> EventRecord:
+def _report_of(given: _Given, others: list[EventRecord], question: Question) -> EventRecord:
     """Of an incident's reports, one that gives the value itself."""
-    others = EventRecord.objects.filter(lead=given.record.pk) if given.record.combined else []
-    stating = (one for one in (given.record, *others) if given.value in dict(values_of(one.value, question.wants)))
+    reports = (given.record, *(one for one in others if one.lead == given.record.pk))
+    stating = (one for one in reports if given.value in dict(values_of(one.value, question.wants)))
     return next(stating, given.record)
 
 
@@ -125,7 +130,7 @@ def count(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
     events = wanted.events()
     total = events.count()
     unreviewed = events.exclude(status=EventRecord.Status.ACCEPTED).count() if total else 0
-    cited = [cite(record, question, "", archive) for record in _newest(events)[:MOST_CITED]]
+    cited = _cite_first(_newest(events), question, archive)
     answer = Answer(str(total), "unreviewed" if unreviewed else "reviewed", cited, total)
     note = f"{unreviewed:,} of them not yet reviewed." if unreviewed else ""
     return Reply([answer], filter=wanted.params(), note=note)
@@ -138,11 +143,15 @@ def total_toll(question: Question, wanted: EventFilter, archive: Archive) -> Rep
         return Reply()
     stating = events.filter(**{f"{question.wants}__isnull": False})
     basis: Basis = "unreviewed" if stating.exclude(status=EventRecord.Status.ACCEPTED).exists() else "reviewed"
-    cited = [
-        cite(record, question, "", archive) for record in stating.order_by(f"-{question.wants}", "pk")[:MOST_CITED]
-    ]
+    cited = _cite_first(stating.order_by(f"-{question.wants}", "pk"), question, archive)
     note = f"The sum over the {sums['stated']:,} of {sums['every']:,} events that state a toll."
     return Reply([Answer(str(sums["toll"]), basis, cited, sums["stated"])], filter=wanted.params(), note=note)
+
+
+def _cite_first(events: QuerySet[EventRecord], question: Question, archive: Archive) -> list[Evidence]:
+    records = list(events[:MOST_CITED])
+    archive.load(record.document_id for record in records)
+    return [cite(record, question, "", archive) for record in records]
 
 
 def cite(record: EventRecord, question: Question, answer: str, archive: Archive) -> Evidence:

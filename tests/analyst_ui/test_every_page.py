@@ -85,8 +85,7 @@ def test_queries_do_not_grow_with_rows(admin, pages):
             admin.get(url)
         return len(captured)
 
-    # An answer reads each document that it quotes, and quotes only a few.
-    few = {url: queries(url) for url in pages if not url.startswith("/ask")}
+    few = {url: queries(url) for url in pages}
     for number in range(2, 5):
         add_rows(admin.user, number)
     assert {url: count for url in few if (count := queries(url)) > few[url]} == {}
