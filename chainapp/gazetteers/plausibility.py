@@ -12,6 +12,7 @@ from chainapp.places.vocabulary import never_names
 LIKELY = 0.0
 IMPOSSIBLE = -9.0
 _NEAR = 25  # tokens
+_OPENING = 500  # the characters in which a match report gives the score
 _CONCRETE = ("people", "assailants", "things", "forces", "weapons")
 # A toll alone bears out a weak trigger of these types. The others' weak triggers are too common for that.
 _SHOWN_BY_A_TOLL = frozenset({"bombing", "shooting", "clash", "fire", "accident", "natural disaster"})
@@ -252,5 +253,5 @@ class Judge:
         found = self.reading.found("other fields", self.reading.everything)
         found = [tokens for tokens in found if not self.reading.starts("things", tokens.stop)]  # "a film studio"
         words = {self.text.words[tokens.start].removesuffix("s") for tokens in found}
-        words.update(_SCORE.findall(self.text.folded)[:1])
+        words.update(_SCORE.findall(self.text.folded, 0, _OPENING)[:1])
         return max(_OTHER_FIELD * len(words) * min(60 / len(self.text.words), 1) ** 0.7, -4)

@@ -48,7 +48,7 @@ class Context:
         entries = self._senses(spot)
         if not entries:
             return None
-        best = max(entries, key=lambda entry: self._fit(spot, entry))
+        best = max(entries, key=lambda entry: self._fit(spot, entry)) if entries[1:] else entries[0]
         if spot.designation != "provinces":
             best = best.seat_among(entries)
         # A village on another continent is less likely than one that the index lacks.

@@ -31,7 +31,9 @@ class Phrases(Generic[T]):
 
     def at(self, text: Text, index: int) -> tuple[range, T] | None:
         """The longest phrase that starts at the token."""
-        for length in self._by_first.get(text.word(index), ()):
+        if not 0 <= index < len(text.words):
+            return None
+        for length in self._by_first.get(text.words[index], ()):
             words = tuple(text.words[index : index + length])
             if words in self._values:
                 return range(index, index + len(words)), self._values[words]

@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chainapp.chain.episode import Episode
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
+from chainapp.chain.service import Service, Stage
+from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Answers, Event, Place, Span, Submission
 from tests.gazetteers.extracting import FRESH, extract, toolbox_of
 from tests.gazetteers.test_reports import reports
@@ -133,3 +136,15 @@ def test_any_fragment_gives_events_whose_spans_index_it(texts, case, data):
         for span in filter(None, (event.type_span, event.killed_span, event.wounded_span, *(v.span for v in values))):
             assert text[span.start : span.end] == span.text
         assert Event.from_json(event.to_json()) == event
+
+
+def test_any_extractor_s_events_come_out_under_the_desk_s_current_types():
+    class Outdated(Service):
+        name, stage, requires, provides = "outdated", Stage.EXTRACT, frozenset(), frozenset({"events"})
+
+        def run(self, resource):
+            return {"events": (Event("blast"), Event("duel"), Event("riot"))}
+
+    toolbox = Toolbox([Outdated(Knowledge(former_types={"blast": "bombing"}))])
+    episode = Episode(toolbox, Resource(Submission("one", "Calm."))).after("outdated")
+    assert [event.type for event in episode.resource.events] == ["bombing", "riot"]
