@@ -20,9 +20,10 @@ from chainapp.ask.suggesting import event_hop, suggestions_for
 from chainapp.ask.table import filter_for
 from chainapp.ask.wants import AGENTS
 from chainapp.ask.weights import ASKER, live_weights
-from chainapp.ask.words import listed_stems, stem
+from chainapp.ask.words import listed_stems
 from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord
+from chainapp.text.stems import stem
 
 MOST_HOPS = 3  # descriptions, one inside another
 MOST_BRIDGES = 3  # answers to the inner question that are tried in turn

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chainapp.ask.words import stems_of
 from chainapp.events import Event
+from chainapp.text.stems import stems_of
 from chainapp.text.tokens import key_of
 from learning import walker
 from learning.graph import Graph

@@ -15,11 +15,11 @@ from chainapp.ask.matching import Report, fit
 from chainapp.ask.question import Question
 from chainapp.ask.reply import Answer, Basis, Evidence, Reply, values_of
 from chainapp.ask.wants import AGENTS
-from chainapp.ask.words import stems_of
 from chainapp.events import Event
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.mentions import name_key
 from chainapp.models import EventRecord
+from chainapp.text.stems import stems_of
 
 MOST_LISTED = 2000  # events behind a list
 MOST_ANSWERS = 50

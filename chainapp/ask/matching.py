@@ -9,10 +9,11 @@ from rapidfuzz.distance import OSA
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, Term
 from chainapp.ask.wants import AGENTS, ROLES_OF
-from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, listed_stems, stem, stems_of
+from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, listed_stems
 from chainapp.events import DateRange, Event, Taxonomy
 from chainapp.events.evidence import evidence
 from chainapp.places.countries import country_name
+from chainapp.text.stems import stem, stems_of
 
 # How surely a word describes an event, by where it is found.
 IN_FIELD, BESIDE_NAME, IN_SENTENCE, NEARBY, IN_DOCUMENT = 1.0, 0.85, 0.6, 0.4, 0.2

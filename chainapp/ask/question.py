@@ -8,10 +8,11 @@ from typing import Literal
 
 from chainapp.ask.period import Period, find_period
 from chainapp.ask.wants import Wants, find_wants
-from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_grammar, listed_stems, stem, stemmed
+from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_grammar, listed_stems
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
 from chainapp.text.lexicon import listed
+from chainapp.text.stems import stem, stemmed
 from chainapp.text.tokens import Text, analyse, word_set
 
 LONGEST = 500  # characters

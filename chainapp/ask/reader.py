@@ -9,7 +9,7 @@ from chainapp.ask.archive import Archive
 from chainapp.ask.candidates import Candidate, candidates
 from chainapp.ask.passages import Passages
 from chainapp.ask.wants import Wants
-from chainapp.ask.words import stem
+from chainapp.text.stems import stem
 from chainapp.text.tokens import Text
 
 DOCUMENTS = 3  # read for one question

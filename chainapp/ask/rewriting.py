@@ -13,7 +13,8 @@ import numpy as np
 from chainapp.ask.archive import Archive
 from chainapp.ask.question import Question
 from chainapp.ask.wants import AGENTS, Wants
-from chainapp.ask.words import is_grammar, stem
+from chainapp.ask.words import is_grammar
+from chainapp.text.stems import stem
 from chainapp.text.tokens import words_of
 from learning.network import Array, Weights
 from learning.policy_gradient import beyond_the_others, log_policy, policy_loss, score, scorer

@@ -14,7 +14,8 @@ from chainapp.ask.question import Question
 from chainapp.ask.reader import Reading
 from chainapp.ask.support import Support, support_for, verbs_for
 from chainapp.ask.wants import AGENTS, ROLES_OF
-from chainapp.ask.words import is_grammar, stem
+from chainapp.ask.words import is_grammar
+from chainapp.text.stems import stem
 from chainapp.text.tokens import key_of
 from learning.network import Array, Weights
 from learning.policy_gradient import log_policy, score, scorer

@@ -1,14 +1,12 @@
 """The words that questions are made of."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-import Stemmer
-
 from chainapp.text.lexicon import listed, read_lists
 from chainapp.text.phrases import Phrases
-from chainapp.text.tokens import Text, words_of
+from chainapp.text.stems import stem, stems_of
 
 KILLING, WOUNDING, ATTACK = "killing", "wounding", "attack"
 _LISTS = Path(__file__).with_name("wording.ini")
@@ -28,20 +26,6 @@ class Cue:
 
     def bears_out(self, asked: "Cue") -> bool:
         return self.meanings[0] in asked.meanings or asked.meanings[0] in self.meanings
-
-
-@lru_cache(maxsize=100_000)
-def stem(word: str) -> str:
-    """By Porter's rules, which the search uses too."""
-    return Stemmer.Stemmer("porter", 0).stemWord(word) or word  # a stemmer cannot be shared between threads
-
-
-def stems_of(phrase: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in words_of(phrase))
-
-
-def stemmed(text: Text) -> Text:
-    return replace(text, words=[stem(word) for word in text.words])
 
 
 def is_grammar(word: str) -> bool:

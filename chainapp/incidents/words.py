@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from chainapp.ask.words import stem
 from chainapp.events import Span
 from chainapp.extractor.lexicon import lexicon
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS, number_at
+from chainapp.text.stems import stem
 from chainapp.text.tokens import analyse, key_of
 
 _REACH = 300  # characters on either side of a span, in which its sentence is looked for
