@@ -15,7 +15,7 @@ from chainapp.models import Document, Version
 from learning.gate import compare
 from tests import toys
 from tests.accessibility import serious_issues
-from tests.feedback.conftest import desk  # noqa: F401
+from tests.chainapp.feedback.conftest import desk  # noqa: F401
 from tests.toys import report
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.usefixtures("desk")]

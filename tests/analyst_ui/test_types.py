@@ -7,7 +7,7 @@ from chainapp.jobs.running import run_due
 from chainapp.models import EventRecord, EventType
 from tests.accessibility import serious_issues
 from tests.archive import event
-from tests.gazetteers.extracting import extract, toolbox_of
+from tests.chainapp.gazetteers.extracting import extract, toolbox_of
 
 BOMB = "A bomb exploded in Kano on Monday."
 

@@ -8,8 +8,8 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Answers, Event, Place, Span, Submission
-from tests.gazetteers.extracting import FRESH, extract, toolbox_of
-from tests.gazetteers.test_reports import reports
+from tests.chainapp.gazetteers.extracting import FRESH, extract, toolbox_of
+from tests.chainapp.gazetteers.test_reports import reports
 
 TEXTS = [report.values[1] for report in reports()]
 REPORT = (

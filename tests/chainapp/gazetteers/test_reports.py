@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.gazetteers.extracting import FRIDAY, extract
+from tests.chainapp.gazetteers.extracting import FRIDAY, extract
 
 
 def reports():
