@@ -15,6 +15,7 @@ from chainapp.extractor.phrases import PhraseReader, Phrases
 from chainapp.extractor.rows import Floats, Ints, chance
 from chainapp.extractor.stated import Stated
 from chainapp.extractor.topics import document_row, sentence_rows
+from chainapp.text.datelines import agency_in
 
 _LEAST_LOGIT = -4.0  # of a phrase that is worth a second look
 _MINOR_WORDS = frozenset({"of", "and", "for", "de", "du", "des", "la", "del", "d", "l", "s", "y"})
@@ -113,7 +114,10 @@ def _entities(network: Network, stated: Stated, to_read: Ints) -> list[Entity]:
         rows, roles = np.nonzero(logits > _LEAST_LOGIT)
         columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
         found += zip(*(column.tolist() for column in columns), strict=True)
-    namings = defaultdict(list)
+    agency, namings = agency_in(page.text.raw), defaultdict(list)
+    found = [
+        (logit, column, first, last) for logit, column, first, last in found if page.text.starts[first] not in agency
+    ]
     for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(to_read)]:
         namings[ROLES[column], page.key(first, last)].append(Naming(first, last, page.text.sentence_of[first], logit))
     for role, first, last in stated.ruled_names:

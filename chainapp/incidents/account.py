@@ -1,16 +1,15 @@
 """An event with the words that report it: what matching and reconciling work on."""
 
 import datetime
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from chainapp.events import Event, Span
 from chainapp.incidents.words import Bag, Word, bag_of, content_words, sentence_around
+from chainapp.text.datelines import without_dateline
 
 OPENING = 6000  # characters of a document that are compared
-_DATELINE = re.compile(r"^[^()\n]{0,60}\([^()]{1,40}\)\s*[-–—]+\s")  # "LIMA, 3 May (EFE) -"
 _QUERY_WORDS = 12
 _AROUND = 600  # or those on either side of an event that comes after them
 _SHORT = 200  # a text no longer than this is all headline
@@ -49,7 +48,7 @@ class Account:
         """The sentence that tells of the event, without the dateline that a day's reports all share."""
         is_whole = len(self.text) <= _SHORT and not self.position
         lead = self.text if is_whole else sentence_around(self.text, self.event.type_span or Span(0, 1, "")).text
-        return _DATELINE.sub("", lead) or lead
+        return without_dateline(lead) or lead
 
     @property
     def headline(self) -> str:

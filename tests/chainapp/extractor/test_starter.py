@@ -106,3 +106,9 @@ def test_any_text_gives_spans_that_index_it(text, title):
         values = event.date, event.place, *event.participants, *others.date, *others.place, *others.participants
         spans += [event.type_span, event.killed_span, event.wounded_span, *(value.span for value in values if value)]
     assert all(span == Span.of(text, span.start, span.end) for span in spans if span)
+
+
+def test_the_agency_in_a_dateline_takes_no_part():
+    text = "BAMAKO (Meridian Wire) - Twelve people were killed when a bomb tore through a bus station in Gao on Monday."
+    (event,) = events(trained, text)
+    assert not [one for one in (*event.participants, *event.runners_up.participants) if "Meridian" in one.name]
