@@ -114,14 +114,13 @@ def _entities(network: Network, stated: Stated, to_read: Ints) -> list[Entity]:
         rows, roles = np.nonzero(logits > _LEAST_LOGIT)
         columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
         found += zip(*(column.tolist() for column in columns), strict=True)
-    agency, namings = agency_in(page.text.raw), defaultdict(list)
-    found = [
-        (logit, column, first, last) for logit, column, first, last in found if page.text.starts[first] not in agency
-    ]
+    namings = defaultdict(list)
     for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(to_read)]:
         namings[ROLES[column], page.key(first, last)].append(Naming(first, last, page.text.sentence_of[first], logit))
     for role, first, last in stated.ruled_names:
         namings.setdefault(
             (role, page.key(first, last)), [Naming(first, last, page.text.sentence_of[first], _LEAST_LOGIT)]
         )
-    return [Entity(role, key, its) for (role, key), its in namings.items()]
+    agency = agency_in(page.text.raw)
+    kept = {name: [one for one in its if page.text.starts[one.first] not in agency] for name, its in namings.items()}
+    return [Entity(role, key, its) for (role, key), its in kept.items() if its]

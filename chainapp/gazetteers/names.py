@@ -7,6 +7,7 @@ from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import LISTS
 from chainapp.loading import loading
 from chainapp.places.vocabulary import demonyms, looks_ordinary, never_names
+from chainapp.text.datelines import agency_in
 from chainapp.text.lexicon import read_lists
 from chainapp.text.phrases import Phrases
 from chainapp.text.tokens import word_set, words_of
@@ -32,11 +33,11 @@ def register_of(actors: Mapping[str, str]) -> Register:
 
 def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Name]:
     """From left to right."""
-    text, done = reading.text, tokens.start
+    text, done, agency = reading.text, tokens.start, agency_in(reading.text.raw)
     known = {found.start: Name(found, True, True, actor) for found, actor in register.find(text, tokens)}
     places = {mention.tokens.start: mention.tokens.stop for mention in reading.places.within(tokens)}
     for index in sorted({*known, *_openings(reading, tokens)}):
-        if index < done:
+        if index < done or text.starts[index] in agency:
             continue
         guessed = _capitalised(reading, index) if text.is_cased_at(index) else _uncased(reading, index)
         name = known.get(index)

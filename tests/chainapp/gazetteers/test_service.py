@@ -148,3 +148,9 @@ def test_any_extractor_s_events_come_out_under_the_desk_s_current_types():
     toolbox = Toolbox([Outdated(Knowledge(former_types={"blast": "bombing"}))])
     episode = Episode(toolbox, Resource(Submission("one", "Calm."))).after("outdated")
     assert [event.type for event in episode.resource.events] == ["bombing", "riot"]
+
+
+@pytest.mark.parametrize("opening", ["BAMAKO (Meridian Wire) - ", "Blast in Gao\n\nBAMAKO, May 17 (Dune Press) — "])
+def test_the_agency_in_a_dateline_takes_no_part(opening):
+    (event,) = extract(f"{opening}Twelve people were killed when a bomb tore through a bus station in Gao on Monday.")
+    assert event.named("victim") == event.named("organization") == []
