@@ -27,13 +27,11 @@ def _stored_secret_key() -> str:
 
 def _database(url: str) -> dict:
     if not url:
-        # A deferred transaction that starts to write fails at once when another writer got there first.
         options = {
-            "transaction_mode": "IMMEDIATE",
             "timeout": 60,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST",
         }
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
+        return {"ENGINE": "chainapp.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
     if not url.startswith(("postgres://", "postgresql://")):
         raise UserError("CHAINAPP_DATABASE_URL must look like postgresql://user:password@host:5432/database.")
     database: dict = dict(dj_database_url.parse(url))

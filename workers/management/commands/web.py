@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -42,6 +43,7 @@ class Server(BaseApplication):
             "bind": self.bind,
             "workers": option("WEB_PROCESSES", 2),
             "threads": 4,
+            "keepalive": 75,  # longer than clients and proxies keep a connection, or it closes as they reuse it
             "preload_app": True,
             "graceful_timeout": 3,
             "loglevel": "warning",
@@ -54,6 +56,8 @@ class Server(BaseApplication):
     def load(self) -> WSGIHandler:
         import_module(settings.ROOT_URLCONF)  # once, before the fork, rather than during each process's first request
         connection.close()
+        # After each query a thread waits this long for a busy one to let it run, and a page makes dozens.
+        sys.setswitchinterval(0.0005)
         return WSGIHandler()
 
 
