@@ -94,7 +94,7 @@ class Frame:
         position = np.arange(len(own))
         columns = [
             *map(log_odds_scale, (own, rival, own - own[self.anchor])),
-            np.tanh((own - np.maximum.accumulate(np.append(-9, own[:-1]))) / 2),
+            np.tanh((own - np.maximum.accumulate(np.append([-9.0], own[:-1]))) / 2),
             np.tanh((own - rival) / 2),
             (self.sentences.start <= position) & (position < self.sentences.stop),
             position == self.anchor,
