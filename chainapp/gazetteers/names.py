@@ -37,7 +37,7 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
     known = {found.start: Name(found, True, True, actor) for found, actor in register.find(text, tokens)}
     places = {mention.tokens.start: mention.tokens.stop for mention in reading.places.within(tokens)}
     for index in sorted({*known, *_openings(reading, tokens)}):
-        if index < done or text.starts[index] in agency:
+        if not done <= index < tokens.stop or text.starts[index] in agency:
             continue
         guessed = _capitalised(reading, index) if text.is_cased_at(index) else _uncased(reading, index)
         name = known.get(index)

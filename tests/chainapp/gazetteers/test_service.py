@@ -154,3 +154,9 @@ def test_any_extractor_s_events_come_out_under_the_desk_s_current_types():
 def test_the_agency_in_a_dateline_takes_no_part(opening):
     (event,) = extract(f"{opening}Twelve people were killed when a bomb tore through a bus station in Gao on Monday.")
     assert event.named("victim") == event.named("organization") == []
+
+
+@pytest.mark.parametrize("spelling", [str, str.upper, str.lower])
+def test_a_text_may_end_where_a_name_would_begin(spelling):
+    (event,) = extract(spelling("Gunmen in Gao on Monday kidnapped the mayor"))
+    assert event.type == "kidnapping"
