@@ -63,6 +63,17 @@ class Resource:
         return self.get("language")
 
     @property
+    def original_language(self) -> str:
+        """The language that it was written in, or "" until that is known."""
+        return next((annotation.value or "" for annotation in self.every("language")), "")
+
+    @property
+    def untranslated_text(self) -> str:
+        """The text as it was written, if `text` is a translation."""
+        texts = self.every("text")
+        return texts[0].value if len(texts) > 1 else ""
+
+    @property
     def relevance(self) -> float | None:
         """The estimated chance that the document reports an event."""
         return self.get("relevance")

@@ -14,6 +14,7 @@ from chainapp.desk.hooks import events_changed
 from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.errors import UserError
 from chainapp.feedback.live import live_policy
+from chainapp.feedback.verdict import PASSIVE
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document, EventRecord, Extraction, Run, Trace
 
@@ -21,7 +22,6 @@ from chainapp.models import Document, EventRecord, Extraction, Run, Trace
 SAMPLE_ONE_EMPTY_DOCUMENT_IN = 20
 SLOW_MEDIA_TYPES = ("application/pdf", "message/rfc822")  # they may need OCR
 SLOW_LENGTH = 100_000  # characters
-_ONLY_LOOKING = (Trace.Action.OPEN_SOURCE, Trace.Action.EXPORT)
 
 
 class _TooSlowError(Exception):
@@ -94,7 +94,7 @@ def store_runs(episodes: dict[int, Episode], policy_version: int) -> None:
     extractions = Extraction.objects.bulk_create(extraction_of(episodes[row.document_id], row) for row in runs)
 
     # Once an analyst has touched a document, its events and the text that their spans index are theirs.
-    reviews = Trace.objects.filter(document__in=episodes).exclude(action__in=_ONLY_LOOKING)
+    reviews = Trace.objects.filter(document__in=episodes).exclude(action__in=PASSIVE)
     touched = set(reviews.values_list("document", flat=True))
     EventRecord.objects.filter(document__in=[d for d in documents if d.pk not in touched]).delete()
     records, changed = [], {}
@@ -137,16 +137,15 @@ def extraction_of(episode: Episode, row: Run, shown: bool = True) -> Extraction:
 
 
 def _findings(document: Document, resource: Resource) -> dict[str, object]:
-    texts, languages = resource.every("text"), resource.every("language")
     sampled = int(document.fingerprint, 16) % SAMPLE_ONE_EMPTY_DOCUMENT_IN == 0
     chances = [event.confidence or 0.5 for event in resource.events] or [resource.relevance or 0]
     found: dict[str, object] = {
         "title": resource.title,
         "published": resource.published,
-        "language": languages[0].value if languages else "",
+        "language": resource.original_language,
         "review": Document.Review.WAITING if resource.events or sampled else Document.Review.NOT_NEEDED,
         "doubt": max(1 - abs(2 * chance - 1) for chance in chances),
     }
     if resource.text != document.text:  # writing it again would index it again
-        found |= {"text": resource.text, "untranslated_text": texts[0].value if len(texts) > 1 else ""}
+        found |= {"text": resource.text, "untranslated_text": resource.untranslated_text}
     return found

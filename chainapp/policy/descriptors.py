@@ -31,10 +31,6 @@ def confidence(resource: Resource) -> float:
     return round(min((event.confidence or 0 for event in resource.events), default=0), 3)
 
 
-def original_language(resource: Resource) -> str:
-    return next((annotation.value or "" for annotation in resource.every("language")), "")
-
-
 def kind_of(language: str, text: str) -> str:
     """A name for reports to group documents by."""
     length = len(text.split())

@@ -8,7 +8,7 @@ import msgspec
 from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice
-from chainapp.policy.descriptors import DESCRIPTORS, original_language
+from chainapp.policy.descriptors import DESCRIPTORS
 from chainapp.policy.options import RECALL, options
 from learning.replay.rules import Rules
 
@@ -34,7 +34,7 @@ class LearnedPolicy(msgspec.Struct, frozen=True):
         if len(offer.actions) == 1:
             return Choice(offer.actions[0])
         advised, barred = (offer.advised, offer.barred) if self.from_expert else (offer.actions[0], ())
-        language = original_language(episode.resource)
+        language = episode.resource.original_language
         if (rule := self.rules.get(offer.state, {}).get(language)) is None:
             return Choice(advised)
         leaf, conditions = rule.leaf(lambda name: _describe(name, episode.resource))

@@ -15,7 +15,7 @@ from chainapp.chain.runner import Policy, run
 from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
-from chainapp.policy.descriptors import DESCRIPTORS, original_language
+from chainapp.policy.descriptors import DESCRIPTORS
 from chainapp.policy.options import RECALL, options
 from learning.replay.lesson import Fork
 
@@ -147,7 +147,7 @@ class _Explorer:
         return self.explore(following)
 
     def _end(self, episode: Episode) -> int:
-        self.language = original_language(episode.resource)
+        self.language = episode.resource.original_language
         reading = self.readings.setdefault(tuple(episode.resource.events), len(self.readings))
         costs = (
             round(sum(getattr(step, cost) for step in episode.steps), 6) for cost in ("cpu_ms", "wait_ms", "price")

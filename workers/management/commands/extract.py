@@ -44,18 +44,17 @@ class Command(DeskCommand):
 
 def _result(episode: Episode) -> dict[str, Any]:
     resource = episode.resource
-    texts, languages = resource.every("text"), resource.every("language")
     when_known = {
         "title": resource.title,
         "url": resource.document.url,
         "published": resource.published,
-        "untranslated_text": texts[0].value if len(texts) > 1 else "",
+        "untranslated_text": resource.untranslated_text,
         "errors": {step.action: step.error for step in episode.steps if step.error},
     }
     return {
         "id": resource.document.id,
         "text": resource.text,
-        "language": languages[0].value if languages else None,
+        "language": resource.original_language or None,
         "events": [event.to_json() for event in resource.events],
         "chain": episode.chain,
         "cpu_ms": round(episode.cpu_ms, 3),
