@@ -1,4 +1,4 @@
-"""Loading a backup into an empty desk."""
+"""Loading a backup, of this release or an earlier one, in place of a desk."""
 
 import gzip
 import zlib
@@ -24,35 +24,40 @@ _BATCH_BYTES = 4_000_000
 def restore(path: Path, progress: Progress = quietly, replace: bool = False) -> None:
     """All of it or nothing. Whatever else is using the database waits, and then sees the restored desk."""
     try:
-        with gzip.open(path) as lines:
-            apps = _schema_for(msgspec.json.decode(lines.readline(), type=Header))
-            with transaction.atomic():
-                _clear(apps, replace)
-                for _ in progress(list(apps.get_app_config(APP).get_models()), "Loading tables"):
-                    table = msgspec.json.decode(lines.readline(), type=Table)
-                    _load(apps.get_model(APP, table.model), table, lines)
-                lines.read()  # gzip checks its checksum at the end
+        # SQLite can migrate inside a transaction only if its checks were turned off before that began.
+        with gzip.open(path) as lines, connection.constraint_checks_disabled(), transaction.atomic():
+            apps = _empty_desk_for(msgspec.json.decode(lines.readline(), type=Header), replace)
+            for _ in progress(_models(apps), "Loading tables"):
+                table = msgspec.json.decode(lines.readline(), type=Table)
+                _load(apps.get_model(APP, table.model), table, lines)
+            lines.read()  # gzip checks its checksum at the end
+            connection.check_constraints()  # PostgreSQL alters no table that has checks pending
+            call_command("migrate", verbosity=0, skip_checks=True)
     except (gzip.BadGzipFile, zlib.error, EOFError, msgspec.DecodeError) as error:
         raise UserError(f"{path} is not a Chainapp backup, or it is damaged: {error}") from error
-    call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _schema_for(header: Header) -> Apps:
+def _empty_desk_for(header: Header, replace: bool) -> Apps:
     """Bring the database to the schema of the release that wrote the backup, and give that release's models."""
     loader, target = MigrationLoader(connection), (APP, header.migration)
+    applied = [key for key in loader.applied_migrations if key[0] == APP]
     if header.chainapp_backup > FORMAT or target not in loader.graph.nodes:
         raise UserError("A later release of Chainapp wrote this backup. Upgrade, and restore it again.")
-    if {key for key in loader.applied_migrations if key[0] == APP} - set(loader.graph.forwards_plan(target)):
-        raise UserError("An earlier release wrote this backup. Restore it into a database that is still unused.")
-    call_command("migrate", *target, verbosity=0, skip_checks=True)
-    return loader.project_state(target).apps
-
-
-def _clear(apps: Apps, replace: bool) -> None:
-    if not replace and any(rows_of(apps.get_model(APP, name)).exists() for name in ("Document", "User")):
+    if any(key not in loader.graph.nodes for key in applied):
+        raise UserError("A later release of Chainapp has used this database. Restore into one that is still unused.")
+    present = _models(loader.project_state(applied).apps)
+    if not replace and any(rows_of(model).exists() for model in present if model.__name__ in ("Document", "User")):
         raise UserError("This desk has documents or users. Restore into an empty one, or pass --replace to lose them.")
-    tables = [model._meta.db_table for model in apps.get_app_config(APP).get_models()]
+    tables = [model._meta.db_table for model in present]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables, allow_cascade=True))
+    call_command("migrate", *target, verbosity=0, skip_checks=True)
+    apps = loader.project_state(target).apps
+    rows_of(apps.get_model(APP, "EventType")).delete()  # the starting ones, which migrating adds
+    return apps
+
+
+def _models(apps: Apps) -> list[type[models.Model]]:
+    return [model for model in apps.get_models() if model._meta.app_label == APP]
 
 
 def _load(model: type[models.Model], table: Table, lines: Iterator[bytes]) -> None:
