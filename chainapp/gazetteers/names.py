@@ -54,7 +54,12 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
 def person_at(reading: Reading, first: int) -> range:
     """The full name of a person that starts here, which may be empty."""
     text = reading.text
-    name = _capitalised(reading, first) if text.capitalised(first) and text.is_cased_at(first) else range(0)
+    if not text.is_cased_at(first) or reading.starts_any(first, "ranks", "officials"):
+        return range(0)
+    name = _capitalised(reading, first)
+    if name and text.word(name.stop) == '"' == text.word(name.stop + 2):  # a nickname
+        name = range(first, max(_capitalised(reading, name.stop + 3).stop, name.stop))
+    name = name[: -1 if name and text.words[name[-1]] in reading.phrases("after a name") else None]
     is_place = any(found.tokens.stop >= name.stop for found in reading.places.within(name[:1]))
     is_other = is_place or reading.has_any(name, "group words", "forces", "things", "not places", "titles")
     return range(0) if len(name) < 2 or is_other else name
@@ -85,9 +90,10 @@ def _capitalised(reading: Reading, first: int) -> range:
     for index in range(stop, min(first + _LONGEST, sentence.stop)):
         word = text.words[index]
         is_group_link = word in _GROUP_LINKS and reading.has("group words", range(first, index))
-        if text.capitalised(index) and (word not in closed or is_group_link or word in _PARTICLES):
+        is_initial = len(word) == 1 and text.word(index + 1) == "."
+        if text.capitalised(index) and (word not in closed or is_group_link or is_initial or word in _PARTICLES):
             stop = index + 1
-        elif word == "." and len(text.words[index - 1]) == 1:  # an initial
+        elif word == "." and len(text.words[index - 1]) == 1:
             continue
         elif not (word in _PARTICLES or is_group_link or (word == "s" and text.is_glued(index))):
             break

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from chainapp.events import DateRange, Place
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.reading import Reading
-from chainapp.places.mentions import Mention
+from chainapp.places.mentions import Mention, is_nationality
 from chainapp.text.numbers import number_at
 from chainapp.text.periods import UNITS, units_ago
 from chainapp.text.tokens import key_of
@@ -92,7 +92,7 @@ def _is_scene(reading: Reading, mention: Mention, clause: Clause) -> bool:
     is_country = mention.place.precision == "country" and mention.role == "other"
     is_actor = is_country and (reading.text.word(stop) == "'" or first < clause.anchor <= stop + 1)
     is_source = reading.starts("speech", stop) and not reading.starts("according", stop)
-    return not (is_actor or is_source)
+    return not (is_actor or is_source or is_nationality(reading, mention.tokens))
 
 
 def is_same_area(one: Place, other: Place) -> bool:
@@ -107,7 +107,12 @@ def is_same_area(one: Place, other: Place) -> bool:
     precisions = {one.precision, other.precision}
     if "country" in precisions or ("province" in precisions and len(precisions) > 1):
         return True
-    return abs(one.lat - other.lat) + abs(one.lon - other.lon) < _SAME_SPOT
+    return distance(one, other) < _SAME_SPOT
+
+
+def distance(one: Place, other: Place) -> float:
+    """Roughly, in degrees, between two places that are on the map."""
+    return abs((one.lat or 0) - (other.lat or 0)) + abs((one.lon or 0) - (other.lon or 0))
 
 
 def overlap(one: DateRange, other: DateRange) -> bool:

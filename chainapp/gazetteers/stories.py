@@ -1,7 +1,7 @@
 """Gathering the clauses that tell of one event: its heading, its lead and the sentences that follow it up."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from chainapp.events import DateRange
 from chainapp.gazetteers.clauses import Clause
@@ -31,6 +31,10 @@ class Story:
     def told(self) -> list[Clause]:
         """The clauses with triggers."""
         return [clause for clause in self.clauses if clause.hits]
+
+    def lead_sentence(self, reading: Reading) -> Clause:
+        lead = self.told[0]
+        return replace(lead, tokens=reading.around(lead.tokens, 60, 60))
 
 
 def stories_of(reading: Reading, clauses: Iterable[Clause]) -> list[Story]:

@@ -5,9 +5,10 @@ from string import capwords
 
 from chainapp.events import Place
 from chainapp.places.entry import WELL_KNOWN, Entry
-from chainapp.places.qualifiers import is_dateline, qualifiers_of
+from chainapp.places.qualifiers import is_dateline, qualifiers_of, share_prepositions
 from chainapp.places.spotting import Spot, Spotter
 from chainapp.places.vocabulary import demonyms
+from chainapp.text.datelines import agency_in
 from chainapp.text.tokens import word_set
 from chainapp.text.wording import Wording
 
@@ -16,7 +17,7 @@ _SPOKEN_IN = {
     "fr": word_set("fr be ch ca lu ht ml bf ne td sn gn ci tg bj cm cf cg cd ga mg dz ma tn mr bi dj lb"),
 }
 _STRONGEST_BACKING = 3.5  # in powers of ten, like prominence
-_OBSCURE = 4.0  # prominence
+_OBSCURE, _MODEST = 4.0, 5.2  # prominence
 _AREAS = frozenset({"province", "district"})
 
 
@@ -25,7 +26,9 @@ class Context:
 
     def __init__(self, wording: Wording) -> None:
         self.wording, self.text = wording, wording.text
+        self.agency = agency_in(self.text.raw)
         self.spots = list(Spotter(wording).spots())
+        share_prepositions(wording, self.spots)
         self.outer = qualifiers_of(wording, self.spots)
         self.qualifiers = {spot.tokens.start for spot in self.outer.values()}
         datelines = (spot for spot in self.spots[:8] if is_dateline(wording, spot, self.outer.get(spot.tokens.start)))
@@ -51,11 +54,19 @@ class Context:
         best = max(entries, key=lambda entry: self._fit(spot, entry)) if entries[1:] else entries[0]
         if spot.designation != "provinces":
             best = best.seat_among(entries)
-        # A village on another continent is less likely than one that the index lacks.
-        is_stray = (
-            best.prominence < _OBSCURE and self.backing(spot, best.country) < 0.3 and spot.key not in self._pinned
-        )
-        return None if is_stray and self._home_country(spot, at_least=2) else best
+        return None if self._is_stray(spot, best) else best
+
+    def _is_stray(self, spot: Spot, entry: Entry) -> bool:
+        """A village on another continent is less likely than one that the index lacks."""
+        is_slight = spot.designation == "settlements" or not (entry.is_main_name or self.text.cased)
+        if entry.prominence >= (_MODEST if is_slight else _OBSCURE) or spot.key in self._pinned:
+            return False
+        return self.is_abroad(spot, entry)
+
+    def is_abroad(self, spot: Spot, entry: Entry) -> bool:
+        """Whether the rest of the text is clearly set in another country, and says next to nothing of this one."""
+        home = self._home_country(spot, at_least=2)
+        return bool(home) and self.backing(spot, entry.country) < 0.3
 
     def place_of(self, spot: Spot, entry: Entry | None) -> Place:
         """Under the text's name for it, except for a country or an abbreviation."""

@@ -10,12 +10,13 @@ from chainapp.places.context import Context
 from chainapp.places.entry import FAMOUS, WELL_KNOWN, Entry
 from chainapp.places.index import named
 from chainapp.places.spotting import Spot
-from chainapp.places.vocabulary import looks_ordinary
+from chainapp.places.vocabulary import is_english_word, looks_ordinary
 from chainapp.text.tokens import Text, key_of
 from chainapp.text.wording import Wording
 
 Role = Literal["dateline", "site", "qualifier", "other"]
 _LONGEST_ALIAS = 6  # tokens
+_INITIALS = frozenset({"us", "u.s", "uk", "u.k"})
 _LARGE = 5.4  # prominence
 _CERTAIN, _ENOUGH, _ENOUGH_WITHOUT_CAPITALS = 8.0, 4.8, 5.4  # evidence, on the scale of prominence
 
@@ -62,12 +63,22 @@ def _role(context: Context, spot: Spot) -> Role:
         return "dateline"
     if spot.tokens.start in context.qualifiers:
         return "qualifier"
-    return "site" if spot.is_located else "other"
+    return "site" if spot.is_located and not is_nationality(context.wording, spot.tokens) else "other"
+
+
+def is_nationality(wording: Wording, tokens: range) -> bool:
+    """Whether the words are a country's initials that say whose something is: "two U.S. missionaries"."""
+    text = wording.text
+    is_initials = wording.language == "en" and "".join(text.words[tokens.start : tokens.stop]) in _INITIALS
+    following = text.word(tokens.stop + (text.word(tokens.stop) == "."))
+    return is_initials and following.isalpha() and following not in wording.phrases("function words")
 
 
 def _score(context: Context, spot: Spot, entry: Entry | None) -> float:
     if spot is context.dateline:
         return 1.0
+    if context.text.starts[spot.tokens.start] in context.agency and not context.is_tied(spot):
+        return 0
     is_cased = context.text.is_cased_at(spot.tokens.start)
     if not entry:
         return _score_of_unknown(context, spot, is_cased)
@@ -91,13 +102,15 @@ def _score(context: Context, spot: Spot, entry: Entry | None) -> float:
 
 
 def _score_of_unknown(context: Context, spot: Spot, is_cased: bool) -> float:
-    if spot.is_doubtful:
+    is_english = context.wording.language == "en"
+    if spot.is_doubtful or (is_english and not is_cased and is_english_word(spot.key)):
         return 0
     if context.is_tied(spot) or spot.designation:
         return 0.8
     if spot.cue == "near":
         return 0.7 if is_cased else 0.4
-    return 0.4 * (spot.is_located and is_cased)
+    is_plainly_in = is_english and context.text.word(spot.tokens.start - 1) == "in" and len(spot.key) > 4
+    return 0.4 * spot.is_located if is_cased else 0.3 * is_plainly_in
 
 
 def _wording_evidence(context: Context, spot: Spot, entry: Entry) -> float:
@@ -108,13 +121,16 @@ def _wording_evidence(context: Context, spot: Spot, entry: Entry) -> float:
     evidence = (1.5 if spot.is_located else 0.5 if spot.cue else 0) + 0.7 * (" " in spot.key)
     evidence += 1.0 * (bool(spot.cue) and is_closed and (entry.is_main_name or not is_cased))
     evidence += 0.7 * context.wording.starts("forces", spot.reach.stop)  # "Saginaw police"
+    is_minor = entry.kind != "country" and entry.prominence < FAMOUS
+    evidence -= 2.0 * (is_minor and not spot.is_located and context.is_abroad(spot, entry))  # "a black Honda"
     if is_cased:
         return evidence + 0.9 * (spot.tokens.start != text.sentence_around(spot.tokens.start).start)
     evidence -= 1.0 * (
         entry.kind == "town" and not (spot.cue or is_closed or " " in spot.key or text.cased)
     )  # a given name?
     is_obscure = entry.prominence < FAMOUS
-    return evidence - is_obscure * (1.5 * looks_ordinary(spot.key) + 0.7 * (len(spot.key) < 5))
+    is_ordinary = looks_ordinary(spot.key) or (context.wording.language == "en" and is_english_word(spot.key))
+    return evidence - is_obscure * (1.5 * is_ordinary + 0.7 * (len(spot.key) < 5))
 
 
 def _with_aliases(text: Text, mentions: list[Mention], aliases: Mapping[str, Place]) -> list[Mention]:

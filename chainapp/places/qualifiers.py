@@ -30,13 +30,36 @@ def qualifiers_of(wording: Wording, spots: Sequence[Spot]) -> dict[int, Spot]:
     return {inner.tokens.start: outer for inner, outer in reversed(links)}
 
 
+def share_prepositions(wording: Wording, spots: Sequence[Spot]) -> None:
+    """In "in Guazapa, Apopa and Ilobasco", each of the three follows "in"."""
+    listed: list[Spot] = []
+    for spot in spots:
+        gap = wording.text.words[listed[-1].reach.stop : spot.reach.start] if listed else []
+        if gap == [","]:
+            listed.append(spot)
+            continue
+        if gap and gap[:-1] in ([], [","]) and gap[-1] in wording.phrases("and") and _ends_a_list(wording, spot):
+            for member in (*listed[1:], spot):
+                member.cue = "at"
+        listed = [spot] if spot.cue == "at" else []
+
+
+def _ends_a_list(wording: Wording, spot: Spot) -> bool:
+    """Whether no verb follows, as one does in "in Goma and Rwanda closed the border"."""
+    following = wording.text.word(spot.reach.stop)
+    return not following.isalpha() or wording.starts_any(spot.reach.stop, "at", "near", "settlements", "provinces")
+
+
 def is_dateline(wording: Wording, spot: Spot, qualifier: Spot | None) -> bool:
     """As in "QUETTA, Pakistan (AP) -" and "LIMA, 3 JAN 90 --"."""
     text, first = wording.text, spot.tokens.start
-    if first != text.sentence_around(first).start or text.sentence_of[first] >= _DATELINE_SENTENCES:
+    if text.sentence_of[first] >= _DATELINE_SENTENCES:
         return False
     stop = (qualifier or spot).reach.stop
     rest = text.words[stop : stop + 12]
+    is_shouted = text.cased and len(spot.key) > 3 and text.span(first, spot.tokens.stop).text.isupper()
+    if first != text.sentence_around(first).start:  # a heading or a photo credit may run into it
+        return is_shouted and text.is_cased_at(first) and not _DASHES.isdisjoint(rest[:2])
     if (
         not rest
         or rest[0].isalnum()
@@ -44,7 +67,6 @@ def is_dateline(wording: Wording, spot: Spot, qualifier: Spot | None) -> bool:
         or (rest[0] == "-" and text.is_glued(stop + 1) and text.word(stop + 1) != "-" and text.is_glued(stop))
     ):
         return False
-    is_shouted = text.cased and len(spot.key) > 3 and text.span(first, spot.tokens.stop).text.isupper()
     return is_shouted or not _DASHES.isdisjoint(rest if not text.cased else rest[:8])
 
 

@@ -61,7 +61,7 @@ def gather() -> list[Source]:
         by_country[town.country].append(town)
     provinces = list(_provinces(by_province))
     divisions = list(_iso_divisions(provinces, towns))
-    return [*_countries(by_country), *provinces, *divisions, *_additions(), *towns]
+    return [*_countries(by_country), *provinces, *divisions, *_counties(provinces), *_additions(), *towns]
 
 
 def _towns() -> Iterator[Source]:
@@ -159,6 +159,14 @@ def _iso_divisions(provinces: list[Source], towns: list[Source]) -> Iterator[Sou
         near = namesakes.get((country, _bare(division.name))) or joined.get(division.parent_code)
         code, lat, lon = (near.province, near.lat, near.lon) if near else ("", None, None)
         yield Source(_bare(division.name), "district", country, code, lat, lon, 50_000, names)
+
+
+def _counties(provinces: list[Source]) -> Iterator[Source]:
+    """Those of the United States, which GeoNames' file gives without coordinates. Each takes its state's."""
+    states = {province.province: province for province in provinces}
+    for county in msgspec.json.decode(geonames_file("us_counties")):
+        if county["name"].endswith((" County", " Parish")) and (state := states.get(f"US.{county['state']}")):
+            yield Source(county["name"], "district", "US", state.province, state.lat, state.lon, 50_000)
 
 
 def _additions() -> Iterator[Source]:

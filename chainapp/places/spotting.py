@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from chainapp.places.entry import FAMOUS, Entry
 from chainapp.places.index import begins_a_name, named, opens_a_name
-from chainapp.places.vocabulary import demonyms, everyday_words, looks_ordinary, neighbours_of_places, never_names
+from chainapp.places.vocabulary import (
+    demonyms,
+    everyday_words,
+    is_english_word,
+    looks_ordinary,
+    neighbours_of_places,
+    never_names,
+)
 from chainapp.text.tokens import word_set
 from chainapp.text.wording import Wording
 
@@ -52,7 +61,7 @@ class Spotter:
 
     def spots(self) -> Iterator[Spot]:
         done = 0
-        for index in self._openings():
+        for index in self._openings:
             if index < done:
                 continue
             spot = self._state_code(index) or self._known(index)
@@ -63,6 +72,7 @@ class Spotter:
                 done = spot.tokens.stop
                 yield spot
 
+    @cached_property
     def _openings(self) -> list[int]:
         text, closed = self.text, self.never_names - _OPENING_ARTICLES
         if text.cased:
@@ -95,14 +105,16 @@ class Spotter:
         if not found or self.wording.end_of("not places", first) >= found[0].stop:
             return None
         spot = self._described(*found, named(found[1]))
-        if self.text.word(spot.reach[-1]) == "county" and spot.entries[0].kind == "town":  # not the town of that name
+        is_county = spot.designation and self.text.word(spot.reach[-1]) == "county"
+        if is_county and all(entry.kind == "town" for entry in spot.entries):  # not the town of that name
             return Spot(spot.reach, f"{spot.key} county", (), spot.reach, spot.cue, "provinces")
         is_country = spot.entries[0].kind == "country"
-        if spot.key in demonyms() and not (is_country or spot.designation == "provinces"):
+        is_adjective = spot.key in demonyms() or spot.key in self.wording.phrases("compass")
+        if is_adjective and not (is_country or spot.designation == "provinces"):
             return None
         is_short = len(spot.key) <= 2 and not is_country
         spot.is_everyday = is_short or (spot.key in self.everyday and not (is_country and self.text.is_cased_at(first)))
-        spot.is_embedded = self._is_embedded(spot)
+        spot.is_embedded = self._is_embedded(spot) or self._is_surname(spot)
         return spot
 
     def _longest_known(self, first: int) -> tuple[range, str] | None:
@@ -126,12 +138,16 @@ class Spotter:
         text = self.text
         if text.words[first] == "the":  # The Hague, but not the dozens of nicknames such as The City
             return named(key)[0].is_main_name and text.words[last] not in self.everyday
+        if last > first and text.words[last] in self.never_names and not named(key)[0].is_main_name:
+            return False  # "Guatemala By" is Danish, and "US IN" is the index's own key for Indiana
         return not text.cased or text.capitalised(last) or text.word(last - 1) in _INSIDE_NAMES
 
     def _is_embedded(self, spot: Spot) -> bool:
         text, wording, first, stop = self.text, self.wording, spot.reach.start, spot.reach.stop
         sentence = text.sentence_around(first)
         if wording.precedes("titles", first - (text.word(first - 1) == ".")) and first > sentence.start:
+            return True
+        if wording.precedes("before a street", wording.skip_back(first, "compass")):
             return True
         if wording.language == "en" and stop < sentence.stop and wording.starts("not places", stop):
             return text.capitalised(stop) if text.cased else not wording.starts("things", stop)
@@ -143,8 +159,25 @@ class Spotter:
             is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop))
         )
 
+    def _is_surname(self, spot: Spot) -> bool:
+        """After "Ernest Jasper", a bare "Jasper" is the man."""
+        is_bare = self.text.cased and not (spot.is_located or self.wording.starts("local police", spot.reach.stop))
+        return is_bare and spot.entries[0].prominence < FAMOUS and spot.key in self._second_names
+
+    @cached_property
+    def _second_names(self) -> set[str]:
+        text = self.text
+        pairs = (second for first, second in pairwise(self._openings) if second == first + 1)
+        return {text.words[at] for at in pairs if text.is_cased_at(at) and self._is_given_name(at - 1)}
+
+    def _is_given_name(self, index: int) -> bool:
+        is_opening = index == self.text.sentence_around(index).start
+        return self._is_proper(index) and not (is_opening and is_english_word(self.text.words[index]))
+
     def _is_proper(self, index: int) -> bool:
         word = self.text.word(index)
+        if self.text.capitalised(index) and self.text.words[index + 1 : index + 3] == ["'", "s"]:
+            return word not in self.never_names  # "Comer Children's Hospital"
         is_common = word in self.never_names or word in neighbours_of_places(self.wording.language)
         return self.text.capitalised(index) and not is_common and word not in demonyms()
 
@@ -157,10 +190,14 @@ class Spotter:
         words = [word for word in text.words[first : tokens.stop] if word.isalpha()]
         if all(word in self.everyday or word in self.never_names for word in words):
             return None
+        if wording.precedes("before a street", wording.skip_back(first, "compass")):
+            return None
         with_next = range(first, tokens.stop + (not self._designation(tokens.stop)))
         if wording.has_any(with_next, "not places", "things") or wording.has_any(tokens, "group words", "titles"):
             return None
         spot = self._described(tokens, " ".join(words), ())
+        if self.wording.has("offices", spot.reach) and all(map(is_english_word, words)):
+            return None  # "the Department of Recreation"
         is_owner = text.word(tokens.stop) == "'"
         is_acronym = text.cased and len(spot.key) <= 4 and text.span(first, tokens.stop).text.isupper()
         is_cued = spot.is_located and (bool(spot.designation) or text.word(first - 1) not in {"the", "on", "l", "'"})
@@ -172,8 +209,9 @@ class Spotter:
         if text.is_cased_at(first):
             is_closed = word in self.never_names or self.wording.starts("compass", first)
             return word not in demonyms() and (not is_closed or word in _OPENING_ARTICLES - {"the", "an", "as"})
+        is_common = word in self.never_names or word in demonyms() or looks_ordinary(word)
         return self._is_after_cue(first) and not (
-            word in self.never_names or word in demonyms() or looks_ordinary(word)
+            is_common or (self.wording.language == "en" and is_english_word(word))
         )
 
     def _end_of_unknown(self, first: int) -> int:
@@ -197,7 +235,8 @@ class Spotter:
 
     def _ends_the_phrase(self, index: int) -> bool:
         word = self.text.words[index]
-        return self.text.word(index + 1) == "," and not looks_ordinary(word) and word not in self.everyday
+        is_foreign = self.wording.language == "en" and not is_english_word(word)
+        return (is_foreign or self.text.word(index + 1) == ",") and not (looks_ordinary(word) or word in self.everyday)
 
     def _designation(self, index: int) -> Designation | None:
         return next((name for name in _DESIGNATIONS if self.text.word(index) in self.wording.phrases(name)), None)
@@ -209,7 +248,13 @@ class Spotter:
     def _designated(self, tokens: range) -> tuple[Designation | None, range]:
         wording, first, stop = self.wording, tokens.start, tokens.stop
         is_english = wording.language == "en"
-        if is_english and stop < self.text.sentence_around(first).stop and (designation := self._designation(stop)):
+        is_in_sentence = stop < self.text.sentence_around(first).stop
+        if (
+            is_english
+            and is_in_sentence
+            and not wording.has("local police", range(stop, stop + 2))
+            and (designation := self._designation(stop))
+        ):
             return designation, range(first, stop + 1)
         link = wording.skip_back(first, "of")
         candidates = [link - 1] if link < first or not is_english or self.text.word(first - 1) == "county" else []

@@ -1,9 +1,10 @@
 """Words that look like the names of places and mostly are not."""
 
+import gzip
 from functools import cache
 
 from chainapp.loading import loading
-from chainapp.places.entry import extra_names
+from chainapp.places.entry import DATA, extra_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
 from chainapp.text.periods import MONTHS, WEEKDAYS
@@ -38,7 +39,8 @@ def never_names(language: str) -> frozenset[str]:
 @loading()
 def neighbours_of_places(language: str) -> frozenset[str]:
     """Words that may be capitalised beside a place without making a longer name: "Northern Kenya", "Lagos Police"."""
-    return _single_words(language, "compass", "settlements", "provinces", "forces", "things", "people", "assailants")
+    lists = ("compass", "settlements", "provinces", "forces", "local police", "things", "people", "assailants")
+    return _single_words(language, *lists)
 
 
 @cache
@@ -52,6 +54,16 @@ def everyday_words(language: str) -> frozenset[str]:
 def looks_ordinary(word: str) -> bool:
     """Whether it ends as everyday words do, which is all that is left to go on when letter case is lost."""
     return word.endswith(_ORDINARY_ENDINGS)
+
+
+def is_english_word(word: str) -> bool:
+    return word in _dictionary()
+
+
+@cache
+@loading()
+def _dictionary() -> frozenset[str]:
+    return frozenset(gzip.decompress((DATA / "english.txt.gz").read_bytes()).decode().split())
 
 
 def _single_words(language: str, *lists: str) -> frozenset[str]:

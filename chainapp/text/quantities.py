@@ -11,7 +11,7 @@ from chainapp.text.periods import MONTHS, WEEKDAYS
 from chainapp.text.wording import Wording
 
 _LONGEST_DESCRIPTION = 6  # tokens between a count and its noun
-_NOT_COUNTS_AFTER = frozenset({"aged", "age", "ages", "$", "£", "€", "/", "magnitude", "#"})
+_NOT_COUNTS_AFTER = frozenset({"aged", "age", "ages", "both", "$", "£", "€", "/", "magnitude", "#"})
 _AGED = ["-", "year", "-", "old"]
 
 
@@ -51,6 +51,8 @@ class QuantityReader:
     def _at(self, index: int) -> Quantity | None:
         wording = self.wording
         is_article = self.text.words[index] in wording.phrases("indefinite")
+        if is_article and (size := wording.end_of("group of", index + 1)) > index + 1 and number_at(self.text, size):
+            return (whole := self._at(size)) and replace(whole, tokens=range(index, whole.tokens.stop))
         number = number_at(self.text, index + is_article, wording.language)
         if number and not (is_article and self.text.word(number[1]) == "-"):  # "a dozen", but "a 20-year-old"
             figure = range(index, number[1])
@@ -79,6 +81,8 @@ class QuantityReader:
         first = wording.skip(first, "others") if first not in self.stops else first
         stop = self._end_of_noun(first + wording.starts("of", first) * (wording.language != "en"))
         if stop <= first + (not is_article and wording.starts("of", first)):
+            if count == 2 and wording.starts("people", figure[-1]):  # "a couple"
+                return Quantity(count, figure, figure, figure[-1:], is_people=True)
             is_pronoun = not is_article or self.text.words[figure.start] not in {"a", "an"}
             return Quantity(count, range(figure.start, first), figure) if is_pronoun else None
         noun = range(first, stop)
@@ -122,9 +126,18 @@ class QuantityReader:
             text.word(figure.stop + (following in {"de", "of"})) in MONTHS
             or (may_be_date and not self._person_at(figure.stop))
             or (previous in {",", "(", "and"} and following in {",", ")"})
+            or self._opens_a_name(figure)
             or previous in _NOT_COUNTS_AFTER
             or self._is_hyphen(figure.start - 1)
             or (previous == ":" and text.word(figure.start - 2).isdigit())
+        )
+
+    def _opens_a_name(self, figure: range) -> bool:
+        """As in "7 Action News" and "50 Cent", but not "7 Kenyans" or "7 Kenyan soldiers"."""
+        text, first = self.text, figure.stop
+        is_name = first in self.sentence and text.is_cased_at(first) and text.capitalised(first)
+        return is_name and not (
+            text.words[first].endswith(("s", "ese")) or self._person_after(first, _LONGEST_DESCRIPTION)
         )
 
     def _is_hyphen(self, index: int) -> bool:

@@ -85,9 +85,18 @@ class Counts:
         """Passes over the name in "the mayor, Awa Kanté, and two guards"."""
         if self.text.word(index) != "," or index + 1 in self.starting:
             return index
-        commas = (at for at in range(index + 2, index + 6) if self.text.word(at) == ",")
+        if (joint := self._after_name(index + 1)) > index + 1 and self.wording.starts("and", joint):
+            return joint
+        commas = (at for at in range(index + 2, index + 7) if self.text.word(at) == ",")
         end = next((comma for comma in commas if self.wording.starts("and", comma + 1)), index)
-        return index if self.wording.has_any(range(index, end), "function words", "speech") else end
+        is_ages = any(self.text.words[at].isdigit() for at in range(index, end))  # "two boys, ages 7 and 10,"
+        is_phrase = self.wording.has_any(range(index, end), "function words", "speech")
+        return index if is_phrase and not is_ages else end
+
+    def _after_name(self, index: int) -> int:
+        while self.text.is_cased_at(index) and self.text.capitalised(index):
+            index += 1
+        return index
 
     def _after_joint(self, index: int) -> int:
         """The token after the comma or "and" that stands here, or -1."""
@@ -125,10 +134,11 @@ class Counts:
         if grammar == "state" and not self.wording.is_passive(cue.start) and not group[0].noun:
             return group  # in "300 homeless families and two dead", the cue is the noun of the last count alone
         for quantity in before[1:]:
-            joint = self._after_joint(self._after_subset(quantity.tokens.stop))
+            joint = self._after_joint(self._after_apposition(self._after_subset(quantity.tokens.stop)))
             is_list = len(group) > 1 or self.text.word(joint - 1) != ","
             # In "they seized two men and a guard was killed", a verb already governs the first count.
-            is_governed = self.text.word(quantity.tokens.start - 1).endswith("ed")
+            previous = self.text.word(quantity.tokens.start - 1)
+            is_governed = previous.endswith("ed") and not self.wording.precedes("speech", quantity.tokens.start)
             if is_governed or not (is_list and quantity.noun and self._starting_at(joint) == group[0]):
                 break
             group.insert(0, quantity)

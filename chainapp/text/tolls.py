@@ -25,6 +25,8 @@ class _Form(NamedTuple):
     grammar: Grammar
 
 
+_LOOSE = frozenset({"shot", "in care", "unharmed"})  # cues whose counts need not be the whole toll
+
 # By the word list that a cue is in.
 _FORMS = {
     "shot": _Form(("wounded",), "transitive"),
@@ -33,6 +35,7 @@ _FORMS = {
     "dying": _Form(("killed",), "intransitive"),
     "dead": _Form(("killed",), "state"),
     "hurt": _Form(("wounded",), "state"),
+    "in care": _Form(("wounded",), "state"),
     "deaths": _Form(("killed",), "noun"),
     "casualties": _Form(("killed", "wounded"), "noun"),
     "death toll": _Form(("killed",), "total"),
@@ -51,6 +54,7 @@ class TollMention:
     is_firm: bool = True  # False for "a man" and for "four were shot", which a stated figure outranks
     is_latest: bool = False  # "the toll rose to 30"
     is_parallel: bool = False  # the second count of "killed four in Mosul and two in Basra", which is its own cue
+    includes_dead: bool = False  # "four were shot" does not say how many of them lived
 
 
 @lru_cache(maxsize=2)
@@ -58,7 +62,11 @@ def find_tolls(text: Text, language: str | None = None) -> list[TollMention]:
     """In reading order. Those who share a cue, as in "two soldiers and a child died", are separate mentions."""
     wording = Wording(text, language)
     by_sentence = groupby(_cues(wording.language).find(text), key=lambda cue: text.sentence_of[cue[0].start])
-    return [toll for number, cues in by_sentence for toll in _in_sentence(wording, text.sentences[number], list(cues))]
+    found: list[TollMention] = []
+    for number, cues in by_sentence:
+        sentence = text.sentences[number]
+        found += _with_suicide(wording, sentence, list(_in_sentence(wording, sentence, list(cues))))
+    return found
 
 
 def total(mentions: Iterable[TollMention]) -> int | None:
@@ -96,12 +104,36 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
             )
 
 
+def _with_suicide(wording: Wording, sentence: range, tolls: list[TollMention]) -> list[TollMention]:
+    """Whoever "killed three before killing himself" leaves four dead. A count such as "four died" has him already."""
+    deaths = [toll for toll in tolls if toll.kind == "killed" and toll.count]
+    suicides = wording.found("suicide", sentence) if deaths else []
+    if not suicides or wording.has("subset", sentence):
+        return tolls
+    largest = max(deaths, key=lambda toll: toll.count or 0)
+    if largest.span.start < wording.text.starts[largest.cue] or wording.starts("deaths", largest.cue):
+        return tolls
+    killer = replace(largest, count=1, span=wording.text.span(suicides[0].start, suicides[0].stop), people=None)
+    after = max(at for at, toll in enumerate(tolls) if toll.cue == largest.cue) + 1
+    return [*tolls[:after], killer, *tolls[after:]]
+
+
 def _mentions(wording: Wording, group: list[Quantity], cue: range, name: str) -> Iterator[TollMention]:
     text, form = wording.text, _FORMS[name]
+    is_stated = len(group) > 1 or any(_is_stated(wording, quantity) for quantity in group)
     for quantity in group:
         figure = text.span(quantity.figure.start, quantity.figure.stop)
         people = text.span(quantity.noun.start, quantity.noun.stop) if quantity.noun else None
-        is_stated = quantity.count == 0 or any(number_at(text, index, wording.language) for index in quantity.figure)
-        is_firm = is_stated and name not in {"shot", "unharmed"}
+        is_firm = is_stated and name not in _LOOSE
+        is_latest = form.grammar == "total"
         for kind in form.kinds:
-            yield TollMention(kind, quantity.count, figure, people, cue.start, is_firm, form.grammar == "total")
+            yield TollMention(
+                kind, quantity.count, figure, people, cue.start, is_firm, is_latest, includes_dead=name == "shot"
+            )
+
+
+def _is_stated(wording: Wording, quantity: Quantity) -> bool:
+    """Whether it is a figure for all: not "a man", nor "none of the officers"."""
+    if wording.language == "en" and wording.starts("of", quantity.figure.stop) and quantity.count in {0, 1}:
+        return False
+    return quantity.count == 0 or any(number_at(wording.text, index, wording.language) for index in quantity.figure)
