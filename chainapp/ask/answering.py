@@ -16,6 +16,7 @@ from chainapp.ask.practice import f1
 from chainapp.ask.question import Question, checked, parse
 from chainapp.ask.reader import Reader
 from chainapp.ask.reply import Answer, Basis, Hop, Reply
+from chainapp.ask.scope import is_in_scope
 from chainapp.ask.suggesting import event_hop, suggestions_for
 from chainapp.ask.table import filter_for
 from chainapp.ask.wants import AGENTS
@@ -28,7 +29,7 @@ from chainapp.text.stems import stem
 MOST_HOPS = 3  # descriptions, one inside another
 MOST_BRIDGES = 3  # answers to the inner question that are tried in turn
 MOST_READ = 3  # answers from the text
-_SCOPE = "Ask who, what, where, when or how many, about an event."
+_SCOPE = "Events record who did what to whom, where, when, with what, and how many were killed or wounded."
 
 
 def ask(typed: str) -> Reply:
@@ -48,13 +49,13 @@ def understood(typed: str, archive: Archive) -> Question:
 def _reply(typed: str, archive: Archive, hops: int) -> Reply:
     question = understood(typed, archive)
     nested = nesting.split(question) if hops > 1 else None
-    if nested and understood(f"{nested.before}them{nested.after}", archive).is_about_events:
+    if nested and is_in_scope(understood(f"{nested.before}them{nested.after}", archive)):
         return _in_hops(nested, archive, hops)
     return _direct(question, archive)
 
 
 def _direct(question: Question, archive: Archive, without: Collection[int] = ()) -> Reply:
-    if not question.is_about_events:
+    if not is_in_scope(question):
         return Reply(note=_SCOPE)
     wanted, unplaced = filter_for(question, archive.knowledge.types)
     words = [term.word for term in unplaced if term in question.needed and term.required]

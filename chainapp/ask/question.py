@@ -19,7 +19,7 @@ LONGEST = 500  # characters
 
 Side = Literal["agent", "patient", "place", "source", ""]
 
-_DETERMINERS = word_set("the a an this that those these his her its their s some any")
+DETERMINERS = word_set("the a an this that those these his her its their s some any")
 _PREPOSITIONS = word_set("of in on at near against by to from about with outside inside around into involving")
 _NOUNS = ("people", "things", "assailants", "weapons")
 _INTRANSITIVE = word_set("die explode perish lose go happen occur take")
@@ -59,12 +59,6 @@ class Question:
             term for term in self.terms if term.stem not in listed_stems("vague names") and term.side != "source"
         ]
         return [term for term in telling if term.required] or telling
-
-    @property
-    def is_about_events(self) -> bool:
-        has_verb = any(term.required and term.word.endswith("ed") for term in self.terms)
-        has_word = not listed_stems("about events").isdisjoint(map(stem, self.text.words))
-        return self.wants != "other" and bool(self.cues or has_word or has_verb)
 
     @property
     def is_general(self) -> bool:
@@ -134,7 +128,7 @@ class _Clause:
 
     def term(self, index: int) -> Term:
         word, is_name = self.text.words[index], _is_name(self.text, range(index, index + 1))
-        phrase = self._phrase(index, through=("of", *_INSIDE_NAMES, *_DETERMINERS))
+        phrase = self._phrase(index, through=("of", *_INSIDE_NAMES, *DETERMINERS))
         return Term(
             index, word, stem(word), self._side(phrase), is_name or self._is_required(index), is_name, phrase.start
         )
@@ -161,12 +155,12 @@ class _Clause:
         if word.endswith("ed") and not self.verbs:  # it stands in for a cue: "When was the statue defaced?"
             return True
         if word.endswith(("ly", "ed")) and index == max(self.content.intersection(phrase)):
-            return word.endswith("ly") and self.text.word(index - 1) in _DETERMINERS | _PREPOSITIONS  # "the family"
+            return word.endswith("ly") and self.text.word(index - 1) in DETERMINERS | _PREPOSITIONS  # "the family"
         before = self.text.word(phrase.start - 1)
         if before == "to" and phrase.start - 2 not in self.verbs and self.text.word(phrase.start - 2) != "happened":
             return False
         is_near_verb = phrase.start - 1 in self.verbs or phrase.stop in self.verbs
-        return is_near_verb or before in _DETERMINERS | _PREPOSITIONS | _BE | _DO or len(self.content) == len(phrase)
+        return is_near_verb or before in DETERMINERS | _PREPOSITIONS | _BE | _DO or len(self.content) == len(phrase)
 
     def _phrase(self, index: int, through: tuple[str, ...]) -> range:
         """The content words around the token, and the words that join them."""

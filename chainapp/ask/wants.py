@@ -43,7 +43,8 @@ _PARTS = {
     r"|hit|struck|shot|slain|hurt|blown|burnt|taken|held (?:hostage|captive|up)|set (?:on fire|ablaze|alight)|dead)",
     "BLAME": r"(?:blam|accus|suspect|say|think|believ|claim|attribut|hold|held|identif|link|charg|credit)",
     "REACT": r"(?:condemn|investigat|den[iy]|witness|surviv|rescu|report(?!edly)|announc|critici[sz]|visit|free|releas"
-    r"|mourn|prais|defus|prevent|won\b|wr[io]te)",
+    r"|mourn|prais|defus|prevent|won\b|wr[io]te|saw\b|sees?\b|help(?!\w* (?:to )?(?:kill|carry|plan))|leads?\b)",
+    "PEOPLE": r"(?:people|persons|(?:wo)?men|children|civilians|witnesses|bystanders|onlookers|survivors|hostages)",
     "DEED": r"(?:\w+ing|attack|murder|massacre|robbery|arson|assault|ambush|abduction|assassination)",
     "HAPPENINGS": r"(?:attacks|incidents|events|(?!buildings)\w+ings)",
     "GROUP": GROUP,
@@ -59,12 +60,15 @@ _PARTS = {
 # Of the rules that match, the one that starts first wins, and of those the first here. A word in capitals stands for
 # a part above. What a rule consumes is not part of the description; what it only looks ahead to is.
 _RULES: list[tuple[Wants, str]] = [
-    ("other", r"why|how (?:much|old|long(?! ago)|far|big)|who(?= REACT)"),
-    # How many?
+    ("other", r"why|THE (?:motives?|reasons?)|how (?:much|old|long(?! ago)|far|big)"),
+    ("other", r"(?:who|WHICH GROUP|which (?!SPOT|DAY|WAS|countr)\w+)(?=(?: else| first| also| \w+ly)? REACT)"),
+    # How many? People are counted only as killed or wounded.
+    ("other", r"HOW_MANY(?= DOER (?!WAS|died|HAPPENINGS))"),
     ("killed", r"death toll|body count|(?:the )?toll|how deadly"),
     ("count", r"HOW_MANY(?= times\b|(?: \w+){0,2}? HAPPENINGS\b)"),
     ("wounded", r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when|DEAD)\b).)*\bHURT\b)"),
     ("killed", r"HOW_MANY(?=(?:(?!\b(?:that|which|where|when)\b).)*\bDEAD\b)"),
+    ("other", r"HOW_MANY(?= (?:\w+ )?(?:PEOPLE|DOER)\b)"),
     ("count", r"HOW_MANY|how often|how frequent(?:ly)?|count"),
     # Where?
     ("country", r"WHICH (?:country|countries|nations?)"),

@@ -125,6 +125,28 @@ def test_an_answer_quotes_its_sentence_and_names_its_event(records):
     assert "Governor" not in evidence.text
 
 
+def test_what_events_do_not_record_is_not_answered_with_what_they_do(records):
+    questions = """
+        Who were the bystanders in the killing of Elio Marsano?
+        Who saw the killing of Elio Marsano?
+        Who else witnessed the Danish embassy bombing?
+        Who was with Elio Marsano when he was killed?
+        Who was the judge in the killing of Elio Marsano?
+        Who paid for the killing of Elio Marsano?
+        Who treated the wounded after the Danish embassy bombing?
+        Who leads the group behind the Danish embassy bombing?
+        Which group condemned the Danish embassy bombing?
+        Which newspaper reported the Danish embassy bombing?
+        How many witnesses were there to the bombing in Lima?
+        How many attackers were involved in the bombing in Lima?
+        How many gunmen killed people at the Danish embassy?
+        What was the motive for the killing of Elio Marsano?
+        When was the trial for the killing of Elio Marsano?
+        Where was Elio Marsano buried after he was killed?
+    """
+    assert {line: got for line in questions.strip().splitlines() if (got := first(line))} == {}
+
+
 def test_what_the_archive_lacks_is_not_known(records):
     questions = """
         Who killed the mayor of Tunja?
