@@ -1,6 +1,6 @@
 """The register of actors: their aliases, and merges that can be undone."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -45,6 +45,20 @@ def learn(name: str, aliases: Iterable[str] = (), document: Document | None = No
 
 
 @transaction.atomic
+def unlearn(aliases: Collection[ActorAlias]) -> bool:
+    """An actor goes with its own name, and both stay if anything else has added to it. True if any alias went."""
+    own_names = [alias for alias in aliases if alias.key == name_key(alias.origin.name)]
+    gone, _ = ActorAlias.objects.filter(pk__in=[alias.pk for alias in aliases if alias not in own_names]).delete()
+    unmerged = Actor.objects.filter(pk__in=[alias.origin_id for alias in own_names], merged_into=None, absorbed=None)
+    for actor in unmerged:
+        if actor.aliases.count() == 1:
+            gone += actor.delete()[0]
+    if gone:
+        knowledge_changed()
+    return bool(gone)
+
+
+@transaction.atomic
 def add(name: str) -> Actor:
     actor = Actor.objects.create(name=_cleaned(name))
     add_alias(actor, name)
@@ -56,6 +70,7 @@ def add_alias(actor: Actor, wording: str) -> None:
     alias = _alias(_standing(actor), _cleaned(wording))
     if alias.actor != actor:
         raise UserError(f"“{alias.wording}” already means {alias.actor}. If they are the same, merge them.")
+    ActorAlias.objects.filter(pk=alias.pk).update(taught_by=None)  # once typed, it outlasts the review that taught it
 
 
 @transaction.atomic

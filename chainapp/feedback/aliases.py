@@ -1,6 +1,7 @@
 """The names for places and actors that a review shows."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 import msgspec
@@ -9,18 +10,40 @@ from chainapp.desk import actors
 from chainapp.desk.knowledge import knowledge_changed
 from chainapp.events import Participant, Place
 from chainapp.feedback.verdict import PASSIVE, Verdict
-from chainapp.models import Document, Extraction, PlaceAlias
+from chainapp.finding.mentions import name_key
+from chainapp.jobs.queue import enqueue
+from chainapp.models import ActorAlias, Document, Extraction, Mention, PlaceAlias, Reward
 from chainapp.places.lookup import resolve
 from chainapp.text.tokens import key_of
 
+_WITNESSES = 200  # the latest reviews that are asked whether they teach a withdrawn alias too
+
+Naming = tuple[str, list[str]]  # an actor's name, and the wordings that mean it
+
 
 def learn_from(document: Document, verdict: Verdict | None) -> None:
-    """A place alias lasts as long as the verdict that it came from. An actor's stays in the register."""
+    """An alias lasts as long as the verdict that it came from."""
     events = verdict.events if verdict and verdict.action not in PASSIVE else ()
     text = f" {key_of(document.text)} "
     _learn_places(document, [event.place for event in events if event.place], text)
-    if verdict and verdict.settled and verdict.weight == 1:
-        _learn_actors(document, [group for event in events for group in event.named("organization")], text)
+    is_firm = verdict and verdict.settled and verdict.weight == 1
+    groups = [group for event in events for group in event.named("organization")] if is_firm else []
+    withdraw_actors(document, but=list(_namings(document, groups, text)))
+    for name, wordings in _namings(document, groups, text):  # afresh, since each may build on those before it
+        actors.learn(name, wordings, document)
+
+
+def withdraw_actors(document: Document, but: Sequence[Naming] = ()) -> None:
+    """Take what the document taught out of the register. Other reviews that teach the same put it back."""
+    kept = {(actors.find(name), name_key(wording)) for name, wordings in but for wording in (name, *wordings)}
+    taught = ActorAlias.objects.filter(taught_by=document).select_related("actor", "origin")
+    if withdrawn := [alias for alias in taught if (alias.actor, alias.key) not in kept]:
+        keys = ActorAlias.objects.filter(actor__in={alias.actor for alias in withdrawn}).values("key")
+        naming = Mention.objects.filter(key__in=keys, role="organization").values("event__document")
+        witnesses = Reward.objects.filter(document__in=naming).exclude(document=document).order_by("-judged")
+        witness_ids = list(witnesses.values_list("document", flat=True)[:_WITNESSES])
+        if actors.unlearn(withdrawn):
+            enqueue("judge", witness_ids)
 
 
 def _learn_places(document: Document, places: list[Place], text: str) -> None:
@@ -37,17 +60,17 @@ def _learn_places(document: Document, places: list[Place], text: str) -> None:
         knowledge_changed()
 
 
-def _learn_actors(document: Document, groups: list[Participant], text: str) -> None:
+def _namings(document: Document, groups: list[Participant], text: str) -> Iterator[Naming]:
     """Most of a label's aliases are only how one text refers back, as with "the group", and hold nowhere else."""
     for group in groups:
         # A name that the text does not have is the analyst's own word for it.
         renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
         supplied = [alias for alias in group.aliases if f" {key_of(alias)} " not in text]
         if wordings := [*supplied, *renamed]:
-            actors.learn(group.actor or group.name, [group.name, *wordings], document)
+            yield group.actor or group.name, [group.name, *wordings]
         for name, other in permutations((group.name, *group.aliases), 2):
             if _defines(document.text, name, other):
-                actors.learn(other if actors.find(other) else name, [name, other], document)
+                yield other if actors.find(other) else name, [name, other]
 
 
 def _defines(text: str, name: str, other: str) -> bool:
