@@ -8,9 +8,8 @@ from django.utils import formats, timezone
 from analyst_ui.access import ADMIN, require
 from analyst_ui.charts import Chart, line_chart
 from chainapp.desk.knowledge import current_toolbox
-from chainapp.feedback import insight
 from chainapp.feedback.versions import POLICY, frozen_names
-from chainapp.oversight import trends, usage
+from chainapp.oversight import insight, trends, usage
 from chainapp.oversight.values import by_language
 from chainapp.oversight.versions import live_version
 

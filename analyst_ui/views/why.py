@@ -7,8 +7,8 @@ from django.utils.http import content_disposition_header
 
 from analyst_ui.access import ANALYST, require
 from chainapp.chain.xml import to_xml
-from chainapp.feedback.insight import explain
 from chainapp.models import Document, Reward
+from chainapp.oversight.insight import explain
 from chainapp.oversight.stored_resource import stored_resource
 
 

@@ -41,13 +41,19 @@ def judge_documents(keys: Sequence[str]) -> None:
     setup = current_setup()
     for document in Document.objects.filter(pk__in=keys).order_by("pk"):
         verdict = current_verdict(document)
-        if verdict and verdict.action not in PASSIVE and not Replay.objects.filter(document=document).exists():
-            store_replay(document, current_toolbox())
+        if verdict and _needs_replay(document, verdict):
+            store_replay(document, current_toolbox(), may_pay=verdict.action not in PASSIVE)
         with transaction.atomic():
             aliases.learn_from(document, judge(document, setup))
     is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
     enqueue("learn", delay=0 if is_young else LEARN_DELAY)
     enqueue("train", delay=TRAIN_DELAY)
+
+
+def _needs_replay(document: Document, verdict: Verdict) -> bool:
+    """An export is too weak a verdict to pay for calls, so the first review after one has a replay of its own."""
+    was_passive = Reward.objects.filter(document=document, action__in=PASSIVE).exists()
+    return (was_passive and verdict.action not in PASSIVE) or not Replay.objects.filter(document=document).exists()
 
 
 def current_verdict(document: Document) -> Verdict | None:

@@ -15,10 +15,10 @@ from chainapp.policy.replay import replay, start
 DAY = 24 * 60 * 60
 
 
-def store_replay(document: Document, toolbox: Toolbox) -> Replay | None:
+def store_replay(document: Document, toolbox: Toolbox, may_pay: bool = True) -> Replay | None:
     """It takes the place of any earlier one. None if no chain could be run."""
     policy, version = live_policy(current_knowledge())
-    replayed = replay(start(toolbox, document.submission(), _Budget(document.text).permits), policy)
+    replayed = replay(start(toolbox, document.submission(), _Budget(document.text, may_pay).permits), policy)
     if replayed is None:
         return None
     fields = {"policy_version": version, "content": replayed.to_bytes()}
@@ -26,8 +26,8 @@ def store_replay(document: Document, toolbox: Toolbox) -> Replay | None:
 
 
 class _Budget:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, may_pay: bool) -> None:
+        self._text, self._may_pay = text, may_pay
         self._seconds = option("REPLAY_SECONDS", 20.0)
         self._calls = Rate("remote calls in replays", option("REPLAY_DAILY_CALLS", 50), DAY)
         self._started = time.process_time()
@@ -38,6 +38,8 @@ class _Budget:
         if isinstance(service, Trainable) and service.has_seen(self._text):
             return False
         if service.remote or service.price:
+            if not self._may_pay:
+                return False
             try:
                 self._calls.spend("all")
             except TooOftenError:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from chainapp.feedback.verdict import PASSIVE
 from chainapp.models import Reward
 
 MOST_PERIODS = 20
@@ -31,7 +32,8 @@ class Period:
 
 def periods() -> list[Period]:
     """Oldest first: equal numbers of reviews while all can be read, and then the last few in equal spans of time."""
-    compared = Reward.objects.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
+    reviewed = Reward.objects.exclude(action__in=PASSIVE)  # an export is no sign that nothing needed correcting
+    compared = reviewed.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
     newest_first = compared.order_by("-judged", "-draw").values("judged", *_COLUMNS)
     few = MOST_PERIODS * MOST_READ_IN_A_PERIOD
     if compared[: few + 1].count() <= few:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from chainapp.chain.episode import Step
 from chainapp.chain.toolbox import Toolbox
-from chainapp.feedback.insight import chains_by_kind
 from chainapp.models import Run, Trace
+from chainapp.oversight.insight import chains_by_kind
 
 RUNS_READ = 1000
 TRACES_READ = 2000

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from chainapp.feedback.insight import StateValue
+from chainapp.oversight.insight import StateValue
 from chainapp.policy.learned import CONDITIONS
 
 

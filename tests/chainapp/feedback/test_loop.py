@@ -7,13 +7,16 @@ from chainapp.desk import review
 from chainapp.desk.knowledge import knowledge_changed
 from chainapp.desk.second_reading import second_reading
 from chainapp.errors import UserError
-from chainapp.feedback import insight
+from chainapp.exports.tracing import record_export
 from chainapp.feedback.setup import Setup, change_setup
+from chainapp.feedback.updating import latest_lessons
 from chainapp.feedback.versions import POLICY, freeze, frozen_names, offer, restore
+from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Reward, Run, Version
+from chainapp.oversight import insight, trends
 from learning.gate import compare
-from tests.toys import report
+from tests.toys import Reader, report
 
 pytestmark = pytest.mark.pipeline
 
@@ -36,6 +39,23 @@ def test_one_correction_gives_a_reward_and_a_new_version(desk):
     assert reward.corrections == reward.expert_corrections == 3
     assert reward.reward == pytest.approx(1 - 0.1 * (2 + 1 / 3), abs=0.01)
     assert live().number == 1
+
+
+@pytest.mark.parametrize(("sign", "weight"), [("export", 0.05), ("open_source", 0.02)])
+def test_a_passive_sign_is_a_weak_lesson_that_costs_nothing_until_a_review_follows(desk, monkeypatch, sign, weight):
+    monkeypatch.setattr(Reader, "price", 0.01)
+    document = desk.receive(report(1))
+    record_export(desk.ann, EventFilter()) if sign == "export" else review.open_source(desk.ann, document)
+    run_due()
+    [(lesson, lesson_weight)] = latest_lessons()
+    assert (lesson_weight, max(outcome.price for outcome in lesson.outcomes)) == (weight, 0)
+    assert live().gate["reviews"] == 1
+    assert trends.periods() == []
+
+    review.accept(desk.ann, document, desk.seen(document)[0])
+    run_due()
+    [(lesson, lesson_weight)] = latest_lessons()
+    assert (lesson_weight, max(outcome.price for outcome in lesson.outcomes)) == (1, 0.01)
 
 
 def test_a_few_corrections_move_documents_to_the_better_service(desk):

@@ -1,4 +1,4 @@
-from chainapp.feedback.insight import StateValue
+from chainapp.oversight.insight import StateValue
 from chainapp.oversight.values import by_language
 
 
