@@ -76,16 +76,16 @@ def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]
     if not json.detect_encoding(data).startswith("utf-8"):
         data = decode(data).encode()
     if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(data)) is not None:
-        unit, entries = "item", (json.dumps(item) for item in items)
+        unit, entries = "item", (json.dumps(item).encode() for item in items)
     else:
         # Line by line, so that one stray byte cannot change how all the others are read.
-        unit, entries = "line", (decode(line[0]) for line in _LINE.finditer(data))
+        unit, entries = "line", (line[0] for line in _LINE.finditer(data))
     for number, line in enumerate(entries, 1):
-        if line.strip():
-            try:
-                yield _json_document(line, f"{name}:{number}", labelled)
-            except UserError as error:
-                yield Unreadable(f"{name}, {unit} {number}", str(error))
+        try:
+            if (written := decode(line)).strip():
+                yield _json_document(written, f"{name}:{number}", labelled)
+        except UserError as error:
+            yield Unreadable(f"{name}, {unit} {number}", str(error))
 
 
 def _one_json_value(data: bytes) -> list[Any] | None:

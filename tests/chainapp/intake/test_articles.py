@@ -138,3 +138,25 @@ def test_a_damaged_file_gives_storable_text_or_a_cause(name, damage):
             with suppress(UserError):
                 words = (*article_of(reading), reading.id, reading.title) if isinstance(reading, Submission) else ()
                 assert b"\0" not in "".join(words or str(reading)).encode()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "A bomb killed three people in Ubiratã on 4 March 2024."),
+        ("cp1252", "“Three died” in Épinal – police."),
+        ("cp1250", "W Łodzi wybuchła bomba, zginęły trzy osoby, poinformowała policja."),
+        ("cp1251", "A long preamble. " * 20_000 + "Взрыв в Москве: погибли три человека, сообщила полиция."),
+        ("cp1254", "Diyarbakır'da patlayan bomba üç kişiyi öldürdü, polis açıkladı."),
+        ("cp1256", "قتل ثلاثة أشخاص في انفجار قنبلة في بغداد يوم الاثنين"),
+        ("shift_jis", "東京で爆発があり、三人が死亡したと警察が発表した。"),
+        ("mac_roman", "Un attentat a tué trois personnes à Orléans, selon la préfecture."),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_text_that_declares_no_charset_is_read_in_the_one_that_it_is_in(encoding, text):
+    assert article("a.txt", text.encode(encoding)).text == text
+
+
+def test_a_stray_byte_costs_western_text_one_character():
+    assert article("a.txt", b"A bomb went off in Tib\xfa\x81 today.").text == "A bomb went off in Tibú\ufffd today."
