@@ -40,8 +40,8 @@ def sequel():
 
 
 def grouped():
-    run_due("group", "regroup", "corroborate")
-    assert not Job.objects.filter(kind__in=["group", "regroup", "corroborate"]).values_list("error")
+    run_due("group", "corroborate")
+    assert not Job.objects.filter(kind__in=["group", "corroborate"]).values_list("error")
 
 
 def seat(record):

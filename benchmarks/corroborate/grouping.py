@@ -19,7 +19,7 @@ def grouping(
     shelf = Shelf([*(story.headline for story in tested), *(story.body for story in known), *pool], readings)
     started = time.process_time()
     enqueue("group", shelf.ids.values())
-    run_due("group", "regroup")
+    run_due("group")
     seconds = time.process_time() - started
     incidents = defaultdict(set)
     for document, incident in Report.objects.values_list("document", "incident"):

@@ -48,7 +48,7 @@ def background(desk: Desk, workers: int) -> Iterator[None]:
         stack.enter_context(desk.program("worker", "--queues", *(set(QUEUES) - {"documents"})))
         stack.enter_context(desk.program("scheduler"))
         ingest_all(desk, saved(demo(), desk.home / "demo.jsonl"))
-        wait_until_done("group", "regroup")
+        wait_until_done("group")
         time.sleep(2)  # for processes that had nothing to do to finish starting
         yield
 
@@ -67,7 +67,7 @@ def _rates(plan: Plan, workers: int) -> Figures:
         with background(desk, workers):
             times["stored"] = seconds(lambda: ingest_all(desk, path))
             if workers == 2:
-                times["grouped"] = times["stored"] + seconds(lambda: wait_until_done("group", "regroup"))
+                times["grouped"] = times["stored"] + seconds(lambda: wait_until_done("group"))
     return {name: len(rows) / taken for name, taken in times.items()}
 
 

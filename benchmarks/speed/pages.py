@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from django.test import Client
 
 from benchmarks.speed.bench import Figures, seconds
-from chainapp.finding.search import best_documents
+from chainapp.finding.ranking import Ranker
 from chainapp.models import Document, EventRecord
 
 FILTERS = {
@@ -63,7 +63,7 @@ def page_times(client: Client) -> Times:
     times["edit"] = {"toll": 1000 * seconds(partial(_edit, client), 2 * BEST_OF)}
     words = {"common words": "aaax aabx aacx", "rare words": "aaax adwx elkx fabx gabx"}
     times["ranked search"] = {
-        name: 1000 * seconds(partial(best_documents, text), BEST_OF) for name, text in words.items()
+        name: 1000 * seconds(lambda text=text: Ranker().best(text, 10), BEST_OF) for name, text in words.items()
     }
     return times
 

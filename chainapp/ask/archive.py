@@ -14,7 +14,8 @@ from chainapp.ask.words import is_grammar
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import Span
 from chainapp.finding.mentions import name_key
-from chainapp.finding.search import COMMON, best_documents, first_ids, matching_ids
+from chainapp.finding.query import parse
+from chainapp.finding.ranking import Ranker
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
 from chainapp.text.phrases import Phrases
 from chainapp.text.tokens import words_of
@@ -38,13 +39,13 @@ class Archive:
     def __init__(self) -> None:
         self.knowledge = current_knowledge()
         self.rarity = lru_cache(maxsize=None)(self._rarity)
-        self._search = lru_cache(maxsize=100)(lambda *query: [hit.document_id for hit in best_documents(*query)])
+        self._ranker = Ranker()
         self._documents: dict[int, Document] = {}
         self.passages = lru_cache(maxsize=KEPT_DOCUMENTS)(self._passages)
 
     def search(self, words: Sequence[str], limit: int) -> list[int]:
         """Grammar is left out: it takes most of a search's time, and counts for nothing in the ranking."""
-        found = self._search(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
+        found = self._ranker.best(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
         self.load(found)
         return found
 
@@ -103,8 +104,7 @@ class Archive:
 
     def _rarity(self, word: str) -> float:
         """From near 0 for a word that every document has to 1 for one that none has."""
-        ids, _ = matching_ids(word)
-        count = len(first_ids(ids, COMMON)) if ids else 0
+        count = min(self._ranker.frequencies([term for term, *_ in parse(word).wanted]).values(), default=0)
         return math.log((self._size + 2) / (count + 1)) / math.log(self._size + 2)
 
     def _passages(self, document: int) -> Passages:

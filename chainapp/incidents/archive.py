@@ -4,27 +4,20 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection
 
+from django.db import connection
 from django.db.models import Case, Value, When
 
 from chainapp.events import Event
-from chainapp.finding.search import best_documents
+from chainapp.finding.ranking import Ranker
 from chainapp.incidents.account import Account
 from chainapp.incidents.fields import is_area
 from chainapp.models import Document, EventRecord
 
 RESULTS = 10  # documents for a query
 _DAYS_AROUND = datetime.timedelta(days=3)
-
-
-def candidates(account: Account) -> list[int]:
-    """The documents that may report its event, from two indexes: by its words, and by its town and days."""
-    found = [hit.document_id for hit in best_documents(account.query, RESULTS)]
-    date, place = account.event.date, account.event.place
-    if not (date and place) or is_area(place) or not datetime.MINYEAR < date.end.year < datetime.MAXYEAR:
-        return found
-    days = date.end - _DAYS_AROUND, date.end + _DAYS_AROUND
-    events = EventRecord.objects.filter(date_end__range=days, country=place.country or "", place_name=place.name)
-    return [*found, *events.order_by("-date_end", "-pk").values_list("document", flat=True)[:RESULTS]]
+# Every event asks this, and the ORM would take several times as long as the database.
+_SAME_TOWN = f"""SELECT document_id FROM {EventRecord._meta.db_table}
+    WHERE date_end BETWEEN %s AND %s AND country = %s AND place_name = %s ORDER BY date_end DESC, id DESC LIMIT %s"""
 
 
 class Archive:
@@ -32,6 +25,7 @@ class Archive:
 
     def __init__(self) -> None:
         self._accounts: dict[int, list[Account]] = {}
+        self._ranker = Ranker()
 
     def of(self, documents: Collection[int]) -> list[list[Account]]:
         """For each document, its events that nobody has rejected. An account's id is its event's."""
@@ -40,7 +34,11 @@ class Archive:
         return [self._accounts[pk] for pk in documents]
 
     def search(self, query: str) -> list[list[Account]]:
-        return self.of([hit.document_id for hit in best_documents(query, RESULTS)])
+        return self.of(self._ranker.best(query, RESULTS))
+
+    def candidates(self, account: Account) -> list[int]:
+        """The documents that may report its event, from two indexes: by its words, and by its town and days."""
+        return [*self._ranker.best(account.query, RESULTS), *_in_town(account.event)]
 
     def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
         events = defaultdict(list)
@@ -56,3 +54,14 @@ class Archive:
             ]
             for document, text, title, published, language in texts
         }
+
+
+def _in_town(event: Event) -> list[int]:
+    """The documents with an event in its town, around its days."""
+    date, place = event.date, event.place
+    if not (date and place) or is_area(place) or not datetime.MINYEAR < date.end.year < datetime.MAXYEAR:
+        return []
+    days = str(date.end - _DAYS_AROUND), str(date.end + _DAYS_AROUND)
+    with connection.cursor() as cursor:
+        cursor.execute(_SAME_TOWN, [*days, place.country or "", place.name, RESULTS])
+        return [pk for (pk,) in cursor.fetchall()]

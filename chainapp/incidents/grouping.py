@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import compress
 
 from chainapp.incidents import searxng
-from chainapp.incidents.archive import RESULTS
+from chainapp.incidents.archive import RESULTS, Archive
 from chainapp.incidents.live import has_agent
 from chainapp.incidents.matching import DOUBTFUL, SURE
 from chainapp.incidents.membership import Membership
@@ -19,35 +19,36 @@ from chainapp.jobs.queue import enqueue
 from chainapp.models import Incident, Match, Report
 
 STAYS = 0.52  # below this chance a report leaves the incident that it was put in, as when a rival fits equally well
-_AT_ONCE = 50  # reports that are placed in one transaction
+_AT_ONCE = 20  # documents or reports in one transaction, which on SQLite every edit has to wait for
 
 
 def group(keys: Sequence[str]) -> None:
     """The job that follows every change to a document's events."""
     documents = [int(key) for key in keys]
-    settle(documents)
-    _place(documents, are_new=True)
+    for at in range(0, len(documents), _AT_ONCE):
+        settle(documents[at : at + _AT_ONCE])
+    archive = Archive()  # those that look again have much the same words and candidates
+    concerned = _place(documents, archive, are_new=True)
+    while concerned:
+        concerned = _place(concerned, archive, are_new=False)
     if searxng.is_configured():
         enqueue("search_web", documents)
 
 
-def regroup(keys: Sequence[str]) -> None:
-    _place([int(key) for key in keys], are_new=False)
-
-
-def _place(documents: Collection[int], are_new: bool) -> None:
+def _place(documents: Collection[int], archive: Archive, are_new: bool) -> set[int]:
+    """Returns the documents that have to look again."""
     reports = Report.objects.filter(document__in=documents)
-    found = prospects_of(documents, _mates(list(reports.values_list("event", "incident"))))
+    found = prospects_of(documents, _mates(list(reports.values_list("event", "incident"))), archive)
     suggested = set(Match.objects.filter(report__in=reports, decision=None).values_list("report__event", flat=True))
     pending = [one for one in found if one.is_open or one.account.id in suggested]
     pending.sort(key=lambda one: (one.account.fullness[0], max(one.fuller.values(), default=0)), reverse=True)
     moved = [one for at in range(0, len(pending), _AT_ONCE) for one in _apply_all(pending[at : at + _AT_ONCE])]
-    concerned = {other.document for one in (found if are_new else moved) for other in one.thinner}
-    # One that has no report yet is still waiting for `group`.
-    enqueue("regroup", Report.objects.filter(document__in=concerned).values_list("document", flat=True))
     if has_agent():
         related = reports.filter(event__in=[one.account.id for one in pending])
         enqueue("corroborate", related.values_list("incident", flat=True))
+    concerned = {other.document for one in (found if are_new else moved) for other in one.thinner}
+    # One that has no report yet is still waiting for its own job.
+    return set(Report.objects.filter(document__in=concerned).values_list("document", flat=True))
 
 
 def _apply_all(batch: Sequence[Prospects]) -> list[Prospects]:

@@ -16,9 +16,8 @@ class Membership:
 
     def __init__(self, incidents: Collection[int]) -> None:
         columns = "pk", "incident", "document", "event__revision", "event__date_start", "event__date_end"
-        self._rows = list(
-            Report.objects.filter(incident__in=incidents).values_list(*columns, named=True)
-        )  # only those that have an event
+        # The join leaves out those whose event is gone.
+        self._rows = list(Report.objects.filter(incident__in=incidents).values_list(*columns, named=True))
         ids = [row.pk for row in self._rows]
         apart = Match.objects.filter(report__in=ids, chance=0)
         self._apart = set(map(frozenset, apart.values_list("report", "other")))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.incidents.account import Account
-from chainapp.incidents.archive import Archive, candidates
+from chainapp.incidents.archive import Archive
 from chainapp.incidents.live import live_matcher
 from chainapp.incidents.matching import DOUBTFUL, chances, logit
 
@@ -29,11 +29,11 @@ class Prospects:
         return [max(chance, together) if one is best else chance for one, chance in apart.items()]
 
 
-def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]]) -> list[Prospects]:
+def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]], archive: Archive) -> list[Prospects]:
     """`mates` are, for an event, documents that are in its incident already."""
-    archive, matcher, types = Archive(), live_matcher(), current_knowledge().types
+    matcher, types = live_matcher(), current_knowledge().types
     accounts = [one for some in archive.of(documents) for one in some]
-    nearby = {one: {*candidates(one), *mates.get(one.id, ())} - {one.document} for one in accounts}
+    nearby = {one: {*archive.candidates(one), *mates.get(one.id, ())} - {one.document} for one in accounts}
     archive.of(set().union(*nearby.values()))  # in one query
 
     def weighed(account: Account) -> Prospects:

@@ -44,7 +44,8 @@ def bag_of(text: str) -> Bag:
     words = content_words(text)
     stems = [word.stem for word in words]
     counts = Counter(stems)
-    weights = {word.stem: word.rarity**2 * (1 + math.log(counts[word.stem])) for word in words}
+    rarity = {word.stem: word.rarity for word in words}
+    weights = {one: rarity[one] ** 2 * (1 + math.log(count)) for one, count in counts.items()}
     length = math.hypot(*weights.values())
     pairs = frozenset(map(hash, pairwise(stems)))
     return Bag(counts, pairs, {one: weight / length for one, weight in weights.items()})

@@ -4,8 +4,9 @@ from django.db import connection, models
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chainapp.finding import search
-from chainapp.finding.search import best_documents, documents_matching
+from chainapp.finding import ranking
+from chainapp.finding.ranking import Ranker
+from chainapp.finding.search import documents_matching
 from chainapp.finding.snippets import snippet
 from chainapp.models import Document
 from tests.archive import document
@@ -23,6 +24,10 @@ TEXTS = {
 
 def found(typed):
     return set(documents_matching(typed).values_list("name", flat=True))
+
+
+def best_documents(text, limit=10):
+    return Ranker().best(text, limit)
 
 
 def test_what_people_type_finds_what_they_mean():
@@ -95,16 +100,26 @@ def test_ranking_prefers_rare_words_and_needs_only_one():
         document("Police report a shooting and a shooting inquiry.")
     both, rare = document("A shooting in Wichita today."), document("The weather in Wichita today.")
     hits = best_documents("Shooting in Wichita, zzz?", limit=3)
-    assert [hit.document_id for hit in hits[:2]] == [both.pk, rare.pk]
+    assert hits[:2] == [both.pk, rare.pk]
     assert len(hits) == 3
-    assert [hit.document_id for hit in best_documents("weath*")] == [rare.pk]
+    assert best_documents("weath*") == [rare.pk]
 
 
 def test_ranking_by_common_words_reads_only_the_newest_documents(monkeypatch):
-    monkeypatch.setattr(search, "COMMON", 3)
+    monkeypatch.setattr(ranking, "COMMON", 3)
     old, *_, second, third, fourth = [document(text) for text in ["police Wichita", *["police"] * 5]]
-    assert [hit.document_id for hit in best_documents("police Wichita")] == [old.pk]
-    assert {hit.document_id for hit in best_documents("police")} == {second.pk, third.pk, fourth.pk}
+    assert best_documents("police Wichita") == [old.pk]
+    assert set(best_documents("police")) == {second.pk, third.pk, fourth.pk}
+
+
+def test_searches_that_share_words_share_the_work_and_not_the_results(django_assert_num_queries):
+    for text in ["police in Wichita", "police in Topeka", "a fire in Topeka", *["the weather"] * 5]:
+        document(text)
+    ranker, texts = Ranker(), ["police Topeka", "Wichita fire fire", "Topeka Wichita", "police"]
+    alone = list(map(best_documents, texts))
+    ranker.best("police Wichita Topeka fire", 1)
+    with django_assert_num_queries(0):
+        assert [ranker.best(text, 10) for text in texts] == alone
 
 
 def test_a_snippet_marks_the_word_as_the_text_has_it():

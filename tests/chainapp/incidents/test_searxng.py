@@ -35,7 +35,7 @@ def test_a_likely_result_is_fetched_and_stored_and_starts_no_search_of_its_own(s
     monkeypatch.setenv("CHAINAPP_PRIVATE_HOSTS", "127.0.0.1")
     server.answers = [results(server), reply(f"{WIRE} The whole page.", Content_Type="text/plain")]
     report("!!g :fr Blast at Hazarganji fruit market in Quetta")
-    run_due("group", "regroup", "search_web", "process")
+    run_due("group", "search_web", "process")
     assert [request.path for request in server.requests] == ["/search", "/story"]
     query = parse_qs(server.requests[0].body.decode())
     assert query == {"q": ["fr blast hazarganji fruit market quetta"], "format": ["json"]}
