@@ -114,12 +114,17 @@ class Arguments:
         """As in "Mayor kidnapped in Cali"."""
         verb, following = self.text.words[hit.tokens.start], hit.tokens.stop
         has_no_object = self.reading.starts("against", following) or not self.text.word(following).isalnum()
+        has_no_object &= not self.reading.starts("approximately", following)
         is_participle = verb.endswith(("ed", "shot")) and verb not in {"opened", "fired"}
         return is_participle and has_no_object and hit.type not in COLLECTIVE and self.text.word(following) != "to"
 
     def is_target(self, thing: Noun) -> bool:
         reading, first = self.reading, thing.tokens.start
-        if reading.starts("settlements", thing.tokens[-1]) and reading.starts("of", thing.tokens.stop):
+        is_designation = reading.starts("settlements", thing.tokens[-1]) and reading.starts("of", thing.tokens.stop)
+        is_refuge = reading.precedes("elsewhere", reading.skip_back(first, "articles")) and reading.has(
+            "care", thing.tokens
+        )
+        if is_designation or is_refuge or reading.has("not targets", reading.around(thing.tokens, 1, 1)):
             return False
         verbs = [hit.tokens for hit in self.clause.hits] + reading.found("harm", reading.around(thing.tokens, 12, 8))
         return any(self._is_struck(thing, verb) if verb.start < first else self._suffers(thing, verb) for verb in verbs)

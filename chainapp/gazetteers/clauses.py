@@ -84,14 +84,27 @@ def _before_the_harmless(reading: Reading, clause: Clause, sentence: range) -> r
 
 def _seed(reading: Reading, judge: Judge, rivals: list[Hit], is_first: bool) -> Clause | None:
     """A clause of just one trigger, in its likeliest sense."""
-    verb = next((hit for hit in rivals if hit.kind == "verb"), None)
+    verb, kind = next((hit for hit in rivals if hit.kind == "verb"), None), rivals[0].kind
     if verb and any(hit.kind == "noun" for hit in rivals):
         kind = likelier_kind(reading, verb)
         # Spanish tells "incendió" from "incendio". Elsewhere a guess may be wrong, so other types stay in the running.
         settled = {hit.type for hit in rivals if hit.kind == kind or reading.language == "es"}
         rivals = [hit for hit in rivals if hit.kind == kind or hit.type not in settled]
-    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0])
+    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0] + (pair[1].kind == kind))
+    if not is_first and _stops_the_culprit(reading, hit):
+        hit = replace(hit, type="attack", is_weak=True)
     return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit, is_first)) if odds > _DOUBTFUL else None
+
+
+def _stops_the_culprit(reading: Reading, hit: Hit) -> bool:
+    """A stabbing is not made a shooting by "the attacker was shot dead" or "police shot him"."""
+    first, stop = hit.tokens.start, hit.tokens.stop
+    subject = reading.skip_back(first, "passive", "adverbs")
+    if reading.is_passive(first) or reading.starts("passive", first):
+        is_stopped = reading.precedes("culprit", subject) or reading.has("forces", range(stop, stop + 3))
+    else:
+        is_stopped = reading.precedes("forces", subject) and reading.has_any(range(first, stop + 2), "culprit", "him")
+    return hit.type == "shooting" and hit.kind == "verb" and is_stopped
 
 
 def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:

@@ -17,7 +17,12 @@ def implied_hits(reading: Reading) -> list[Hit]:
         tolls = [toll for toll in reading.casualties(sentence) if toll.is_firm or reading.has("evidence", lead)]
         if not (tolls and reading.places.within(lead)):
             continue
-        votes = Counter(type_ for _, types in reading.signs.within(lead) for type_ in types)
+        votes = Counter(
+            type_
+            for tokens, types in reading.signs.within(lead)
+            for type_ in types
+            if type_ != "bombing" or reading.starts("weapons", tokens.start)  # "ripped" and "damaged" show no bomb
+        )
         type_ = max(_DEADLY, key=votes.__getitem__)
         if votes[type_] or len({toll.kind for toll in tolls}) > 1:
             cue = range(tolls[0].cue, tolls[0].cue + 1)

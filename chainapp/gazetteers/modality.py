@@ -58,7 +58,8 @@ class _Scope:
         for cue, distance in self._governing("negation"):
             between = range(cue.stop, self.first)
             is_idiom = reading.has("not negation", range(max(cue.start - 1, 0), cue.stop))
-            reach = 1 if reading.starts("without", cue.start) else 3 if self.is_finite else 6
+            is_far_reaching = reading.starts("or", cue.start) or not self.is_finite  # "nor the port in Odesa was hit"
+            reach = 1 if reading.starts("without", cue.start) else 6 if is_far_reaching else 3
             if distance <= reach and not (is_idiom or reading.has_any(between, "and", "denial")):
                 return not is_definite(reading, self.hit)
         return False
@@ -119,6 +120,9 @@ class _Scope:
         following = reading.dates.within(range(self.stop, min(self.stop + 8, self.near.stop)))
         if following and reading.is_history(following[0]) and is_definite(reading, self.hit) and self.dates[1:]:
             return True  # "a show opened on Monday about the bombing of 1945"
+        named_for = reading.dates.within(reading.around(range(self.first, self.first), 2, 0))
+        if self.hit.kind == "noun" and named_for and reading.is_history(named_for[0]):  # "the 2015 earthquake"
+            return True
         if not reading.has("looking back", self.near):
             return False
         nearest = min(self.dates, key=lambda when: abs(reading.tokens_of(when).start - self.first), default=None)
@@ -129,11 +133,23 @@ class _Scope:
 
     def is_general(self) -> bool:
         reading = self.reading
+        if self.hit.kind == "noun" and self.hit.is_inflected and self._is_trend():
+            return True
+        if reading.has("habitual", self.near) and not (self.is_finite or self.dates):
+            return True
         if not reading.has("in general", reading.around(self.hit.tokens, 8, 5)):
             return False
         is_dated = any(not reading.is_long(when) for when in self.dates)
         is_told = self.has_casualties and not reading.has("in general", range(self.near.start, self.first))
         return not (is_told or (is_dated and (self.is_finite or self.text.sentence_of[self.first] == 0)))
+
+    def _is_trend(self) -> bool:
+        """As in "shootings fell" and "a rise in kidnappings"."""
+        reading = self.reading
+        has_change = (
+            reading.has("trend", range(self.stop, min(self.stop + 4, self.near.stop))) and not self.has_casualties
+        )
+        return has_change or reading.precedes("trend", self.first)
 
     def _written(self, index: int) -> str:
         return self.text.span(index, index + 1).text.lower()

@@ -100,7 +100,9 @@ def _capitalised(reading: Reading, first: int) -> range:
     tokens = range(first, stop)
     if _is_group(reading, tokens) and reading.end_of("weapons", first) < stop:
         return tokens
-    is_common = reading.starts_any(first, "titles", "people", "assailants", "modifiers", "weapons")
+    is_common = reading.has("titles", tokens[1:-2]) or reading.starts_any(
+        first, "titles", "people", "assailants", "modifiers", "weapons"
+    )
     is_first_word = len(tokens) == 1 and first == sentence.start
     return range(0) if is_common or is_first_word or text.words[first] in demonyms() else tokens
 

@@ -11,6 +11,7 @@ from chainapp.gazetteers.kinship import BLAMELESS, COLLECTIVE
 from chainapp.gazetteers.names import Name, Register, names_in
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.stories import Story
+from chainapp.text.periods import ORDINALS
 from chainapp.text.tokens import key_of
 
 _UNARMED = BLAMELESS | {"protest", "strike", "arrest", "trafficking"}
@@ -81,7 +82,8 @@ class _Casting:
         if agent and named.isdisjoint(agent):
             yield self._participant("perpetrator", agent)
         taken = named | self.roles.keys()
-        yield from (self._participant("affected", tokens) for tokens in self.casualties if taken.isdisjoint(tokens))
+        unlisted = (tokens for tokens in self.casualties if self.text.words[tokens.start] not in ORDINALS)
+        yield from (self._participant("affected", tokens) for tokens in unlisted if taken.isdisjoint(tokens))
 
     def named(self) -> Iterator[Participant]:
         for name in self.names:
@@ -147,9 +149,8 @@ class _Casting:
         reading, first, stop = self.reading, name.tokens.start, name.tokens.stop
         if reading.starts("claim", reading.skip(stop, "adverbs")):
             return "organization"
-        is_place = reading.precedes("at", reading.skip_back(first, "articles")) or reading.has_any(
-            name.tokens, "things", "not places"
-        )
+        is_place = reading.precedes("at", reading.skip_back(first, "articles")) or reading.starts("not places", stop)
+        is_place |= reading.starts("things", stop) or reading.has_any(name.tokens, "things", "not places")
         if len(name.tokens) < 2 or is_place or self.arguments.is_source(name.tokens):
             return None
         side, beside = self.arguments.side(name.tokens), self._beside(name)
@@ -157,7 +158,11 @@ class _Casting:
             is_band = stop in self.roles or reading.precedes("of", reading.skip_back(first, "articles"))
             return "organization" if is_band and beside else "perpetrator"
         is_casualty = any(0 <= toll.cue - stop <= 6 or 0 < first - toll.cue <= 3 for toll in self.tolls)
-        return "victim" if beside == "affected" or side == "patient" or is_casualty else None
+        return (
+            "victim"
+            if beside == "affected" or (side == "patient" and self.type not in BLAMELESS) or is_casualty
+            else None
+        )
 
     def _attribution(self, tokens: range) -> Literal["suspected", "claimed"] | None:
         reading = self.reading

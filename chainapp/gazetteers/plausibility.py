@@ -3,22 +3,27 @@
 import re
 from functools import cached_property
 
+from chainapp.gazetteers.figures import (
+    CONCRETE,
+    has_abstract_complement,
+    has_abstract_object,
+    has_unlikely_agent,
+    is_figurative,
+    is_said_of_something,
+)
 from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
 from chainapp.gazetteers.kinship import CIVIL
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
-from chainapp.places.vocabulary import never_names
 
 LIKELY = 0.0
 IMPOSSIBLE = -9.0
 _NEAR = 25  # tokens
 _OPENING = 500  # the characters in which a match report gives the score
-_CONCRETE = ("people", "assailants", "things", "forces", "weapons")
 # A toll alone bears out a weak trigger of these types. The others' weak triggers are too common for that.
 _SHOWN_BY_A_TOLL = frozenset({"bombing", "shooting", "clash", "fire", "accident", "natural disaster"})
 # Weak triggers of these types, such as "hit", need their sign close by.
 _CLOSE_SIGNS = frozenset({"shelling", "accident", "strike", "bombing"})
-_TRADES = ("ist", "ian", "man", "men", "iste", "ista", "eur", "dor")  # endings of words for people
 _SCORE = re.compile(r"(?<![\w./-])\d[-–]\d(?=[.,;]?(?:\s|$))(?! (?:people|km|days|hours|[ap]\.?m))")  # "won 4-1"
 _WEIGHTS = {
     "prior": -0.9,
@@ -27,6 +32,7 @@ _WEIGHTS = {
     "one occurrence": 0.95,  # "a shooting", "in shooting"
     "toll": 1.5,
     "sign": 0.8,
+    "another sign": 0.1,
     "date": 0.7,
     "place": 0.7,
     "concrete noun": 0.5,
@@ -37,6 +43,9 @@ _WEIGHTS = {
     "abstract object": -1.4,
     "abstract complement": -2.6,
     "quoted": -1.2,
+    "unlikely agent": -4.5,
+    "said of something": -3.0,
+    "timeless in another field": -1.2,  # "hydrogen explodes", "learned to shell peas"
     "nothing physical": -2.4,
 }
 _FIGURE_OF_SPEECH = -3.2
@@ -50,12 +59,14 @@ class Judge:
     def odds(self, hit: Hit) -> float:
         reading = self.reading
         near = reading.around(hit.tokens, _NEAR, _NEAR)
-        has_toll, has_sign = bool(reading.tolls.within(near)), self._has_sign(hit, near)
+        signs = self._count_signs(hit, near)
+        has_toll, has_sign = bool(reading.tolls.within(near)), signs > 0
         is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near)) or self._takes_people(hit)
+        is_borne_out = is_borne_out or self._is_a_crowd(hit)
         if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit) or self._is_in_an_idiom(hit):
             return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
-        is_concrete = reading.has_any(near, *_CONCRETE)
+        is_concrete = reading.has_any(near, *CONCRETE)
         facts = {
             "prior": True,
             "weak": hit.is_weak,
@@ -63,6 +74,7 @@ class Judge:
             "one occurrence": self._is_one_occurrence(hit),
             "toll": has_toll,
             "sign": has_sign,
+            "another sign": signs > 1,
             "date": is_dated,
             "place": bool(reading.sites(near)),
             "concrete noun": is_concrete,
@@ -70,16 +82,22 @@ class Judge:
             "casualties in the text": self._has_casualties,
             "refers to the lead": not is_dated and self._opens_as_news and is_definite(reading, hit),
             "bare plural": hit.kind == "noun" and hit.is_inflected and not (has_toll or is_dated),
-            "abstract object": not (has_toll or has_sign or is_concrete) and self._has_abstract_object(hit),
-            "abstract complement": not has_toll and self._has_abstract_complement(hit),
+            "abstract object": not (has_toll or has_sign or is_concrete) and has_abstract_object(reading, hit),
+            "abstract complement": not has_toll and has_abstract_complement(reading, hit),
+            "unlikely agent": has_unlikely_agent(reading, hit)
+            and not any(toll.is_firm for toll in reading.casualties(near)),
+            "said of something": not has_toll and is_said_of_something(reading, hit),
             "quoted": not has_toll and self.text.before(hit.tokens.start, _NEAR).count('"') % 2 == 1,
+            "timeless in another field": not has_toll and self._is_timeless(hit) and self._strangeness < 0,
             "nothing physical": not (has_toll or has_sign) and self._is_ungrounded(hit, near),
         }
         return sum(_WEIGHTS[name] for name, holds in facts.items() if holds) + self._doubt(hit, near, has_toll)
 
     def _doubt(self, hit: Hit, near: range, has_toll: bool) -> float:
         is_violent = self.reading.has("assailants", near)
-        figure = _FIGURE_OF_SPEECH * (0.3 if is_violent else 1) if not has_toll and self._is_figurative(hit) else 0
+        figure = (
+            _FIGURE_OF_SPEECH * (0.3 if is_violent else 1) if not has_toll and is_figurative(self.reading, hit) else 0
+        )
         # A protest may well be about football or prices.
         is_grounded = hit.type in CIVIL or bool(self.reading.tolls.within(self.reading.everything))
         subject = self.reading.skip_back(hit.tokens.start, "adverbs")
@@ -133,6 +151,17 @@ class Judge:
         is_by_assailants = hit.type == "kidnapping" and reading.has("assailants", reading.around(hit.tokens, 8, 0))
         return is_by_assailants and reading.has("people", range(hit.tokens.stop, reading.around(hit.tokens, 0, 4).stop))
 
+    def _is_timeless(self, hit: Hit) -> bool:
+        is_sentence = self.text.words[self.text.sentence_around(hit.tokens.start)[-1]] == "."  # and no heading
+        return hit.kind == "verb" and hit.type not in CIVIL and is_sentence and not is_finite(self.reading, hit)
+
+    def _is_a_crowd(self, hit: Hit) -> bool:
+        """As in "30,000 protesters" and "hundreds of demonstrators"."""
+        reading, first = self.reading, hit.tokens.start
+        count = self.text.word(first - 1)
+        is_large = (count[:1].isdigit() and len(count) > 2) or reading.precedes("vague", reading.skip_back(first, "of"))
+        return hit.type == "protest" and is_large and reading.starts("people", first)
+
     def _is_one_occurrence(self, hit: Hit) -> bool:
         lead = self.reading.around(hit.tokens, 3, 0)
         is_singular = hit.kind == "noun" and not (hit.is_inflected or hit.is_weak or hit.type == "attack")
@@ -143,10 +172,10 @@ class Judge:
             else self.reading.starts("at", hit.tokens.stop)
         )
 
-    def _has_sign(self, hit: Hit, near: range) -> bool:
+    def _count_signs(self, hit: Hit, near: range) -> int:
         window = self.reading.around(hit.tokens, 14, 10) if hit.is_weak and hit.type in _CLOSE_SIGNS else near
         signs = self.reading.signs.within(window)
-        return any(hit.type in types and tokens.start not in hit.tokens for tokens, types in signs)
+        return sum(hit.type in types and tokens.start not in hit.tokens for tokens, types in signs)
 
     def _is_part_of_a_name(self, hit: Hit) -> bool:
         """As in "the Fire Department" and "Mr Rob Jones"."""
@@ -163,76 +192,6 @@ class Judge:
     def _is_in_an_idiom(self, hit: Hit) -> bool:
         idioms = self.reading.found("idioms", self.reading.around(hit.tokens, 4, 0))
         return any(idiom.stop > hit.tokens.start for idiom in idioms)
-
-    def _is_figurative(self, hit: Hit) -> bool:
-        """Whether its subject or object is something that cannot burn or bleed: "prices exploded"."""
-        reading, first, stop = self.reading, hit.tokens.start, hit.tokens.stop
-        subject = reading.skip_back(first, "adverbs", "passive")
-        if hit.type in CIVIL:
-            has_object = reading.starts("figurative", reading.skip(stop, "articles"))  # "struck a deal"
-            return (hit.is_weak and hit.kind == "verb" and has_object) or reading.precedes("not events after", first)
-        is_wordy = hit.type in {"attack", "clash"} and hit.kind == "verb" and not is_passive(reading, hit)
-        if reading.precedes("not events after", first) or (is_wordy and reading.precedes("prominent", subject)):
-            return True
-        if hit.kind == "verb" and self._has_figurative_head(subject):
-            return True
-        window = reading.around(range(subject, stop), 2 if hit.kind == "verb" else 1, 4)
-        return any(self._is_argument(noun, hit) for noun in reading.found("figurative", window))
-
-    def _has_figurative_head(self, verb: int) -> bool:
-        """As in "sales of bicycles exploded", where the noun before the verb is not its subject."""
-        reading, opening = self.reading, self.text.sentence_around(verb).start
-        head = reading.skip(opening, "articles")
-        head += head > opening and not reading.starts_any(head, "figurative", *_CONCRETE)  # an adjective
-        stop = reading.end_of("figurative", head)
-        rest = range(stop, verb)
-        is_plain = len(rest) <= 6 and not reading.has_any(rest, "clause", "speech", "assailants", "weapons", "people")
-        return head < stop <= verb and reading.starts_any(stop, "of", "at") and is_plain
-
-    def _is_argument(self, noun: range, hit: Hit) -> bool:
-        reading, between = self.reading, range(hit.tokens.stop, noun.start)
-        is_blocked = reading.has_any(between, "things", "people", "clause") or reading.sites(between)
-        is_modifier = reading.starts_any(noun.stop, *_CONCRETE)  # "government troops"
-        is_attached = (
-            reading.precedes("of", reading.skip_back(noun.start, "definite")) and noun.start < hit.tokens.start
-        )
-        return noun.start not in hit.tokens and not (is_blocked or is_modifier or is_attached)
-
-    def _has_abstract_object(self, hit: Hit) -> bool:
-        """As in "shelled peas" and "une explosion d'idées"."""
-        reading, stop = self.reading, hit.tokens.stop
-        is_personal = reading.language == "es" and self.text.word(stop) in {"a", "al"}
-        if hit.type in CIVIL or is_personal or (hit.kind == "noun" and not reading.starts("of", stop)):
-            return False
-        return self._is_abstract(hit, reading.skip(stop, "of", "articles", "definite"), 2)
-
-    def _has_abstract_complement(self, hit: Hit) -> bool:
-        """As in "a riot of colour" and "bombarded with leaflets"."""
-        link = self.text.word(hit.tokens.stop)
-        if hit.kind == "noun":
-            is_bare = not self.reading.starts_any(hit.tokens.stop + 1, "articles", "definite")
-            is_linked = link == "of" and is_bare and hit.type not in CIVIL - {"riot"}
-        else:
-            is_linked = link in {"with", "by"} and hit.type in {"attack", "shelling"} and not hit.is_weak
-        return is_linked and self._is_abstract(hit, self.reading.skip(hit.tokens.stop + 1, "articles", "definite"), 5)
-
-    def _is_abstract(self, hit: Hit, first: int, length: int) -> bool:
-        """Whether the phrase that starts here has only everyday words that no list knows."""
-        reading, word = self.reading, self.text.word(first)
-        phrase = range(first, min(first + length, self.text.sentence_around(hit.tokens.start).stop))
-        if not phrase or not word.isalpha() or word in never_names(reading.language):
-            return False
-        stop = next(
-            (index for index in phrase if reading.starts_any(index, "at", "near", "clause", "harm")), phrase.stop
-        )
-        phrase = range(first, stop)
-        names = (index for index in phrase if self.text.words[index] not in never_names(reading.language))
-        is_named = self.text.is_cased_at(first) and any(map(self.text.capitalised, names))
-        is_known = reading.has_any(phrase, *_CONCRETE) or any(
-            hit.type in types for _, types in reading.signs.within(phrase)
-        )
-        is_known |= any(self.text.words[index].removesuffix("s").endswith(_TRADES) for index in phrase)
-        return not (is_named or is_known or reading.places.within(phrase))
 
     @cached_property
     def _opens_as_news(self) -> bool:

@@ -43,7 +43,14 @@ class Setting(NamedTuple):
 def dates_of(reading: Reading, clause: Clause) -> list[DateRange]:
     """The likeliest first."""
     dates = [when for when in reading.dates.within(clause.tokens) if not reading.is_ahead(when)]
-    dates.sort(key=lambda when: (reading.is_long(when), abs(reading.tokens_of(when).start - clause.anchor)))
+
+    def remoteness(when: DateRange) -> tuple[bool, int]:
+        """A long period is mostly background, unless it follows a verb as in "kidnapped in Mali last year"."""
+        gap = reading.tokens_of(when).start - clause.anchor
+        is_attached = bool(clause.hits) and clause.trigger.kind == "verb" and 0 < gap <= 4
+        return reading.is_long(when) and not is_attached, abs(gap)
+
+    dates.sort(key=remoteness)
     return [_counted_back(reading, when, clause.anchor) for when in dates]
 
 
@@ -66,8 +73,11 @@ def places_of(reading: Reading, clause: Clause) -> list[Mention]:
     def fit(mention: Mention) -> float:
         distance = min(abs(mention.tokens.start - anchor), 40) / 25
         is_landmark = mention.role == "qualifier" and mention.place.precision == "near"  # "Bron, near Lyon"
+        is_unmapped = mention.place.precision == "near" and _is_in_a_town(reading, mention)  # "Abu Shouk camp in Nyala"
         return (
-            (-0.5 if is_landmark else _ROLE_WEIGHTS.get(mention.role, 0))
+            -2 * is_unmapped
+            - 1.2 * reading.precedes("source in", mention.tokens.start)
+            + (-0.5 if is_landmark else _ROLE_WEIGHTS.get(mention.role, 0))
             + fineness(mention)
             + 2 * mention.score
             - distance
@@ -75,6 +85,12 @@ def places_of(reading: Reading, clause: Clause) -> list[Mention]:
 
     scenes = [mention for mention in reading.sites(clause.tokens) if _is_scene(reading, mention, clause)]
     return sorted(scenes, key=fit, reverse=True)
+
+
+def _is_in_a_town(reading: Reading, mention: Mention) -> bool:
+    following = reading.places.within(reading.around(mention.tokens, 0, 6)[len(mention.tokens) :])
+    outer = next((found for found in following if found.role == "qualifier"), None)
+    return bool(mention.is_qualified and outer and outer.place.precision == "town")
 
 
 def fineness(mention: Mention) -> int:
@@ -86,7 +102,10 @@ def _is_scene(reading: Reading, mention: Mention, clause: Clause) -> bool:
     before = range(max(first - 4, 0), first)
     if reading.precedes("elsewhere", first) and not reading.precedes("near", first):
         # "Seized from Jos" gives the scene, and "an engineer from Lyon" does not.
-        return clause.type == "kidnapping" and mention.is_town and not reading.precedes("people", first - 1)
+        is_origin = reading.text.word(first - 1) == "from" or reading.language != "en"
+        return (
+            clause.type == "kidnapping" and is_origin and mention.is_town and not reading.precedes("people", first - 1)
+        )
     if not clause.hits and reading.has("care", before):
         return False
     is_country = mention.place.precision == "country" and mention.role == "other"

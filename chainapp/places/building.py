@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from chainapp.places.sources import Source, gather
-from chainapp.text.tokens import key_of
+from chainapp.text.tokens import key_of, word_set
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
@@ -16,6 +16,7 @@ _SCHEMA = """
     );
     CREATE TABLE names (key, place, main, PRIMARY KEY (key, place)) WITHOUT ROWID;
 """
+_ARABIC_ARTICLES = word_set("al ad ar as ash at az an")
 _SHORT_FORMS = {"saint": "st", "st": "saint", "sainte": "ste", "fort": "ft", "mount": "mt"}
 
 
@@ -49,7 +50,10 @@ def _names(sources: list[Source]) -> Iterator[tuple[str, int, bool]]:
         own = key_of(source.name)
         first, _, rest = own.partition(" ")
         main = {own, f"{_SHORT_FORMS[first]} {rest}"} if rest and first in _SHORT_FORMS else {own}
-        for key in main | {key_of(alias) for alias in source.aliases}:
+        others = {key_of(alias) for alias in source.aliases}
+        if first in _ARABIC_ARTICLES and len(rest) > 4 and source.population > 10_000:  # reports leave them out
+            others.add(rest)
+        for key in main | others:
             if key and key.isascii():
                 yield key, number, key in main
 

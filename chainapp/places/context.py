@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from string import capwords
 
 from chainapp.events import Place
-from chainapp.places.entry import WELL_KNOWN, Entry
+from chainapp.places.entry import FAMOUS, WELL_KNOWN, Entry
 from chainapp.places.qualifiers import is_dateline, qualifiers_of, share_prepositions
 from chainapp.places.spotting import Spot, Spotter
 from chainapp.places.vocabulary import demonyms
 from chainapp.text.datelines import agency_in
-from chainapp.text.tokens import word_set
+from chainapp.text.tokens import key_of, word_set
 from chainapp.text.wording import Wording
 
 _SPOKEN_IN = {
@@ -73,6 +73,8 @@ class Context:
         span = self.text.span(spot.tokens.start, spot.tokens.stop)
         written = " ".join(span.text.split())
         name = capwords(written) if written.isupper() or written.islower() else written
+        if spot.key == f"le {key_of(name)}":
+            name = f"Le {name}"
         if not entry:
             return self._surroundings(spot).but(name=name, span=span)
         is_abbreviated = entry.country == "US" and entry.kind == "province"
@@ -89,7 +91,8 @@ class Context:
         for index in [index for index, word in enumerate(text.words) if word in nationalities]:
             noun = index + 1 if wording.language == "en" else index - 1
             is_of_a_place = wording.starts_any(noun, "settlements", "provinces")  # "the Lebanese city"
-            self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: 3 if is_of_a_place else 1})
+            strength = 3 if is_of_a_place else 2 if wording.starts("home authorities", noun) else 1
+            self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: strength})
         for spot in self.spots:
             if self._may_vote(spot):
                 self._votes[spot.key] |= self._ballot(spot)
@@ -123,7 +126,8 @@ class Context:
         backing = self.backing(spot, entry.country) + 0.4 * self.backing(spot, entry.province)
         is_spoken = entry.country.lower() in _SPOKEN_IN.get(self.wording.language, ())
         is_called_a_town = spot.designation == "settlements" and entry.kind == "town"
-        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town
+        is_famous = entry.is_main_name and entry.prominence > FAMOUS
+        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + 1.3 * is_famous
 
     def _home_country(self, spot: Spot, at_least: float) -> str | None:
         countries = (area for area in self._support if "." not in area and self.backing(spot, area) >= at_least)

@@ -12,7 +12,7 @@ from pathlib import Path
 from chainapp.home import cache_folder
 from chainapp.places.entry import DATA, Entry
 
-_FORMAT = 2  # raise it when the same sources would give another index
+_FORMAT = 3  # raise it when the same sources would give another index
 _ENTRIES = """
     SELECT name, kind, country, province, province_name, lat, lon, population, capital, main
     FROM names JOIN places ON id = place

@@ -11,11 +11,11 @@ from chainapp.places.index import begins_a_name, named, opens_a_name
 from chainapp.places.vocabulary import (
     demonyms,
     everyday_words,
-    is_english_word,
     looks_ordinary,
     neighbours_of_places,
     never_names,
 )
+from chainapp.text.lexicon import is_english_word
 from chainapp.text.tokens import word_set
 from chainapp.text.wording import Wording
 
@@ -101,7 +101,8 @@ class Spotter:
         return Spot(tokens, code, entries, tokens, is_embedded=True) if entries else None
 
     def _known(self, first: int) -> Spot | None:
-        found = self._longest_known(first)
+        has_article = self.wording.language == "fr" and self.text.word(first - 1) in {"au", "du"}  # "au Caire"
+        found = (has_article and self._longest_known(first, "le")) or self._longest_known(first)
         if not found or self.wording.end_of("not places", first) >= found[0].stop:
             return None
         spot = self._described(*found, named(found[1]))
@@ -112,13 +113,13 @@ class Spotter:
         is_adjective = spot.key in demonyms() or spot.key in self.wording.phrases("compass")
         if is_adjective and not (is_country or spot.designation == "provinces"):
             return None
-        is_short = len(spot.key) <= 2 and not is_country
+        is_short = (len(spot.key) <= 2 or self._is_acronym(spot)) and not is_country
         spot.is_everyday = is_short or (spot.key in self.everyday and not (is_country and self.text.is_cased_at(first)))
         spot.is_embedded = self._is_embedded(spot) or self._is_surname(spot)
         return spot
 
-    def _longest_known(self, first: int) -> tuple[range, str] | None:
-        text, key, found = self.text, "", None
+    def _longest_known(self, first: int, key: str = "") -> tuple[range, str] | None:
+        text, found = self.text, None
         if text.words[first] in self.never_names and text.words[first] not in _OPENING_ARTICLES:
             return None
         for index in range(first, min(first + _LONGEST_NAME, len(text.words))):
@@ -158,6 +159,11 @@ class Spotter:
         return text.is_cased_at(first) and (
             is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop))
         )
+
+    def _is_acronym(self, spot: Spot) -> bool:
+        text, first = self.text, spot.tokens.start
+        is_inside = text.is_cased_at(first) and (first > text.sentence_around(first).start or not spot.entries)
+        return is_inside and len(spot.key) <= 4 and text.span(first, spot.tokens.stop).text.isupper()
 
     def _is_surname(self, spot: Spot) -> bool:
         """After "Ernest Jasper", a bare "Jasper" is the man."""
@@ -199,10 +205,11 @@ class Spotter:
         if self.wording.has("offices", spot.reach) and all(map(is_english_word, words)):
             return None  # "the Department of Recreation"
         is_owner = text.word(tokens.stop) == "'"
-        is_acronym = text.cased and len(spot.key) <= 4 and text.span(first, tokens.stop).text.isupper()
+        if text.is_cased_at(first) and wording.precedes("besets", first):
+            spot.cue = "at"
         is_cued = spot.is_located and (bool(spot.designation) or text.word(first - 1) not in {"the", "on", "l", "'"})
         may_be_qualified = text.is_cased_at(first) and text.word(tokens.stop) == ","
-        return spot if (is_cued or may_be_qualified) and not (is_owner or is_acronym) else None
+        return spot if (is_cued or may_be_qualified) and not (is_owner or self._is_acronym(spot)) else None
 
     def _may_open_unknown(self, first: int) -> bool:
         text, word = self.text, self.text.words[first]
@@ -256,12 +263,19 @@ class Spotter:
             and (designation := self._designation(stop))
         ):
             return designation, range(first, stop + 1)
+        if self.text.word(stop) == "," and (designation := self._in_apposition(stop + 1)):
+            return designation, tokens
         link = wording.skip_back(first, "of")
         candidates = [link - 1] if link < first or not is_english or self.text.word(first - 1) == "county" else []
         if link < first and not is_english and not wording.precedes("near", first):
             candidates.append(link - 2)  # "la ville libanaise de"
         found = ((self._designation(index), range(index, stop)) for index in candidates)
         return next((pair for pair in found if pair[0]), (None, tokens))
+
+    def _in_apposition(self, first: int) -> Designation | None:
+        """As in "Kwelo, a remote village"."""
+        is_described = self.wording.starts("indefinite", first)
+        return self._designation(self.wording.skip(first + 1, "compass", "modifiers")) if is_described else None
 
     def _cue(self, first: int, is_designated: bool) -> Cue | None:
         """The preposition, which may stand some way off: "in the northern port city of X", "in Nigeria's X State"."""

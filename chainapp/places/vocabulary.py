@@ -1,10 +1,9 @@
 """Words that look like the names of places and mostly are not."""
 
-import gzip
 from functools import cache
 
 from chainapp.loading import loading
-from chainapp.places.entry import DATA, extra_names
+from chainapp.places.entry import extra_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
 from chainapp.text.periods import MONTHS, WEEKDAYS
@@ -54,16 +53,6 @@ def everyday_words(language: str) -> frozenset[str]:
 def looks_ordinary(word: str) -> bool:
     """Whether it ends as everyday words do, which is all that is left to go on when letter case is lost."""
     return word.endswith(_ORDINARY_ENDINGS)
-
-
-def is_english_word(word: str) -> bool:
-    return word in _dictionary()
-
-
-@cache
-@loading()
-def _dictionary() -> frozenset[str]:
-    return frozenset(gzip.decompress((DATA / "english.txt.gz").read_bytes()).decode().split())
 
 
 def _single_words(language: str, *lists: str) -> frozenset[str]:

@@ -69,7 +69,7 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _THEN_YEAR = rf"(?:\.?,? (?:of |del? )?{_YEAR}(?! (?:people|person|gmt|hours)))?"
 _THEN_OFFSET = r"(?P<last_year>,? (?:(?:of )?last year|de l'an(?:nee)? derniere?|del ano pasado))?"
 _TO = r"(?:\s*[-–]\s*| (?:and|to|through|au|et|al|y)(?: (?:le|el|the))? )"
-_NAMED = rf"(?:{_WEEKDAY},? (?:the )?)?"
+_NAMED = rf"(?:{_WEEKDAY}(?: (?:night|morning|afternoon|evening|soir|matin))?,? (?:the |\()?)?"
 
 
 @_written([DIGITS], r"(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t\d\d)?")
@@ -94,7 +94,7 @@ def _in_figures(match: re.Match[str], setting: Setting) -> Period:
 
 
 @_written(
-    MONTHS,
+    [*MONTHS, *WEEKDAYS],
     rf"{_NAMED}(?:(?P<first>{_NUMBER}){_ORDINAL}{_TO}{_NAMED})?{_DAY}(?: of | de | |-){_MONTH}"
     rf"(?:[- ](?P<short_year>\d\d)(?=\s*(?:[-(\[–—]|[.,](?!\d)|$))"
     rf"|-(?P<dashed_year>\d{{4}})|{_THEN_YEAR}){_THEN_OFFSET}",
@@ -134,6 +134,17 @@ def _month(match: re.Match[str], setting: Setting) -> Period:
 
 
 _NOT_MONTHS = {("march", "this"), ("may", "this")}
+
+
+@_written(
+    ["st", "nd", "rd", "th", "dia"],
+    rf"(?:on|{_WEEKDAY}) the (?P<day>{_NUMBER})(?:st|nd|rd|th)(?=[.,;]| (?:in|at|near|when|and|after)\b|$)",
+    rf"(?:el|pasado) dia (?P<day>{_NUMBER})(?! de\b)",
+)
+def _day_alone(match: re.Match[str], setting: Setting) -> Period:
+    today, number = setting.today, int(match["day"])
+    day = (today if number <= today.day else today.replace(day=1) - DAY).replace(day=number)
+    return day, day
 
 
 @_written(

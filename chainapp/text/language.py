@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from chainapp.loading import loading
+from chainapp.text.lexicon import is_english_word
 
 # Words that are frequent in one language and rare in its neighbours. "other" holds those of the neighbours.
 _MARKERS = {
@@ -17,11 +18,12 @@ _MARKERS = {
     """,
     "fr": """
         le les des du et est été ont une dans au aux sur pour avec selon près deux trois qui ce cette sont pas lors à
-        hier lundi mardi mercredi jeudi vendredi samedi dimanche morts blessés
+        hier lundi mardi mercredi jeudi vendredi samedi dimanche morts blessés tué tués après contre attentat attaque
+        incendie fusillade grève
     """,
     "es": """
         el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había hoy
-        lunes martes miércoles jueves viernes dejó policía
+        lunes martes miércoles jueves viernes dejó policía deja dejan asesinan matan mueren detienen hallan balacera tiroteo
     """,
     "other": """
         não do da das em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va der die
@@ -42,7 +44,7 @@ def identify(text: str) -> str:
     if not words:
         return "en"
     # The model takes half a second to load, so it is kept for the texts that leave a doubt.
-    return _by_markers(words) or _by_model(sample, is_scant=len(words) <= _FEW_WORDS and sample.isascii())
+    return _by_markers(words) or _by_dictionary(words) or _by_model(sample, words)
 
 
 def _by_markers(words: list[str]) -> str | None:
@@ -53,9 +55,17 @@ def _by_markers(words: list[str]) -> str | None:
     return language if language != "other" and is_clear and is_frequent else None
 
 
-def _by_model(sample: str, is_scant: bool) -> str:
+def _by_dictionary(words: list[str]) -> str | None:
+    """For a heading such as "Bomb blast rocks Quetta", which has no small words."""
+    has_foreign_marker = any(_LANGUAGE_OF.get(word, "en") != "en" for word in words)
+    return "en" if not has_foreign_marker and sum(map(is_english_word, words)) > len(words) / 2 else None
+
+
+def _by_model(sample: str, words: list[str]) -> str:
+    is_scant = len(words) <= _FEW_WORDS and sample.isascii()
     scores = {code: score for code, score in _ranker()(sample) if not is_scant or code in _HEAD_START}
-    return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0))
+    marked = {_LANGUAGE_OF[word] for word in words if word in _LANGUAGE_OF}
+    return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0) * (2 if marked == {code} else 1))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The word lists of each language, which are in words/. An entry's name says how it is inflected."""
 
+import gzip
 from configparser import ConfigParser
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from chainapp.text.phrases import Phrases
 from chainapp.text.tokens import words_of
 
 LANGUAGES = {"en": "English", "fr": "French", "es": "Spanish"}
+_WORDS = Path(__file__).parent / "words"
 
 
 @cache
@@ -30,10 +32,21 @@ def _items(text: str) -> list[str]:
 def listed(name: str, language: str | None) -> Phrases[bool]:
     """One list in all its forms, each with whether it is inflected. A language without lists gets the English ones."""
     language = language if language in LANGUAGES else "en"
-    section = read_lists(Path(__file__).parent / "words" / f"{language}.ini")[name]
+    section = read_lists(_WORDS / f"{language}.ini")[name]
     plain = {kind: [words_of(item) for item in items] for kind, items in section.items()}
     forms = [form for words in plain.get("nouns", ()) for form in noun_forms(words, language)]
     forms += [form for words in plain.get("verbs", ()) for form in verb_forms(words, language)]
     forms += plain.get("plurals", ())
     given = [words for kind, phrases in plain.items() if kind != "plurals" for words in phrases]
     return Phrases([*((form, True) for form in forms), *((words, False) for words in given)])
+
+
+def is_english_word(word: str) -> bool:
+    """Whether a dictionary has it in lower case, as it has no names."""
+    return word in _dictionary()
+
+
+@cache
+@loading()
+def _dictionary() -> frozenset[str]:
+    return frozenset(gzip.decompress((_WORDS / "english.txt.gz").read_bytes()).decode().split())

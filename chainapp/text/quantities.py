@@ -12,6 +12,7 @@ from chainapp.text.wording import Wording
 
 _LONGEST_DESCRIPTION = 6  # tokens between a count and its noun
 _NOT_COUNTS_AFTER = frozenset({"aged", "age", "ages", "both", "$", "£", "€", "/", "magnitude", "#"})
+_ASIDE_MARKS = frozenset(",(-–—")
 _AGED = ["-", "year", "-", "old"]
 
 
@@ -56,9 +57,14 @@ class QuantityReader:
         number = number_at(self.text, index + is_article, wording.language)
         if number and not (is_article and self.text.word(number[1]) == "-"):  # "a dozen", but "a 20-year-old"
             figure = range(index, number[1])
+            if wording.precedes("between", index) and wording.starts(
+                "and", figure.stop
+            ):  # the lower figure is the safe one
+                upper = number_at(self.text, figure.stop + 1, wording.language)
+                figure = range(index, upper[1]) if upper else figure
             return (
                 self._aged(figure)
-                if self._is_no_count(range(index + is_article, number[1]))
+                if self._is_no_count(range(index + is_article, figure.stop))
                 else self._counted(number[0], figure)
             )
         if wording.starts("not negation", index):  # "no immediate reports of casualties"
@@ -119,6 +125,8 @@ class QuantityReader:
         unit = upper[1] if upper else figure.stop
         if self._is_hyphen(figure.stop) or (self.wording.starts("measures", unit) and unit not in self.stops):
             return True
+        if previous == "of" and self.wording.precedes("young", figure.start - 1):  # "a girl of nine"
+            return True
         if not word[0].isdigit():
             return False
         may_be_date = previous in MONTHS or (len(word) == 4 and word[:2] in {"19", "20"})
@@ -166,6 +174,7 @@ class QuantityReader:
                     break
                 continue
             is_link = index == first and (word in wording.phrases("others") or wording.starts("of", index))
+            is_link |= index == first + 1 and wording.precedes("of", index) and word in wording.phrases("possessive")
             is_description = (word.isalnum() or word == "-") and word not in wording.phrases("function words")
             is_verb = index > first and word.endswith("ed") and word not in wording.phrases("modifiers")
             if found or index - first >= reach or is_verb or not (is_link or is_description):
@@ -180,7 +189,7 @@ class QuantityReader:
         mark = self.text.word(first - 1)
         is_subset = wording.precedes("subset", first)
         if previous and not is_subset:
-            is_appended = mark in {",", "(", "-"} and wording.starts("subset", quantity.figure.stop)
+            is_appended = mark in _ASIDE_MARKS and wording.starts("subset", quantity.figure.stop)
             is_joined = previous.is_subset and first == previous.tokens.stop + 1 and wording.starts("and", first - 1)
             is_subset = is_appended or is_joined
         return replace(quantity, tokens=range(first, quantity.tokens.stop), is_subset=is_subset)

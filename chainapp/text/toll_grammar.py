@@ -24,6 +24,14 @@ class Counts:
         self.starting = {quantity.tokens.start: quantity for quantity in quantities}
         self.ending = {quantity.tokens.stop: quantity for quantity in quantities}
 
+    def grammar_of(self, cue: range, usual: Grammar) -> Grammar:
+        """A cue may be used as a noun: "14 bodies of migrants", "the number of soldiers killed"."""
+        wording = self.wording
+        if cue.start in self.ending and wording.starts("deaths", cue.start):
+            return "noun"
+        numbers = wording.found("number of", wording.around(cue, 4, 0))
+        return "total" if numbers and not wording.precedes("indefinite", numbers[0].start) else usual
+
     def of(self, cue: range, grammar: Grammar, floor: int) -> list[Quantity]:
         if grammar == "total":
             return self._running_total(cue)
@@ -73,7 +81,13 @@ class Counts:
         return group
 
     def _starting_at(self, index: int) -> Quantity | None:
-        return self.starting.get(index) or self.starting.get(self.wording.skip(index, "definite", "modifiers"))
+        wording = self.wording
+        noun = wording.skip(index, "definite", "modifiers")
+        is_described = wording.starts("possessive", index) and self.text.word(noun) not in wording.phrases(
+            "function words"
+        )
+        starts = (index, noun, noun + is_described)  # the last is for "their Pakistani driver"
+        return next((self.starting[start] for start in starts if start in self.starting), None)
 
     def _after_subset(self, index: int) -> int:
         """Passes over the officer in "six soldiers, including an officer, and two rebels"."""
@@ -161,7 +175,8 @@ class Counts:
 
     def _can_be_subject(self, quantity: Quantity, cue: range, grammar: Grammar) -> bool:
         wording, between = self.wording, range(quantity.tokens.stop, cue.start)
-        is_adjacent = wording.skip(between.start, "adverbs", "passive", "others") >= cue.start
+        fillers = ("adverbs", "passive", "others", *["definite"] * (wording.language == "es"))  # "son ocho los muertos"
+        is_adjacent = wording.skip(between.start, *fillers) >= cue.start
         is_noun = self.wording.precedes("indefinite", quantity.tokens.start + 1) and not quantity.is_people
         if is_noun and is_adjacent and self.text.word(cue.start) == "shot" and not between:  # "a late shot"
             return False
@@ -170,7 +185,8 @@ class Counts:
         if grammar == "transitive" and not (wording.is_passive(cue.start) or self._has_agent(cue)):
             return len(between) <= 3 and (is_adjacent or not quantity.noun) and self._is_participle(cue, quantity)
         is_near = len(between) <= 4 and not wording.has_any(between, "clause", "speech", "definite")
-        is_people = quantity.is_people or (bool(quantity.noun) and quantity.count != 1)
+        is_people = quantity.is_people or wording.starts("no person", quantity.figure.start)
+        is_people = is_people or (bool(quantity.noun) and quantity.count != 1)
         return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns"))
 
     def _has_agent(self, cue: range) -> bool:
@@ -203,10 +219,11 @@ class Counts:
 
     def _running_total(self, cue: range) -> list[Quantity]:
         """That of "the death toll from the flood has risen from 12 to 30"."""
-        if self.wording.has("superseded", range(max(cue.start - 2, 0), cue.start)):
+        is_road_toll = self.wording.starts("not tolls", cue.start)
+        if is_road_toll or self.wording.has("superseded", range(max(cue.start - 2, 0), cue.start)):
             return []
         inverted = self.ending.get(self.wording.skip_back(cue.start, "definite"))  # "sube a 16 la cifra de muertos"
-        if inverted and self.wording.precedes("toll links", inverted.figure.start):
+        if inverted and inverted.count and self.wording.precedes("toll links", inverted.figure.start):
             return [inverted]
         for index in range(cue.stop, min(cue.stop + 2 * _REACH, self.sentence.stop)):
             found = self.starting.get(index)

@@ -10,6 +10,7 @@ from chainapp.events import Span
 from chainapp.loading import loading
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import number_at
+from chainapp.text.periods import ORDINALS
 from chainapp.text.phrases import Phrases
 from chainapp.text.quantities import Quantity
 from chainapp.text.tokens import Text
@@ -65,8 +66,9 @@ def find_tolls(text: Text, language: str | None = None) -> list[TollMention]:
     found: list[TollMention] = []
     for number, cues in by_sentence:
         sentence = text.sentences[number]
-        found += _with_suicide(wording, sentence, list(_in_sentence(wording, sentence, list(cues))))
-    return found
+        tolls = _with_further(wording, list(_in_sentence(wording, sentence, list(cues))))
+        found += _with_suicide(wording, sentence, tolls)
+    return _with_running_count(wording, found)
 
 
 def total(mentions: Iterable[TollMention]) -> int | None:
@@ -86,7 +88,7 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
     counts = Counts(wording, sentence, {index for tokens, _ in cues for index in tokens})
     floor, previous = sentence.start, list[Quantity]()
     for cue, name in cues:
-        group = counts.of(cue, _FORMS[name].grammar, floor)
+        group = counts.of(cue, counts.grammar_of(cue, _FORMS[name].grammar), floor)
         if name == "shot" and group and wording.starts("dead", group[-1].tokens.stop):  # "shot four guards dead"
             name = "killing"
         is_alternative = not group and cue.start == floor + 1 and wording.starts("or", floor)  # "killed or injured"
@@ -102,6 +104,25 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
             yield from (
                 replace(toll, is_parallel=True) for toll in _mentions(wording, [parallel], parallel.tokens, name)
             )
+
+
+def _with_running_count(wording: Wording, tolls: list[TollMention]) -> list[TollMention]:
+    """A report that opens with "a third person has died" tells of three deaths."""
+    if not tolls or (tolls[0].kind, tolls[0].count) != ("killed", 1):
+        return tolls
+    rank = ORDINALS.get(wording.text.word(wording.text.tokens_in(tolls[0].span).stop))
+    return [replace(tolls[0], count=rank, is_firm=True), *tolls[1:]] if rank else tolls
+
+
+def _with_further(wording: Wording, tolls: list[TollMention]) -> list[TollMention]:
+    """In "three died at once and two more died in hospital", the two cues tell of different people."""
+    joined = tolls[:1]
+    for toll in tolls[1:]:
+        last, figure = joined[-1], wording.text.tokens_in(toll.span)
+        is_further = wording.has("others", wording.around(figure, 1, 1)) and not (toll.is_parallel or toll.is_latest)
+        is_sequel = is_further and last.kind == toll.kind and last.count and not last.is_parallel
+        joined.append(replace(toll, cue=last.cue, is_firm=last.is_firm) if is_sequel else toll)
+    return joined
 
 
 def _with_suicide(wording: Wording, sentence: range, tolls: list[TollMention]) -> list[TollMention]:
@@ -124,12 +145,20 @@ def _mentions(wording: Wording, group: list[Quantity], cue: range, name: str) ->
     for quantity in group:
         figure = text.span(quantity.figure.start, quantity.figure.stop)
         people = text.span(quantity.noun.start, quantity.noun.stop) if quantity.noun else None
-        is_firm = is_stated and name not in _LOOSE
-        is_latest = form.grammar == "total"
+        is_outdated = _is_outdated(wording, range(min(cue.start, quantity.tokens.start), cue.stop))
+        is_firm = is_stated and name not in _LOOSE and not is_outdated
+        is_latest = form.grammar == "total" and not is_outdated
         for kind in form.kinds:
             yield TollMention(
                 kind, quantity.count, figure, people, cue.start, is_firm, is_latest, includes_dead=name == "shot"
             )
+
+
+def _is_outdated(wording: Wording, tokens: range) -> bool:
+    """As in "police had earlier put the toll at 53" and "the group claimed it had killed 57"."""
+    lead = range(wording.around(tokens, 7, 0).start, tokens.start)
+    cues = wording.found("doubtful figure", lead)
+    return bool(cues) and not wording.has_any(range(cues[-1].stop, lead.stop), "clause", "responsibility")
 
 
 def _is_stated(wording: Wording, quantity: Quantity) -> bool:

@@ -61,4 +61,7 @@ class Wording:
         return range(max(tokens.start - before, sentence.start), min(tokens.stop + after, sentence.stop))
 
     def is_passive(self, verb: int) -> bool:
-        return not self.text.word(verb).endswith("ing") and self.precedes("passive", self.skip_back(verb, "adverbs"))
+        first = self.skip_back(verb, "adverbs")
+        if self.text.word(first - 1) == "and" and self.text.word(first - 2).endswith(("ed", "en")):
+            first = self.skip_back(first - 2, "adverbs")  # "were abducted and killed"
+        return not self.text.word(verb).endswith("ing") and self.precedes("passive", first)

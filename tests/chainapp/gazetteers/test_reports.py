@@ -9,7 +9,7 @@ from tests.chainapp.gazetteers.extracting import FRIDAY, extract
 
 def reports():
     found = []
-    files = (Path(__file__).parent / name for name in ("reports.txt", "news.txt"))
+    files = sorted(Path(__file__).parent.glob("*.txt"))
     for line in (line for file in files for line in file.read_text(encoding="utf-8").splitlines()):
         if line.startswith(">"):
             found[-1][2].append(dict(pair.split("=") for pair in line[2:].split("; ")))

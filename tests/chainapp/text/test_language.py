@@ -9,6 +9,8 @@ from chainapp.text.language import identify
     [
         ("en", "A bomb exploded in Kano on Monday."),
         ("en", "Calm"),
+        ("en", "Bomb blast rocks Quetta"),
+        ("es", "Asesinan a periodista en Sonora"),
         ("en", "12:30 🔥"),
         ("fr", "Des hommes armés ont attaqué un convoi à Gao."),
         ("fr", "Attentat à Gao"),
