@@ -6,6 +6,8 @@ import shutil
 import tempfile
 
 os.environ["CHAINAPP_HOME"] = tempfile.mkdtemp(prefix="chainapp-tests-")
+# The same services on every machine, whatever it has downloaded.
+os.environ |= {"CHAINAPP_NEURAL_MODEL": f"{os.environ['CHAINAPP_HOME']}/no-models", "HF_HUB_OFFLINE": "1"}
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 atexit.register(shutil.rmtree, os.environ["CHAINAPP_HOME"], ignore_errors=True)
 if broker := os.environ.get("CHAINAPP_BROKER_URL"):  # parallel runs must not take each other's messages

@@ -49,6 +49,21 @@ class Entity:
         return frozenset(word.removesuffix("s") for word in self.key.split() if word not in _MINOR_WORDS)
 
 
+class Opinion(NamedTuple):
+    """Another reader's log-odds, NaN where it has none, and the share that it gets in each column."""
+
+    logits: Floats
+    trust: Floats
+
+    def blended(self, own: Floats, first_row: int = 0) -> Floats:
+        return own + self.trust * np.nan_to_num(self.logits[first_row : first_row + len(own)] - own)
+
+
+class Opinions(NamedTuple):
+    of_sentences: Opinion
+    of_phrases: Opinion
+
+
 @dataclass(frozen=True, eq=False)
 class Clues:
     page: Page
@@ -60,18 +75,20 @@ class Clues:
     word_weights: Floats  # tokens × types: what each word adds to its sentence's log-odds
 
     @classmethod
-    def gather(cls, networks: Mapping[str, Network], page: Page, to_read: Ints) -> "Clues":
+    def gather(
+        cls, networks: Mapping[str, Network], page: Page, to_read: Ints, second: Opinions | None = None
+    ) -> "Clues":
         """Participants are sought only in the sentences `to_read`."""
         sentences = sentence_rows(page)
         terms = networks["sentence"].weights_of(sentences)
-        stated = Stated(page)
+        stated, logits = Stated(page), networks["sentence"](sentences)
         return cls(
             page,
             stated,
             page.setting.rules.renamed(networks["document"].outputs),
             networks["document"](document_row(page))[0],
-            networks["sentence"](sentences),
-            _entities(networks["phrase"], stated, to_read),
+            second.of_sentences.blended(logits) if second else logits,
+            _entities(networks["phrase"], stated, to_read, second.of_phrases if second else None),
             terms.reshape(len(page.text.words), -1, terms.shape[1]).sum(axis=1),
         )
 
@@ -104,13 +121,14 @@ def rival_logits(logits: Floats, column: int) -> Floats:
     return np.delete(logits, column, axis=-1).max(axis=-1, initial=-9)
 
 
-def _entities(network: Network, stated: Stated, to_read: Ints) -> list[Entity]:
+def _entities(network: Network, stated: Stated, to_read: Ints, second: Opinion | None) -> list[Entity]:
     page = stated.page
     found: list[tuple[float, int, int, int]] = []
     every, reader = Phrases.of(page, to_read), PhraseReader(page)
     for at in range(0, len(every), _PHRASES_AT_ONCE):
         phrases = every[at : at + _PHRASES_AT_ONCE]
         logits = network(reader.rows(phrases))
+        logits = second.blended(logits, at) if second else logits
         rows, roles = np.nonzero(logits > _LEAST_LOGIT)
         columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
         found += zip(*(column.tolist() for column in columns), strict=True)

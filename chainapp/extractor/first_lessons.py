@@ -32,7 +32,7 @@ def sentence_lesson(document: Labelled, types: Sequence[str]) -> Lesson:
 
 def phrase_lesson(document: Labelled) -> Lesson | None:
     page = document.page
-    if any("participants" in event.unlabelled for event in document.events):
+    if not document.names_participants:
         return None
     phrases = Phrases.of(page, page.every_sentence)
     targets = document.role_targets(phrases)

@@ -48,6 +48,10 @@ class Labelled:
         """A bare list of types does not say how many events there are of each."""
         return not any({"place", "participants"} <= event.unlabelled for event in self.events)
 
+    @property
+    def names_participants(self) -> bool:
+        return not any("participants" in event.unlabelled for event in self.events)
+
     def absence_of(self, name: str) -> float:
         """The target for a type that is not among its labels."""
         return np.nan if name in self.unjudged else 0

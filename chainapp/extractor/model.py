@@ -12,8 +12,9 @@ from chainapp.chain.knowledge import Model
 from chainapp.errors import ServiceError
 from chainapp.extractor.labels import fingerprint
 from chainapp.extractor.network import Network
+from chainapp.extractor.neural.tuned import Tuned
 
-FORMAT = 1
+FORMAT = 2  # which added `tuned` to format 1
 STARTERS = Path(__file__).parents[1] / "data" / "starter"
 _STEP = 0.02  # to which linear weights are rounded, so that they compress well
 _LAYERS = ("hidden", "hidden_bias", "final", "bias")
@@ -24,6 +25,7 @@ class Networks:
     by_name: Mapping[str, Network]
     seen: frozenset[int]  # the fingerprints of the texts that they learned from
     languages: frozenset[str]  # in which they had enough examples
+    tuned: Tuned | None = None
 
     def has_seen(self, text: str) -> bool:
         return fingerprint(text) in self.seen
@@ -36,6 +38,7 @@ class Networks:
             arrays[f"{name}.key_gaps"] = np.diff(network.keys, prepend=0).astype(np.uint32)
             arrays[f"{name}.linear"] = np.round(network.linear / _STEP).clip(-127, 127).astype(np.int8)
             arrays |= {f"{name}.{layer}": getattr(network, layer).astype(np.float16) for layer in _LAYERS}
+        arrays |= self.tuned.to_arrays() if self.tuned else {}
         stream = io.BytesIO()
         np.savez_compressed(stream, allow_pickle=False, **arrays)  # type: ignore[arg-type]
         return stream.getvalue()
@@ -43,7 +46,7 @@ class Networks:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Networks":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            if arrays["format"] != FORMAT:
+            if arrays["format"] > FORMAT:
                 raise ServiceError("This model was made by a newer Chainapp. Upgrade, or restore an earlier version.")
             by_name = {
                 name: Network(
@@ -54,7 +57,8 @@ class Networks:
                 )
                 for name in arrays["names"].tolist()
             }
-            return cls(by_name, frozenset(arrays["seen"].tolist()), frozenset(arrays["languages"].tolist()))
+            seen, languages = (frozenset(arrays[name].tolist()) for name in ("seen", "languages"))
+            return cls(by_name, seen, languages, Tuned.from_arrays(arrays))
 
 
 NOTHING_LEARNED = Networks({}, frozenset(), frozenset())

@@ -1,24 +1,51 @@
+from collections.abc import Sequence
 from dataclasses import replace
 
+from chainapp.chain.knowledge import Example
 from chainapp.chain.service import Stage
-from chainapp.extractor.encoder import encoder, folder, is_downloaded
+from chainapp.extractor.clues import Clues
+from chainapp.extractor.neural.encoder import encoder
+from chainapp.extractor.neural.pretrained import FROZEN, TUNABLE, has_extra
 from chainapp.extractor.page import Page
 from chainapp.extractor.rows import Ints
 from chainapp.services.trained import Trained
 
+_LEAST_TO_TUNE = 150  # documents
+
 
 class Neural(Trained):
-    """The trained extractor, with a transformer to tell it what each word means where it stands."""
+    """The trained extractor, with a transformer to read the passages: frozen, or fine-tuned on the desk's reviews."""
 
     name = "neural"
     stage = Stage.RE_EXTRACT
 
     def missing(self) -> str | None:
-        return None if is_downloaded() else f"Run `chainapp download` to fetch its model (24 MB) into {folder()}."
+        if FROZEN.is_downloaded:
+            return None
+        return f"Run `chainapp download` to fetch its model (24 MB) into {FROZEN.folder}."
 
     def prepare(self) -> None:
         super().prepare()
-        encoder()
+        _ = self.model.tuned.runtime if self.model.tuned else encoder()
+
+    def clues(self, page: Page, sentences: Ints) -> Clues:
+        if tuned := self.model.tuned:
+            return Clues.gather(self.model.by_name, page, sentences, tuned.opinions(page, sentences))
+        return super().clues(page, sentences)
 
     def read(self, page: Page, sentences: Ints) -> Page:
         return replace(page, context=encoder().encode(page, sentences))
+
+    def train(self, examples: Sequence[Example]) -> bytes:
+        """A fine-tuned transformer advises a copy of the networks that `trained` has now."""
+        from chainapp.extractor import course
+
+        can_tune = has_extra() and TUNABLE.is_downloaded
+        documents = course.labelled(course.latest(examples), self.knowledge) if can_tune else []
+        if len(documents) < _LEAST_TO_TUNE:
+            return super().train(examples)
+        from chainapp.extractor.neural.tuning import tune
+
+        advised = Trained(self.knowledge).model
+        seen = advised.seen | {document.fingerprint for document in documents}
+        return replace(advised, seen=seen, tuned=tune(documents, advised.by_name)).to_bytes()

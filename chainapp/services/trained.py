@@ -29,10 +29,12 @@ class Trained(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (page := self.page(resource)):
             return {"events": ()}
-        sentences = page.sentences_in(resource.passages)
-        clues = Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
+        clues = self.clues(page, page.sentences_in(resource.passages))
         events = map(self.knowledge.under_current_types, extract(self.model.by_name, clues))
         return {"events": tuple(filter(None, events))}
+
+    def clues(self, page: Page, sentences: Ints) -> Clues:
+        return Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_extractor

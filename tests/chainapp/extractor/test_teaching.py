@@ -6,7 +6,8 @@ import pytest
 from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.events import STARTING_TYPES, Event, Participant, Taxonomy
 from chainapp.events.event import FIELDS
-from chainapp.extractor import course, encoder
+from chainapp.extractor import course
+from chainapp.extractor.neural import encoder
 from chainapp.extractor.phrases import Phrases
 from chainapp.services import neural
 from chainapp.services.filter import Filter

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from chainapp.errors import UserError
+from chainapp.extractor.neural import pretrained
 from chainapp.feedback.teaching import Course
 from chainapp.feedback.versions import describe
 from workers.command import DeskCommand
@@ -16,6 +17,8 @@ class Command(DeskCommand):
         parser.add_argument("sources", nargs="+", metavar="FILE", help="labelled JSON Lines, or a GTD file")
 
     def handle(self, *, sources: list[str], **_: Any) -> None:
+        if pretrained.has_extra():
+            self._download()
         course, inputs = Course(), Inputs(sources, "Storing", labelled=True)
         for source, batch in inputs.batches(100):
             course.add(batch, source)
@@ -30,3 +33,10 @@ class Command(DeskCommand):
         inputs.finish()
         if not (taught or known or unreviewed):
             raise UserError('No document has labels. Give each one an "events" list, empty if it reports none.')
+
+    def _download(self) -> None:
+        """Whoever installed the extra wants the neural reader taught too."""
+        try:
+            pretrained.download()
+        except UserError as error:
+            self.stderr.write(f"{error}\nThe neural reader will not be fine-tuned.")
