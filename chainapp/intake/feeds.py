@@ -13,7 +13,7 @@ from bs4.dammit import EncodingDetector
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.confinement import read_safely
-from chainapp.intake.limits import MARKUP_BYTES, check_size
+from chainapp.intake.limits import FEED_TAGS, MARKUP_BYTES, check_size, check_tags
 from chainapp.intake.markup import html_text
 from chainapp.intake.media import FEED, charset_of
 from chainapp.intake.published import first_readable
@@ -37,6 +37,7 @@ def read_feed(name: str, data: bytes, content_type: str = "", url: str = "") -> 
 
 def _contents(data: bytes, name: str, content_type: str, url: str) -> list[FeedContents]:
     xml = storable(decode(data, EncodingDetector.find_declared_encoding(data) or charset_of(content_type)))
+    check_tags(xml, FEED_TAGS)
     if "<!ENTITY" in xml:
         raise UserError("It declares XML entities, which Chainapp does not resolve.")
     file = io.BytesIO(_DECLARATION.sub("", xml).encode())  # given bare bytes, feedparser would try them as a path

@@ -8,16 +8,21 @@ COLLECTION_BYTES = 300 * MEGABYTE  # a file of rows: the whole Global Terrorism 
 MARKUP_BYTES = 10 * MEGABYTE  # once parsed, a page or a feed takes many times its size
 UNPACKED_BYTES = 50 * MEGABYTE
 UNPACKED_RATIO = 20  # a workbook may pass UNPACKED_BYTES if it is packed no tighter than this
+TAGS_A_PACKED_BYTE = 4  # in a DOCX or XLSX file, whose cost is in its tags. Real ones stay below 2
+SPARE_TAGS = 500_000  # beyond that
 TEXT_CHARACTERS = 2_000_000
 LINE_CHARACTERS = 10_000_000  # of a table: each comma in it becomes a cell
+LINES = 5_000_000  # of a CSV or JSON Lines file
+FEED_TAGS = 200_000
 HTML_TAGS = 100_000
 HTML_ATTRIBUTES = 1_000  # of one tag
 PDF_PAGES = 1_000
 SCANNED_PAGES = 100
+MAIL_LINES = 1_000_000
 MAIL_PARTS = 200
 MAIL_HEADER = 10_000
 MAIL_DEPTH = 5
-SHEET_ROWS = 1_048_576
+ROWS = 1_048_576  # of a sheet or a JSON list
 COLUMNS = 1_000
 FETCH_SECONDS = 30
 REDIRECTS = 5
@@ -40,3 +45,11 @@ def check_size(size: int, limit: int, what: str = "It") -> None:
 def check_count(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise UserError(f"It has more than the limit of {limit:,} {things}.")
+
+
+def check_lines(data: bytes, limit: int) -> None:
+    check_count(max(data.count(b"\n"), data.count(b"\r")), limit, "lines")
+
+
+def check_tags(markup: str, limit: int) -> None:
+    check_count(markup.count("<") - markup.count("</"), limit, "tags")

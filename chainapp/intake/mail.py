@@ -11,7 +11,7 @@ from typing import cast
 from chainapp.errors import UserError
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
-from chainapp.intake.limits import MAIL_DEPTH, MAIL_HEADER, MAIL_PARTS, check_count
+from chainapp.intake.limits import MAIL_DEPTH, MAIL_HEADER, MAIL_LINES, MAIL_PARTS, check_count, check_lines
 from chainapp.intake.markup import html_text
 from chainapp.intake.published import first_readable
 from chainapp.intake.text import Article, decode, one_line, storable, with_headline
@@ -24,6 +24,7 @@ _PARSED_HEADER = re.compile(rb"^(?:content-[a-z-]+|subject):.*+(?:\n[ \t].*+)*+"
 
 def read_mail(data: bytes, read_file: FileReader) -> Article:
     """`read_file` takes an attachment and its media type."""
+    check_lines(data, MAIL_LINES)
     check_count(len(_PART.findall(data)), MAIL_PARTS, "parts")
     for header in _PARSED_HEADER.finditer(data):  # the time to parse one grows with the square of its length
         check_count(len(header[0]), MAIL_HEADER, "characters in one header")

@@ -6,7 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from chainapp.errors import UserError
-from chainapp.intake.limits import HTML_ATTRIBUTES, HTML_TAGS, check_count
+from chainapp.intake.limits import HTML_ATTRIBUTES, HTML_TAGS, check_count, check_tags
 from chainapp.intake.text import one_line, storable
 
 _UNSEEN = {"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "select", "button"}
@@ -32,7 +32,7 @@ class _AttributeCheck:
 
 
 def parse(markup: str) -> HtmlElement:
-    check_count(markup.count("<") - markup.count("</"), HTML_TAGS, "tags")
+    check_tags(markup, HTML_TAGS)
     data, parser = storable(markup).encode(), HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     if len(data) > 2 * HTML_ATTRIBUTES:
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_AttributeCheck()))

@@ -5,11 +5,22 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import IO, Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from chainapp.errors import UserError
-from chainapp.intake.limits import SHEET_ROWS, UNPACKED_BYTES, UNPACKED_RATIO, check_count, check_size
+from chainapp.intake.limits import (
+    COLUMNS,
+    MEGABYTE,
+    ROWS,
+    SPARE_TAGS,
+    TAGS_A_PACKED_BYTE,
+    UNPACKED_BYTES,
+    UNPACKED_RATIO,
+    check_count,
+    check_size,
+)
 from chainapp.intake.published import published_in
 from chainapp.intake.text import Article
 
@@ -28,12 +39,24 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         raise UserError(f"It is damaged, or is not {kind} file ({type(error).__name__}).") from None
 
 
+def _check_unpacked(archive: ZipFile, parts: list[ZipInfo], most_bytes: int) -> None:
+    """Counting tags takes far less time than parsing them."""
+    check_size(sum(part.file_size for part in parts), most_bytes, "Unpacked, it")
+    spare = SPARE_TAGS
+    for part in parts:
+        with archive.open(part) as file:
+            tags = sum(chunk.count(b"<") for chunk in iter(partial(file.read, MEGABYTE), b""))
+        spare -= max(tags - TAGS_A_PACKED_BYTE * part.compress_size, 0)
+        if spare < 0:
+            raise UserError(f"Unpacked, it has more than the limit of {TAGS_A_PACKED_BYTE} tags for each of its bytes.")
+
+
 def text_parts(data: bytes) -> list[str]:
     with _refusing_damage("a DOCX"), ZipFile(io.BytesIO(data)) as archive:
         parts = [archive.getinfo(name) for name in sorted(archive.namelist()) if _TEXT_PART.fullmatch(name)]
         if not parts:
             raise UserError("It is not a DOCX file.")
-        check_size(sum(part.file_size for part in parts), UNPACKED_BYTES, "Unpacked, it")
+        _check_unpacked(archive, parts, UNPACKED_BYTES)
         return [part.filename for part in parts]
 
 
@@ -68,8 +91,7 @@ def worksheets(data: bytes) -> Iterator[list[Any]]:
     from openpyxl import load_workbook
 
     with _refusing_damage("an XLSX"), ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-        unpacked = sum(part.file_size for part in archive.infolist())
-        check_size(unpacked, max(UNPACKED_BYTES, UNPACKED_RATIO * len(data)), "Unpacked, it")
+        _check_unpacked(archive, archive.infolist(), max(UNPACKED_BYTES, UNPACKED_RATIO * len(data)))
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     with closing(workbook):
         yield [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
@@ -80,6 +102,8 @@ def sheet_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
 
     with _refusing_damage("an XLSX"):
         sheet.reset_dimensions()  # some programs write a wrong size, which would cut the sheet short
-        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            check_count(number, SHEET_ROWS, "rows")
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            check_count(number, ROWS, "rows")
+            cells, beyond = row[:COLUMNS], row[COLUMNS:]  # one formatted cell makes a row 16,384 wide
+            check_count(len(row) if beyond.count(None) < len(beyond) else 0, COLUMNS, "columns")
             yield number, [unescape(cell) if isinstance(cell, str) and "_x" in cell else cell for cell in cells]

@@ -11,7 +11,7 @@ from typing import Any
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.labels import labels_of
-from chainapp.intake.limits import DOCUMENT_BYTES, check_size
+from chainapp.intake.limits import DOCUMENT_BYTES, LINES, ROWS, check_count, check_lines, check_size
 from chainapp.intake.published import Order, iso_published
 from chainapp.intake.text import LINE, decode, document_text, storable
 
@@ -73,9 +73,11 @@ def submission_of(
 
 
 def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+    check_lines(data, LINES)
     if not json.detect_encoding(data).startswith("utf-8"):
         data = decode(data).encode()
     if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(data)) is not None:
+        check_count(len(items), ROWS, "items")
         unit, entries = "item", (json.dumps(item).encode() for item in items)
     else:
         # Line by line, so that one stray byte cannot change how all the others are read.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.intake import gtd
-from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, TEXT_CHARACTERS, check_count
+from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, LINES, TEXT_CHARACTERS, check_count, check_lines
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
 from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
@@ -35,6 +35,7 @@ class _Header(NamedTuple):
 
 
 def read_csv(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+    check_lines(data, LINES)
     text = read_plain(data).text
     csv.field_size_limit(TEXT_CHARACTERS)
     readings = [partial(_csv_rows, text, separator) for separator in ",;\t|"]
