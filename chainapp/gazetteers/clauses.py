@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from chainapp.gazetteers.grammar import is_definite, is_finite, likelier_kind
-from chainapp.gazetteers.kinship import CIVIL, HARMLESS, common_type
+from chainapp.gazetteers.kinship import BLAMELESS, CIVIL, HARMLESS, common_type
 from chainapp.gazetteers.modality import Status, status_of
 from chainapp.gazetteers.plausibility import LIKELY, Judge
 from chainapp.gazetteers.reading import Reading
@@ -84,13 +84,17 @@ def _before_the_harmless(reading: Reading, clause: Clause, sentence: range) -> r
 
 def _seed(reading: Reading, judge: Judge, rivals: list[Hit], is_first: bool) -> Clause | None:
     """A clause of just one trigger, in its likeliest sense."""
-    verb, kind = next((hit for hit in rivals if hit.kind == "verb"), None), rivals[0].kind
+    verb = next((hit for hit in rivals if hit.kind == "verb"), None)
+    kind: str = rivals[0].kind
     if verb and any(hit.kind == "noun" for hit in rivals):
         kind = likelier_kind(reading, verb)
         # Spanish tells "incendió" from "incendio". Elsewhere a guess may be wrong, so other types stay in the running.
         settled = {hit.type for hit in rivals if hit.kind == kind or reading.language == "es"}
         rivals = [hit for hit in rivals if hit.kind == kind or hit.type not in settled]
-    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=lambda pair: pair[0] + (pair[1].kind == kind))
+    odds, hit = max(
+        ((judge.odds(hit), hit) for hit in rivals),
+        key=lambda pair: (pair[0] + (pair[1].kind == kind), pair[1].type in BLAMELESS),
+    )
     if not is_first and _stops_the_culprit(reading, hit):
         hit = replace(hit, type="attack", is_weak=True)
     return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit, is_first)) if odds > _DOUBTFUL else None

@@ -1,17 +1,20 @@
 """Which of the figures that a story gives are its tolls."""
 
-from collections.abc import Iterator
 from itertools import groupby
+from math import log1p
 from typing import NamedTuple
 
 from chainapp.events import Span
+from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.kinship import HARMLESS
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.stories import Story
-from chainapp.text.tolls import Kind, TollMention, total
+from chainapp.text.tolls import TollMention, total
 
 _FADING = 0.15  # how much less each sentence counts than the lead
 _FAINT = 0.25  # the weight of a bare "a man died" several sentences down, which may be about something else
+_RUNNING_TOTAL = 10.0
+_LARGER = 0.01  # in one sentence, the larger figure mostly includes the smaller
 _ECHO = 0.2  # what a figure gains by being told again
 
 
@@ -25,33 +28,54 @@ def tolls_of(reading: Reading, story: Story) -> tuple[dict[int, Span], dict[int,
     """The killed and the wounded, each with the likeliest first."""
     if story.type in HARMLESS:
         return {}, {}
-    killed, wounded = (list(_figures(reading, story, kind)) for kind in ("killed", "wounded"))
+    figures = _figures(reading, story)
+    killed, wounded = ([one for one in figures if one.mention.kind == kind] for kind in ("killed", "wounded"))
     dead = next(iter(_ranked([figure for figure in killed if figure.weight > _FAINT])), 0)
     survivors = [figure for found in wounded if (figure := _survivors(reading, found, dead))]
     return _ranked(killed), _ranked(survivors)
 
 
-def _figures(reading: Reading, story: Story, kind: Kind) -> Iterator[_Figure]:
-    """One for each clause that has any."""
-    lead = reading.text.sentence_of[story.told[0].tokens.start]
+def _figures(reading: Reading, story: Story) -> list[_Figure]:
+    """One for each cue and kind, in reading order."""
+    figures: list[_Figure] = []
     for clause in story.clauses:
-        mentions = [
-            toll for toll in reading.tolls.within(clause.tokens) if toll.kind == kind and toll.count is not None
-        ]
-        if not mentions:
-            continue
-        groups = [list(group) for _, group in groupby(mentions, key=lambda toll: toll.cue)]
-        count, best = max(((total(group) or 0, group[0]) for group in groups), key=lambda pair: _weight(*pair))
-        remoteness = abs(reading.text.sentence_of[clause.tokens.start] - lead)
-        place = 0.5 if reading.is_heading(clause.tokens) else 1 / (1 + _FADING * remoteness)
-        yield _Figure(count, best, _weight(count, best)[0] * place)
+        counted = (toll for toll in reading.tolls.within(clause.tokens) if toll.count is not None)
+        for _, group in groupby(counted, key=lambda toll: (toll.cue, toll.kind)):
+            mentions = list(group)
+            count = total(mentions) or 0
+            figure = _Figure(count, mentions[0], _weight(count, mentions[0]) * _prominence(reading, story, clause))
+            if figures and _adds_to(reading, figure, figures[-1]):
+                earlier = figures.pop()
+                figure = _Figure(earlier.total + count, earlier.mention, max(earlier.weight, figure.weight))
+            figures.append(figure)
+    return figures
 
 
-def _weight(count: int, mention: TollMention) -> tuple[float, int]:
+def _weight(count: int, mention: TollMention) -> float:
     """A running total outranks a stated figure, which outranks "four are in hospital" and a bare "a man"."""
     if mention.is_latest:
-        return 10, count
-    return 1 if mention.is_firm else 0.85 if count > 1 else 0.4, count
+        return _RUNNING_TOTAL
+    return (1 if mention.is_firm else 0.85 if count > 1 else 0.4) + _LARGER * log1p(count)
+
+
+def _prominence(reading: Reading, story: Story, clause: Clause) -> float:
+    if reading.is_heading(clause.tokens):
+        return 0.5
+    sentence_of = reading.text.sentence_of
+    return 1 / (1 + _FADING * abs(sentence_of[clause.tokens.start] - sentence_of[story.told[0].tokens.start]))
+
+
+def _adds_to(reading: Reading, figure: _Figure, earlier: _Figure) -> bool:
+    """In "three died at once and two more died in hospital", the two cues tell of different people."""
+    toll, last, text = figure.mention, earlier.mention, reading.text
+    if toll.kind != last.kind or toll.is_latest or last.is_latest or figure.total == earlier.total:
+        return False
+    is_close = text.sentence_of[toll.cue] - text.sentence_of[last.cue] <= (toll.kind == "killed")
+    tokens = text.tokens_in(toll.span)
+    is_further = reading.has("others", reading.around(tokens, 1, 1)) or reading.has(
+        "also", range(tokens.stop, toll.cue)
+    )
+    return is_close and is_further and not reading.is_heading(range(last.cue, last.cue))
 
 
 def _ranked(figures: list[_Figure]) -> dict[int, Span]:

@@ -67,6 +67,8 @@ class _Scope:
     def is_denied(self) -> bool:
         reading = self.reading
         for cue, distance in self._governing("denial"):
+            if self.has_casualties and reading.starts("foiling", cue.start):  # it was fought off, so it took place
+                continue
             is_reported = reading.has("that", range(cue.start, self.first))
             if is_reported or distance <= (2 if self.is_finite else 6):
                 return not (reading.precedes("negation", cue.start) or reading.precedes("failure", cue.start))

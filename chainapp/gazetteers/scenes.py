@@ -74,7 +74,7 @@ def _gives_way(reading: Reading, first: Mention, home: Mention) -> bool:
 
 def _towns_inside(reading: Reading, first: Mention, sites: list[Mention], dateline: list[Mention]) -> list[Mention]:
     """Towns that the rest of the story gives, when the first choice is only a country, or a street or a park."""
-    is_quarter = reading.has("quarters", reading.around(first.tokens, 2, 1))
+    is_quarter = reading.has("quarters", reading.around(first.tokens, 3, 1))
     is_slight = first.score < _SURE and not first.is_qualified
     if first.is_town and not (is_slight or is_quarter):
         return []
@@ -82,4 +82,4 @@ def _towns_inside(reading: Reading, first: Mention, sites: list[Mention], dateli
     is_in_heading = bool(dateline) and first.tokens.start < dateline[0].tokens.start
     towns = [*sites, *dateline] if is_slight or is_in_heading else sites
     towns = [town for town in towns if town.is_town and town.place.lat and town.place.name != first.place.name]
-    return [town for town in towns if is_same_area(town.place, first.place)]
+    return [town for town in towns if is_quarter or is_same_area(town.place, first.place)]

@@ -72,7 +72,10 @@ class _Teller:
         is_history = bool(date and reading.is_history(date))
         if not self.stories:
             is_recent = bool(date and not reading.is_old(date))
-            is_news = self._is_stated(clause) and (is_recent or bool(reading.casualties(clause.tokens)))
+            is_correction = reading.has("but", range(max(clause.tokens.start - 1, 0), clause.anchor))
+            is_news = self._is_stated(clause) and (
+                is_recent or is_correction or bool(reading.casualties(clause.tokens))
+            )
             is_late = self.text.sentence_of[clause.tokens.start] > 1
             return (is_history and is_late) or (self.is_dismissed and not is_news)
         first = self.stories[0]

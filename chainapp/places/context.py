@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from string import capwords
 
 from chainapp.events import Place
+from chainapp.places.countries import are_neighbours
 from chainapp.places.entry import FAMOUS, WELL_KNOWN, Entry
 from chainapp.places.qualifiers import is_dateline, qualifiers_of, share_prepositions
-from chainapp.places.spotting import Spot, Spotter
+from chainapp.places.spots import Designation, Spot
+from chainapp.places.spotting import Spotter
 from chainapp.places.vocabulary import demonyms
 from chainapp.text.datelines import agency_in
 from chainapp.text.tokens import key_of, word_set
@@ -38,19 +40,26 @@ class Context:
         self._votes: dict[str, Counter[str]] = defaultdict(Counter)
         self._support: Counter[str] = Counter()
         self._count_votes()
+        self._chosen: dict[tuple[str, Designation | None, tuple[Entry, ...]], Entry | None] = {}
 
     def is_tied(self, spot: Spot) -> bool:
         return spot.tokens.start in self.outer or spot.tokens.start in self.qualifiers
 
     def backing(self, spot: Spot, area: str) -> float:
         """How strongly the rest of the text points to a country or province."""
-        own = self._votes[spot.key][area] if spot.key in self._votes else 0
-        return min(self._support[area] - own, _STRONGEST_BACKING)
+        if not (support := self._support.get(area)):
+            return 0
+        own = self._votes[spot.key].get(area, 0) if spot.key in self._votes else 0
+        return min(support - own, _STRONGEST_BACKING)
 
     def choose(self, spot: Spot) -> Entry | None:
         entries = self._senses(spot)
-        if not entries:
-            return None
+        question = spot.key, spot.designation, entries
+        if question not in self._chosen:
+            self._chosen[question] = self._best_of(spot, entries) if entries else None
+        return self._chosen[question]
+
+    def _best_of(self, spot: Spot, entries: tuple[Entry, ...]) -> Entry | None:
         best = max(entries, key=lambda entry: self._fit(spot, entry)) if entries[1:] else entries[0]
         if spot.designation != "provinces":
             best = best.seat_among(entries)
@@ -65,8 +74,8 @@ class Context:
 
     def is_abroad(self, spot: Spot, entry: Entry) -> bool:
         """Whether the rest of the text is clearly set in another country, and says next to nothing of this one."""
-        home = self._home_country(spot, at_least=2)
-        return bool(home) and self.backing(spot, entry.country) < 0.3
+        home = self._home_country(spot, at_least=2) if self.backing(spot, entry.country) < 0.3 else None
+        return bool(home) and not (entry.population > 10_000 and are_neighbours(entry.country, home))
 
     def place_of(self, spot: Spot, entry: Entry | None) -> Place:
         """Under the text's name for it, except for a country or an abbreviation."""
@@ -93,9 +102,11 @@ class Context:
             is_of_a_place = wording.starts_any(noun, "settlements", "provinces")  # "the Lebanese city"
             strength = 3 if is_of_a_place else 2 if wording.starts("home authorities", noun) else 1
             self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: strength})
-        for spot in self.spots:
-            if self._may_vote(spot):
-                self._votes[spot.key] |= self._ballot(spot)
+        voters = {
+            (spot.key, spot is self.dateline, self._senses(spot)): spot for spot in self.spots if self._may_vote(spot)
+        }
+        for spot in voters.values():
+            self._votes[spot.key] |= self._ballot(spot)
         for votes in self._votes.values():
             self._support.update(votes)
 

@@ -20,3 +20,7 @@ def countries() -> dict[str, dict[str, Any]]:
 def country_name(code: str | None) -> str:
     """The English name. An unknown code stands for itself."""
     return countries()[code]["name"].strip().removeprefix("The ") if code in countries() else code or ""
+
+
+def are_neighbours(one: str, other: str | None) -> bool:
+    return other in countries()[one]["neighbours"].split(",")

@@ -9,7 +9,7 @@ from chainapp.events import Place
 from chainapp.places.context import Context
 from chainapp.places.entry import FAMOUS, WELL_KNOWN, Entry
 from chainapp.places.index import named
-from chainapp.places.spotting import Spot
+from chainapp.places.spots import Spot
 from chainapp.places.vocabulary import looks_ordinary
 from chainapp.text.lexicon import is_english_word
 from chainapp.text.tokens import Text, key_of

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chainapp.loading import loading
 from chainapp.places.entry import FAMOUS, Entry
-from chainapp.places.spotting import Spot
+from chainapp.places.spots import Spot
 from chainapp.text.lexicon import listed
 from chainapp.text.wording import Wording
 

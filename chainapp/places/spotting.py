@@ -1,13 +1,12 @@
-"""The stretches of a text that may name a place, and what the words around them suggest."""
+"""Finding the stretches of a text that may name a place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
 
-from chainapp.places.entry import FAMOUS, Entry
+from chainapp.places.entry import FAMOUS
 from chainapp.places.index import begins_a_name, named, opens_a_name
+from chainapp.places.spots import Spot, designation_at, spot_of
 from chainapp.places.vocabulary import (
     demonyms,
     everyday_words,
@@ -19,38 +18,12 @@ from chainapp.text.lexicon import is_english_word
 from chainapp.text.tokens import word_set
 from chainapp.text.wording import Wording
 
-Cue = Literal["at", "near", "towards"]
-Designation = Literal["settlements", "provinces"]
-_CUES: tuple[Cue, ...] = ("near", "at", "towards")
-_DESIGNATIONS: tuple[Designation, ...] = ("provinces", "settlements")
 _INSIDE_NAMES = frozenset("-'.")
 _OPENING_ARTICLES = word_set("el la las los le les al an ad ar as n the")
 _LINKS = word_set("de del al el")
 _PLAIN_CUES = {"en": word_set("of in near"), "fr": word_set("de à"), "es": word_set("de en")}
 _LONGEST_NAME = 11  # tokens
 _LONGEST_UNKNOWN_NAME = 7
-_FURTHEST_CUE = 7
-
-
-@dataclass
-class Spot:
-    tokens: range
-    key: str
-    entries: tuple[Entry, ...]  # none for a name that the index lacks
-    reach: range  # with its designation
-    cue: Cue | None = None
-    designation: Designation | None = None  # as in "the village of X" and "X State"
-    is_everyday: bool = False  # "Reading", "Victoria"
-    is_embedded: bool = False  # in the name of a person, a street or a group
-
-    @property
-    def is_doubtful(self) -> bool:
-        return self.is_everyday or self.is_embedded
-
-    @property
-    def is_located(self) -> bool:
-        """Whether the wording treats it as a place."""
-        return self.cue in {"at", "near"} or bool(self.designation)
 
 
 class Spotter:
@@ -77,15 +50,25 @@ class Spotter:
         text, closed = self.text, self.never_names - _OPENING_ARTICLES
         if text.cased:
             return [index for index, start in enumerate(text.starts) if text.raw[start].isupper()]
+        open_words = {word for word in set(text.words) - closed if word.isalpha()}
+        known = set(filter(opens_a_name, open_words))
+        foreign = {word for word in open_words - known if not self._is_common(word)}
         return [
             index
             for index, word in enumerate(text.words)
-            if word not in closed and word.isalpha() and (opens_a_name(word) or self._is_after_cue(index))
+            if word in known or (word in foreign and self._is_after_cue(index))
         ]
+
+    def _is_common(self, word: str) -> bool:
+        """By its spelling alone, for text without capitals."""
+        is_english = self.wording.language == "en" and is_english_word(word)
+        return is_english or word in self.never_names or word in demonyms() or looks_ordinary(word)
 
     def _is_after_cue(self, index: int) -> bool:
         word = self.text.word
-        return word(index - 1) in self.plain_cues or (word(index - 2) == "in" and bool(self._designation(index + 1)))
+        return word(index - 1) in self.plain_cues or (
+            word(index - 2) == "in" and bool(designation_at(self.wording, index + 1))
+        )
 
     def _state_code(self, index: int) -> Spot | None:
         """As in "Gary, IN" and "Albany, N.Y."."""
@@ -105,7 +88,7 @@ class Spotter:
         found = (has_article and self._longest_known(first, "le")) or self._longest_known(first)
         if not found or self.wording.end_of("not places", first) >= found[0].stop:
             return None
-        spot = self._described(*found, named(found[1]))
+        spot = spot_of(self.wording, *found, named(found[1]))
         is_county = spot.designation and self.text.word(spot.reach[-1]) == "county"
         if is_county and all(entry.kind == "town" for entry in spot.entries):  # not the town of that name
             return Spot(spot.reach, f"{spot.key} county", (), spot.reach, spot.cue, "provinces")
@@ -152,9 +135,10 @@ class Spotter:
             return True
         if wording.language == "en" and stop < sentence.stop and wording.starts("not places", stop):
             return text.capitalised(stop) if text.cased else not wording.starts("things", stop)
-        is_compound = (
-            text.is_glued(stop) and text.word(stop) == "-" and text.is_glued(stop + 1) and self._is_proper(stop + 1)
-        )
+        has_hyphen = text.word(stop) == "-" and text.is_glued(stop) and text.is_glued(stop + 1)
+        if has_hyphen and wording.starts("after a hyphen", stop + 1):  # "a Singapore-bound flight"
+            return True
+        is_compound = has_hyphen and self._is_proper(stop + 1)
         follows_name = first - 1 > sentence.start and self._is_proper(first - 1)
         return text.is_cased_at(first) and (
             is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop))
@@ -198,10 +182,10 @@ class Spotter:
             return None
         if wording.precedes("before a street", wording.skip_back(first, "compass")):
             return None
-        with_next = range(first, tokens.stop + (not self._designation(tokens.stop)))
+        with_next = range(first, tokens.stop + (not designation_at(self.wording, tokens.stop)))
         if wording.has_any(with_next, "not places", "things") or wording.has_any(tokens, "group words", "titles"):
             return None
-        spot = self._described(tokens, " ".join(words), ())
+        spot = spot_of(self.wording, tokens, " ".join(words), ())
         if self.wording.has("offices", spot.reach) and all(map(is_english_word, words)):
             return None  # "the Department of Recreation"
         is_owner = text.word(tokens.stop) == "'"
@@ -216,10 +200,7 @@ class Spotter:
         if text.is_cased_at(first):
             is_closed = word in self.never_names or self.wording.starts("compass", first)
             return word not in demonyms() and (not is_closed or word in _OPENING_ARTICLES - {"the", "an", "as"})
-        is_common = word in self.never_names or word in demonyms() or looks_ordinary(word)
-        return self._is_after_cue(first) and not (
-            is_common or (self.wording.language == "en" and is_english_word(word))
-        )
+        return not self._is_common(word) and self._is_after_cue(first)
 
     def _end_of_unknown(self, first: int) -> int:
         text, stop = self.text, first + 1
@@ -232,7 +213,7 @@ class Spotter:
                 at >= limit
                 or not text.words[at].isalpha()
                 or text.words[at] in self.never_names
-                or self._designation(at)
+                or designation_at(self.wording, at)
             ):
                 break
             if not (text.capitalised(at) if text.is_cased_at(at) else is_link or self._ends_the_phrase(at)):
@@ -244,49 +225,3 @@ class Spotter:
         word = self.text.words[index]
         is_foreign = self.wording.language == "en" and not is_english_word(word)
         return (is_foreign or self.text.word(index + 1) == ",") and not (looks_ordinary(word) or word in self.everyday)
-
-    def _designation(self, index: int) -> Designation | None:
-        return next((name for name in _DESIGNATIONS if self.text.word(index) in self.wording.phrases(name)), None)
-
-    def _described(self, tokens: range, key: str, entries: tuple[Entry, ...]) -> Spot:
-        designation, reach = self._designated(tokens)
-        return Spot(tokens, key, entries, reach, self._cue(reach.start, bool(designation)), designation)
-
-    def _designated(self, tokens: range) -> tuple[Designation | None, range]:
-        wording, first, stop = self.wording, tokens.start, tokens.stop
-        is_english = wording.language == "en"
-        is_in_sentence = stop < self.text.sentence_around(first).stop
-        if (
-            is_english
-            and is_in_sentence
-            and not wording.has("local police", range(stop, stop + 2))
-            and (designation := self._designation(stop))
-        ):
-            return designation, range(first, stop + 1)
-        if self.text.word(stop) == "," and (designation := self._in_apposition(stop + 1)):
-            return designation, tokens
-        link = wording.skip_back(first, "of")
-        candidates = [link - 1] if link < first or not is_english or self.text.word(first - 1) == "county" else []
-        if link < first and not is_english and not wording.precedes("near", first):
-            candidates.append(link - 2)  # "la ville libanaise de"
-        found = ((self._designation(index), range(index, stop)) for index in candidates)
-        return next((pair for pair in found if pair[0]), (None, tokens))
-
-    def _in_apposition(self, first: int) -> Designation | None:
-        """As in "Kwelo, a remote village"."""
-        is_described = self.wording.starts("indefinite", first)
-        return self._designation(self.wording.skip(first + 1, "compass", "modifiers")) if is_described else None
-
-    def _cue(self, first: int, is_designated: bool) -> Cue | None:
-        """The preposition, which may stand some way off: "in the northern port city of X", "in Nigeria's X State"."""
-        text, wording = self.text, self.wording
-        for stop in range(first, max(text.sentence_around(first).start, first - _FURTHEST_CUE), -1):
-            if cue := next((cue for cue in _CUES if wording.precedes(cue, stop)), None):
-                return cue
-            word = text.words[stop - 1]
-            if text.words[stop - 2 : stop] == ["'", "s"]:
-                return "at" if is_designated else None
-            is_description = is_designated and word.isalpha() and word not in self.never_names
-            if not (is_description or word in wording.phrases("compass") or word in wording.phrases("articles")):
-                break
-        return None

@@ -69,6 +69,8 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _THEN_YEAR = rf"(?:\.?,? (?:of |del? )?{_YEAR}(?! (?:people|person|gmt|hours)))?"
 _THEN_OFFSET = r"(?P<last_year>,? (?:(?:of )?last year|de l'an(?:nee)? derniere?|del ano pasado))?"
 _TO = r"(?:\s*[-–]\s*| (?:and|to|through|au|et|al|y)(?: (?:le|el|the))? )"
+_AHEAD = frozenset({"for", "para", "pour", "proximo"})  # "a strike called for 30 May"
+_NOTICE = 60 * DAY
 _NAMED = rf"(?:{_WEEKDAY}(?: (?:night|morning|afternoon|evening|soir|matin))?,? (?:the |\()?)?"
 
 
@@ -109,7 +111,8 @@ def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
     elif parts["last_year"]:
         end = date(setting.today.year - 1, month, day)
     else:
-        end = latest_day(month, day, setting.today)
+        is_planned = not _AHEAD.isdisjoint(setting.text.before(setting.text.token_at(match.start()), 2))
+        end = latest_day(month, day, setting.today + _NOTICE * is_planned)
     return end.replace(day=min(int(parts["first"] or day), day)), end
 
 

@@ -27,6 +27,7 @@ def own_day(text: Text, published: date | None, language: str | None = None) -> 
     return _read_head(text, published, language)[0]
 
 
+@lru_cache(maxsize=2)
 def find_dates(text: Text, published: date | None, language: str | None = None) -> list[DateRange]:
     """In reading order, without the dates that only say when the text was written."""
     today, stamps = _read_head(text, published, language)

@@ -23,7 +23,8 @@ _MARKERS = {
     """,
     "es": """
         el los las del y una fue fueron según con tras este hubo ayer personas murieron heridos muertos había hoy
-        lunes martes miércoles jueves viernes dejó policía deja dejan asesinan matan mueren detienen hallan balacera tiroteo
+        lunes martes miércoles jueves viernes dejó policía deja dejan asesinan matan mueren detienen hallan
+        balacera tiroteo
     """,
     "other": """
         não do da das em uma com foi foram ao pelo pela um il di che della nel sono è alla amb els dels i va der die

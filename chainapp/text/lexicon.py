@@ -41,6 +41,24 @@ def listed(name: str, language: str | None) -> Phrases[bool]:
     return Phrases([*((form, True) for form in forms), *((words, False) for words in given)])
 
 
+class _Lists(dict[str | tuple[str, ...], Phrases[bool]]):
+    """One language's lists by name. Several names give one list of all their phrases, which is matched in one step."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    @loading()
+    def __missing__(self, names: str | tuple[str, ...]) -> Phrases[bool]:
+        if isinstance(names, str):
+            self[names] = listed(names, self.language)
+        else:
+            self[names] = Phrases((words, False) for name in names for words in listed(name, self.language))
+        return self[names]
+
+
+lists_of = cache(_Lists)
+
+
 def is_english_word(word: str) -> bool:
     """Whether a dictionary has it in lower case, as it has no names."""
     return word in _dictionary()

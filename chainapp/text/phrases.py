@@ -41,7 +41,9 @@ class Phrases(Generic[T]):
 
     def ending_at(self, text: Text, stop: int) -> range | None:
         """The longest phrase whose last token comes just before `stop`."""
-        for length in self._by_last.get(text.word(stop - 1), ()):
+        if not 0 < stop <= len(text.words):
+            return None
+        for length in self._by_last.get(text.words[stop - 1], ()):
             if length <= stop and tuple(text.words[stop - length : stop]) in self._values:
                 return range(stop - length, stop)
         return None

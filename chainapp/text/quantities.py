@@ -186,6 +186,7 @@ class QuantityReader:
         """Takes in "at least", and notes "including"."""
         wording = self.wording
         first = max(wording.skip_back(quantity.tokens.start, "approximately"), previous.tokens.stop if previous else 0)
+        first += first in self.stops  # the "à" of "coûter la vie à"
         mark = self.text.word(first - 1)
         is_subset = wording.precedes("subset", first)
         if previous and not is_subset:

@@ -5,11 +5,12 @@ import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from chainapp.events import Span
 from chainapp.text.sentences import split_sentences
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|\S")
+_TOKEN = re.compile(r"([^\W\d_]+|\d+(?:[.,]\d+)*|\S)")
 _INNER_CAPITAL = re.compile(r"[a-zà-ÿ,] [A-ZÀ-Þ]")
 _LONG = 200  # characters
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -108,10 +109,9 @@ class Text:
 def analyse(raw: str) -> Text:
     """Cached, because each service of a chain asks for the same text."""
     folded = fold(raw)
-    matches = list(_TOKEN.finditer(folded))
-    words = [match[0] for match in matches]
-    starts = [match.start() for match in matches]
-    ends = [match.end() for match in matches]
+    pieces = _TOKEN.split(folded)  # a gap, a token, a gap and so on
+    offsets = list(accumulate(map(len, pieces)))
+    words, starts, ends = pieces[1::2], offsets[:-1:2], offsets[1::2]
     cased = _is_cased(raw)
     sentences = split_sentences(raw, words, starts, ends, cased)
     sentence_of = [number for number, sentence in enumerate(sentences) for _ in sentence]
@@ -120,6 +120,8 @@ def analyse(raw: str) -> Text:
 
 def _is_cased(raw: str) -> bool:
     sample = raw[:1000]
+    if sample.isupper():
+        return False
     capitals, small = sum(map(str.isupper, sample)), sum(map(str.islower, sample))
     # In a long text that capitalises only the first word of each sentence, no name has its capital.
     has_names = len(raw) < _LONG or bool(_INNER_CAPITAL.search(raw, 0, 5 * _LONG))

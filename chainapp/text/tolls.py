@@ -66,8 +66,7 @@ def find_tolls(text: Text, language: str | None = None) -> list[TollMention]:
     found: list[TollMention] = []
     for number, cues in by_sentence:
         sentence = text.sentences[number]
-        tolls = _with_further(wording, list(_in_sentence(wording, sentence, list(cues))))
-        found += _with_suicide(wording, sentence, tolls)
+        found += _with_suicide(wording, sentence, list(_in_sentence(wording, sentence, list(cues))))
     return _with_running_count(wording, found)
 
 
@@ -112,17 +111,6 @@ def _with_running_count(wording: Wording, tolls: list[TollMention]) -> list[Toll
         return tolls
     rank = ORDINALS.get(wording.text.word(wording.text.tokens_in(tolls[0].span).stop))
     return [replace(tolls[0], count=rank, is_firm=True), *tolls[1:]] if rank else tolls
-
-
-def _with_further(wording: Wording, tolls: list[TollMention]) -> list[TollMention]:
-    """In "three died at once and two more died in hospital", the two cues tell of different people."""
-    joined = tolls[:1]
-    for toll in tolls[1:]:
-        last, figure = joined[-1], wording.text.tokens_in(toll.span)
-        is_further = wording.has("others", wording.around(figure, 1, 1)) and not (toll.is_parallel or toll.is_latest)
-        is_sequel = is_further and last.kind == toll.kind and last.count and not last.is_parallel
-        joined.append(replace(toll, cue=last.cue, is_firm=last.is_firm) if is_sequel else toll)
-    return joined
 
 
 def _with_suicide(wording: Wording, sentence: range, tolls: list[TollMention]) -> list[TollMention]:

@@ -1,6 +1,6 @@
 """Asking which of a language's word lists match where in a text."""
 
-from chainapp.text.lexicon import LANGUAGES, listed
+from chainapp.text.lexicon import LANGUAGES, lists_of
 from chainapp.text.phrases import Phrases
 from chainapp.text.tokens import Text
 
@@ -11,48 +11,48 @@ class Wording:
     def __init__(self, text: Text, language: str | None) -> None:
         self.text = text
         self.language = language if language and language in LANGUAGES else "en"
+        self._lists = lists_of(self.language)
 
     def phrases(self, name: str) -> Phrases[bool]:
-        return listed(name, self.language)
+        return self._lists[name]
 
     def starts(self, name: str, index: int) -> bool:
-        return listed(name, self.language).at(self.text, index) is not None
+        return self._lists[name].at(self.text, index) is not None
 
     def starts_any(self, index: int, *names: str) -> bool:
-        return any(self.starts(name, index) for name in names)
+        return self._lists[names].at(self.text, index) is not None
 
     def precedes(self, name: str, index: int) -> bool:
-        return listed(name, self.language).ending_at(self.text, index) is not None
+        return self._lists[name].ending_at(self.text, index) is not None
 
     def end_of(self, name: str, index: int) -> int:
         """The token after the phrase that starts here, or `index` itself if none does."""
-        return found[0].stop if (found := listed(name, self.language).at(self.text, index)) else index
+        return found[0].stop if (found := self._lists[name].at(self.text, index)) else index
 
     def has(self, name: str, tokens: range) -> bool:
         """Whether a phrase of the list starts among the tokens."""
-        return bool(listed(name, self.language).find(self.text, tokens))
+        return bool(self._lists[name].find(self.text, tokens))
 
     def has_any(self, tokens: range, *names: str) -> bool:
-        return any(self.has(name, tokens) for name in names)
+        return bool(self._lists[names].find(self.text, tokens))
 
     def found(self, name: str, tokens: range) -> list[range]:
-        return [found for found, _ in listed(name, self.language).find(self.text, tokens)]
+        return [found for found, _ in self._lists[name].find(self.text, tokens)]
 
     def skip(self, index: int, *names: str) -> int:
         """The token after the run of phrases from these lists that starts here."""
-        limit = index + _LONGEST_RUN
-        while index < limit and (stop := max(self.end_of(name, index) for name in names)) > index:
-            index = stop
+        phrases, limit = self._lists[names], index + _LONGEST_RUN
+        while index < limit and (found := phrases.at(self.text, index)):
+            index = found[0].stop
         return index
 
     def skip_back(self, index: int, *names: str) -> int:
         """Where the run of phrases from these lists that ends before the token begins."""
-        floor = max(self.text.sentence_around(index).start, index - _LONGEST_RUN)
-        while index > floor:
-            leads = [lead.start for name in names if (lead := listed(name, self.language).ending_at(self.text, index))]
-            if not leads or min(leads) < floor:
+        phrases, earliest = self._lists[names], index - _LONGEST_RUN
+        while (lead := phrases.ending_at(self.text, index)) and lead.start >= earliest:
+            if lead.start < self.text.sentence_around(index).start:
                 break
-            index = min(leads)
+            index = lead.start
         return index
 
     def around(self, tokens: range, before: int, after: int) -> range:
