@@ -1,7 +1,7 @@
 """What a learner is told, and what it has to do."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 
 class Move(NamedTuple):
@@ -43,9 +43,3 @@ class Learner(Protocol):
 
     def imitate(self, moves: Sequence[Move]) -> None:
         """Take these actions in these states until feedback shows better ones."""
-
-    def to_json(self) -> dict[str, Any]:
-        """All that it has learned."""
-
-    def load(self, data: Mapping[str, Any]) -> None:
-        """Carry on from what `to_json` gave."""

@@ -1,15 +1,13 @@
 """Tabular Q-learning with Watkins's eligibility traces, for episodes that are rewarded only at their end."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any
 
 from learning.experience import Move, Outcome, Reward
 from learning.paper_feedback import quality_per_second
 
-FORMAT = 1
 VISIT_EXPONENT = 0.55
 EXPERT_VALUE = 1.0
 
@@ -73,12 +71,6 @@ class QLearning:
             row = self.values.setdefault(move.state, {})
             row.setdefault(move.action, EXPERT_VALUE * self.settings.gamma**steps_left)
 
-    def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, "episodes": self.episodes, "values": _copy(self.values), "visits": _copy(self.visits)}
-
-    def load(self, data: Mapping[str, Any]) -> None:
-        self.episodes, self.values, self.visits = data["episodes"], _copy(data["values"]), _copy(data["visits"])
-
     def _values_of(self, state: str, offered: tuple[str, ...]) -> list[float]:
         return list(map(self.values.get(state, {}).get, offered, repeat(0.0)))
 
@@ -87,7 +79,3 @@ class QLearning:
         visits = self.visits.setdefault(move.state, {})
         visits[move.action] = count = visits.get(move.action, 0) + weight
         return min(weight, 1) * (self.settings.alpha or max(count, 1) ** -VISIT_EXPONENT)
-
-
-def _copy(table: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
-    return {state: dict(row) for state, row in table.items()}

@@ -4,11 +4,10 @@ An outcome's reward is how it fares against the outcomes that the learner has be
 play, so with circular preferences it is the mixture of those outcomes that converges, and not the last policy.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from operator import mul
-from typing import Any
 
 from learning.experience import Move, Outcome
 from learning.paper_feedback import dominance, magnitude
@@ -36,13 +35,6 @@ class SSBQLearning(QLearning):
         super().learn(moves, final, weight)
         if weight > 0 and not any(move.explored for move in moves):
             self.outcomes[final] = self.outcomes.get(final, 0) + weight
-
-    def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"outcomes": [[list(outcome), count] for outcome, count in self.outcomes.items()]}
-
-    def load(self, data: Mapping[str, Any]) -> None:
-        super().load(data)
-        self.outcomes, self._phi = {Outcome(*fields): count for fields, count in data["outcomes"]}, {}
 
     def _against_the_past(self, outcome: Outcome) -> float:
         """Σⱼ pⱼ·φ(f, fⱼ)."""

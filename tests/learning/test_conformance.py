@@ -1,7 +1,7 @@
 """What every learner does, checked against value iteration on small random decision processes."""
 
-import json
 import random
+from copy import deepcopy
 
 import pytest
 
@@ -75,19 +75,8 @@ def test_it_learns_from_feedback_that_comes_late_and_out_of_order(name):
 
 @every_learner
 def test_the_same_seed_learns_the_same(name):
-    first, second, other = (trained(LEARNERS[name](seed=seed), Layers(0), 50).to_json() for seed in (1, 1, 2))
+    first, second, other = (trained(LEARNERS[name](seed=seed), Layers(0), 50).values for seed in (1, 1, 2))
     assert first == second != other
-
-
-@every_learner
-def test_it_carries_on_from_json(name):
-    process, restored = Layers(0), LEARNERS[name](seed=0)
-    learner = trained(LEARNERS[name](seed=0), process, 50)
-    restored.load(json.loads(json.dumps(learner.to_json())))
-    episode = process.play(learner)
-    learner.learn(*episode)
-    restored.learn(*episode)
-    assert restored.to_json() == learner.to_json()
 
 
 @every_learner
@@ -111,9 +100,9 @@ def test_it_takes_only_what_is_offered_and_explores_only_when_asked(name):
 def test_feedback_without_weight_teaches_nothing(name):
     process = Layers(0)
     learner = trained(LEARNERS[name](seed=0), process, 50)
-    before = learner.to_json()
+    before = deepcopy((learner.values, learner.visits))
     learner.learn(*process.play(learner), weight=0)
-    assert learner.to_json() == before
+    assert (learner.values, learner.visits) == before
 
 
 @pytest.mark.parametrize("trace_decay", [0, 0.95])
