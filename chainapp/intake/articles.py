@@ -7,8 +7,9 @@ from chainapp.events import Submission
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
 from chainapp.intake.confinement import read_safely
+from chainapp.intake.decoding import decode_file
 from chainapp.intake.limits import TEXT_CHARACTERS, check_count
-from chainapp.intake.text import Article, document_text, read_plain, storable
+from chainapp.intake.text import Article, document_text, storable
 
 
 def article_of(submission: Submission) -> Article:
@@ -59,7 +60,7 @@ def _parse(data: bytes, media_type: str, url: str) -> Article:
     kind, charset = media_type.partition(";")[0], media.charset_of(media_type)
     if kind == PLAIN_TEXT:
         check_count(len(data) // 4, TEXT_CHARACTERS, "characters")  # none takes more than four bytes
-        return read_plain(data, charset)
+        return Article(decode_file(data, charset))
     if kind == media.HTML:
         from chainapp.intake.pages import read_page
 

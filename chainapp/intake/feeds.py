@@ -13,12 +13,13 @@ from bs4.dammit import EncodingDetector
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.confinement import read_safely
+from chainapp.intake.decoding import decode
 from chainapp.intake.limits import FEED_TAGS, MARKUP_BYTES, check_size, check_tags
 from chainapp.intake.markup import html_text
 from chainapp.intake.media import FEED, charset_of
 from chainapp.intake.published import first_readable
 from chainapp.intake.rows import Reading, Unreadable
-from chainapp.intake.text import decode, document_text, one_line, storable, with_headline
+from chainapp.intake.text import document_text, one_line, storable, with_headline
 
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _TRACKING = re.compile(r"(utm_|at_|ns_|mc_)\w+=|(xtor|fbclid|gclid|ocid|cmp|maca|traffic_source|ref)=", re.I)

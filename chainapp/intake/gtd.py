@@ -115,7 +115,8 @@ def _participant(role: Role, name: str, text: str) -> Participant:
 
 
 def _span(wording: str, text: str) -> Span | None:
-    if wording.lower() not in text.lower():  # spares most of the patterns that would have to be compiled
+    words = wording.split()
+    if words[0].lower() not in text.lower():  # spares most of the patterns that would have to be compiled
         return None
-    match = re.search(rf"(?<!\w){re.escape(wording)}(?!\w)", text, re.I)
+    match = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", text, re.I)
     return Span.of(text, *match.span()) if match else None

@@ -11,10 +11,11 @@ from typing import cast
 from chainapp.errors import UserError
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.intake import media
+from chainapp.intake.decoding import decode
 from chainapp.intake.limits import MAIL_DEPTH, MAIL_HEADER, MAIL_LINES, MAIL_PARTS, check_count, check_lines
 from chainapp.intake.markup import html_text
 from chainapp.intake.published import first_readable
-from chainapp.intake.text import Article, decode, one_line, storable, with_headline
+from chainapp.intake.text import Article, one_line, storable, with_headline
 
 FileReader = Callable[[bytes, str], Article]
 _ATTACHMENTS = (PLAIN_TEXT, media.HTML, media.PDF, media.DOCX)

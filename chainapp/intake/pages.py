@@ -6,10 +6,11 @@ import warnings
 from bs4.dammit import EncodingDetector
 from lxml.html import HtmlElement
 
+from chainapp.intake.decoding import decode
 from chainapp.intake.limits import MARKUP_BYTES, check_size
 from chainapp.intake.markup import paragraphs, parse
 from chainapp.intake.page_dates import published_of
-from chainapp.intake.text import Article, decode, one_line, with_headline
+from chainapp.intake.text import Article, one_line, with_headline
 
 _SHORT = 2000  # characters
 _LEAD = 4  # the most paragraphs between a headline and its article: a summary, a byline, a caption

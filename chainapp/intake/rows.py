@@ -10,10 +10,11 @@ from typing import Any
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
+from chainapp.intake.decoding import decode
 from chainapp.intake.labels import labels_of
 from chainapp.intake.limits import DOCUMENT_BYTES, LINES, ROWS, check_count, check_lines, check_size
 from chainapp.intake.published import Order, iso_published
-from chainapp.intake.text import LINE, decode, document_text, storable
+from chainapp.intake.text import LINE, document_text, storable
 
 # What people call each field, the likeliest first.
 FIELD_NAMES = {

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.intake import gtd
+from chainapp.intake.decoding import decode_file
 from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, LINES, TEXT_CHARACTERS, check_count, check_lines
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
 from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
-from chainapp.intake.text import LINE, read_plain
+from chainapp.intake.text import LINE
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class _Header(NamedTuple):
 
 def read_csv(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
     check_lines(data, LINES)
-    text = read_plain(data).text
+    text = decode_file(data)
     csv.field_size_limit(TEXT_CHARACTERS)
     readings = [partial(_csv_rows, text, separator) for separator in ",;\t|"]
     headed = [(header, rows) for rows in readings if (header := _header(rows))]

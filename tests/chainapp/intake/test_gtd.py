@@ -35,6 +35,11 @@ def event_of(**changes):
     return submission.events[0]
 
 
+def test_a_name_is_found_in_the_summary_however_it_is_spaced():
+    event = event_of(city="San José", summary="A bomb hit a bridge in San\xa0José.")
+    assert event.place.span.text == "San\xa0José"
+
+
 def test_a_row_is_a_labelled_document():
     [submission] = read("gtd.xlsx", workbook(Data=[list(ROW), list(ROW.values())]), labelled=True)
     [event] = submission.events
