@@ -55,6 +55,11 @@ def round_marks(values: Sequence[float]) -> list[float]:
     low, high = min(values), max(values)
     # A flat line stays flat, and a wobble is not blown up to fill the chart.
     high = max(high, low + max(abs(low) / 10, 0.01))
-    power = 10 ** math.floor(math.log10((high - low) / 4))
-    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor * 4 >= high - low)
+    step = round_step((high - low) / 4)
     return [step * mark for mark in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10, 20 and so on, or of their tenths and hundredths, that is large enough."""
+    power = 10 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from analyst_ui.access import VIEWER, require
+from analyst_ui.charts import round_step
 from analyst_ui.filtering import filtered_page
 from chainapp.events import DateRange
 from chainapp.events.wording import date_words
@@ -30,7 +31,7 @@ def timeline_page(request: HttpRequest) -> HttpResponse:
 
 def _chart(found: Timeline, wanted: EventFilter) -> dict[str, Any]:
     tallest = max(bar.events for bar in found.bars)
-    step = _round_step(tallest / GRID_LINES)
+    step = int(round_step(max(tallest / GRID_LINES, 1)))
     top, width = step * math.ceil(tallest / step), 100 / len(found.bars)
     bars = [
         {
@@ -52,11 +53,6 @@ def _chart(found: Timeline, wanted: EventFilter) -> dict[str, Any]:
         "grid": {count: f"{100 - 100 * count / top:.2f}%" for count in range(0, top + 1, step)},
         "labels": {f"{(index + 0.5) * width:.2f}%": _label(bar, found.unit) for index, bar in labelled},
     }
-
-
-def _round_step(least: float) -> int:
-    power = 10 ** max(0, math.floor(math.log10(least)))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
 
 
 def _narrowed(wanted: EventFilter, bar: Bar) -> EventFilter:
