@@ -15,6 +15,7 @@ PAGES = [
     "ask",
     "api",
     "adding",
+    "originals",
     "sources",
     "policy",
     "policy_controls",

@@ -1,4 +1,4 @@
-"""Adding documents by upload, by pasting and by address, and getting the original back."""
+"""Adding documents by upload, by pasting and by address."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,11 +8,9 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from chainapp.desk import review
-from chainapp.desk.receiving import Receipt, original_file, pasted, receive
+from chainapp.desk.receiving import Receipt, pasted, receive
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, MEGABYTE, TEXT_CHARACTERS
 from chainapp.intake.media import SUFFIXES
 from chainapp.intake.reading import read_file, read_url
@@ -90,19 +88,7 @@ def state(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "intake/document_state.html", {"document": get_object_or_404(Document, pk=pk)})
 
 
-def original(request: HttpRequest, pk: int) -> HttpResponse:
-    """Always a download: a stranger's page must not run on the desk's own address."""
-    user = require(request, VIEWER)
-    document = get_object_or_404(Document, pk=pk)
-    if user.is_analyst and document.status == Document.Status.PROCESSED:
-        review.open_source(user, document)
-    name, content = original_file(document)
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, "application/octet-stream", headers=headers)
-
-
 urlpatterns = [
     path("add/", add, name="add_documents"),
     path("add/<int:pk>", state, name="document_state"),
-    path("documents/<int:pk>/original", original, name="original"),
 ]

@@ -50,6 +50,17 @@ def test_a_queue_is_worked_through_from_the_keyboard_without_a_reload(page, star
     assert (records(first)[0].wounded, records(second)[0].type, page.evaluate("stayed")) == (0, "riot", True)
 
 
+def test_following_the_link_to_the_publisher_counts_as_opening_the_source(page, start, live_server):
+    document = waiting(BOMBING, url=f"{live_server.url}/healthz")
+    start()
+    with page.expect_popup() as opened, page.expect_response("**/opened"):
+        page.locator(".about").get_by_role("link", name="wire").click()
+    expect(opened.value).to_have_url(document.url)
+    assert document.traces.get().action == "open_source"
+    page.keyboard.press("a")
+    says(page, "Accepted")
+
+
 def test_runners_up_and_completions_are_three_keys_away(page, start):
     actors.add("Quiet River Brigade")
     document = waiting(BOMBING)

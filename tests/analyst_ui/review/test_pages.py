@@ -27,6 +27,12 @@ def test_an_empty_desk_says_what_to_do(analyst):
     assert "No documents yet" in analyst.get("/").text
 
 
+def test_a_document_that_could_not_be_read_is_not_shown_as_having_no_event(analyst):
+    document = Document.objects.create(name="scan.pdf", status="failed", error="It is damaged.")
+    page = analyst.get(f"/documents/{document.pk}").text
+    assert ("Not read" in page, "No event" in page, "/do/nothing_here" in page) == (True, False, False)
+
+
 def test_a_viewer_sees_and_cannot_change(viewer):
     document = waiting(BOMBING)
     page = viewer.get("/").text
