@@ -13,7 +13,7 @@ from analyst_ui.parameters import number
 from chainapp.desk import actors as register
 from chainapp.errors import UserError
 from chainapp.finding.filters import EventFilter
-from chainapp.finding.paging import COUNT_UP_TO, PAGE_SIZE, capped_count
+from chainapp.finding.paging import COUNT_UP_TO, PAGE_SIZE, count_events
 from chainapp.finding.suggestions import unregistered_groups
 from chainapp.models import Actor
 
@@ -44,7 +44,7 @@ def actor(request: HttpRequest, pk: int, errors: dict[str, str] | None = None) -
         "actor": found,
         "aliases": found.aliases.select_related("origin"),
         "absorbed": found.absorbed.order_by("name"),
-        "count": capped_count(EventFilter(actor=found.name).events()),
+        "count": count_events(EventFilter(actor=found.name)),
         "cap": COUNT_UP_TO,
         "errors": errors,
     }

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import TABS, filtered_page
 from chainapp.finding.filters import LONGEST_VALUE, EventFilter, FilterError
-from chainapp.finding.paging import COUNT_UP_TO, capped_count, newest_first, page_of
+from chainapp.finding.paging import COUNT_UP_TO, count_documents, count_events, newest_first, page_of
 from chainapp.finding.snippets import SEARCHED_CHARACTERS, snippet
 from chainapp.finding.suggestions import SUGGESTERS
 from chainapp.intake.text import storable
@@ -24,13 +24,12 @@ def events(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
 
     def results(wanted: EventFilter) -> dict[str, Any]:
-        found = wanted.events()
         listed = EventRecord.objects.select_related("document").defer("document__text", "document__untranslated_text")
         opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
-        page = page_of(found, request.GET.get("after", ""), load=listed.annotate(opening=opening))
+        page = page_of(wanted.events(), request.GET.get("after", ""), load=listed.annotate(opening=opening))
         records: list[Any] = page.records  # with their `opening`
         rows = [(one, one.counted_value, snippet(one.opening, wanted.q) if wanted.q else None) for one in records]
-        return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
+        return {"rows": rows, "next": page.next, "count": count_events(wanted), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/events.html", results)
 
@@ -44,7 +43,7 @@ def search_documents(request: HttpRequest) -> HttpResponse:
         page = newest_first(listed, request.GET.get("after", ""))
         documents: list[Any] = page.records  # with their `opening`
         rows = [(document, snippet(document.opening, wanted.q)) for document in documents]
-        return {"rows": rows, "next": page.next, "count": capped_count(found), "cap": COUNT_UP_TO}
+        return {"rows": rows, "next": page.next, "count": count_documents(wanted), "cap": COUNT_UP_TO}
 
     return filtered_page(request, user, "finding/documents.html", results)
 

@@ -25,7 +25,7 @@ def map_page(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
 
     def results(wanted: EventFilter) -> dict[str, Any]:
-        found = extent(wanted.events(), exact="exact" in request.GET)
+        found = extent(wanted, exact="exact" in request.GET)
         shaded = {country.code: round(country.unplaced) for country in found.countries if country.unplaced}
         return {
             "overview": found,
@@ -42,11 +42,11 @@ def map_marks(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"errors": form.errors}, status=422)
     try:
-        events = EventFilter.from_params(request.GET).events()
+        wanted = EventFilter.from_params(request.GET)
     except FilterError as error:
         return JsonResponse({"errors": {error.field: [str(error)]}}, status=422)
     zoom = form.cleaned_data.pop("zoom")
-    found, estimated = marks(events, Box(**form.cleaned_data), zoom, exact="exact" in request.GET)
+    found, estimated = marks(wanted, Box(**form.cleaned_data), zoom, exact="exact" in request.GET)
     return JsonResponse({"marks": [vars(mark) for mark in found], "estimated": estimated})
 
 

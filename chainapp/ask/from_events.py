@@ -8,7 +8,7 @@ from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from chainapp.ask.archive import Archive, registered_names
 from chainapp.ask.matching import Report, fit
@@ -18,6 +18,7 @@ from chainapp.ask.wants import AGENTS
 from chainapp.events import Event
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.mentions import name_key
+from chainapp.finding.paging import page_of
 from chainapp.models import EventRecord
 from chainapp.text.stems import stems_of
 
@@ -27,6 +28,7 @@ MOST_EVIDENCE = 3  # for one answer of a list
 MOST_CITED = 20  # events, for a count
 _SEARCHED, _FILTERED = 20, 100  # documents and events that are compared with a description
 _MARGIN = 0.8  # of the best fit, below which an event is taken to be another one
+_UNREVIEWED = ~Q(status=EventRecord.Status.ACCEPTED)
 _SHARPNESS = 25  # so that one event that fits better outweighs several that fit a little worse
 
 
@@ -69,7 +71,7 @@ def _candidates(question: Question, aliases: list[str], wanted: EventFilter, arc
     found = set(EventFilter().reports().filter(document__in=documents))
     # Where the words are common, the best documents by search may be of another place and time, or have no event.
     needed = " ".join(term.word for term in question.needed if term.side != "place")
-    return found.union(_newest(replace(wanted, type="", q=needed).reports())[:_FILTERED])
+    return found.union(_newest(replace(wanted, type="", q=needed).reports(), _FILTERED))
 
 
 def listed(question: Question, wanted: EventFilter) -> list[Match]:
@@ -80,7 +82,7 @@ def listed(question: Question, wanted: EventFilter) -> list[Match]:
         is_here = not wanted.place or name_key(record.place_name) == name_key(wanted.place)
         return (1.0 if is_dated else 0.5) * (1.0 if record.type == wanted.type else 0.9) * (1.0 if is_here else 0.9)
 
-    matches = [Match(one, one.counted_value, weight(one)) for one in _newest(wanted.events())[:MOST_LISTED]]
+    matches = [Match(one, one.counted_value, weight(one)) for one in _newest(wanted.events(), MOST_LISTED)]
     return sorted(matches, key=lambda match: -match.weight)
 
 
@@ -128,28 +130,29 @@ def _report_of(given: _Given, others: list[EventRecord], question: Question) -> 
 
 def count(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
     events = wanted.events()
-    total = events.count()
-    unreviewed = events.exclude(status=EventRecord.Status.ACCEPTED).count() if total else 0
-    cited = _cite_first(_newest(events), question, archive)
+    total, unreviewed = events.aggregate(every=Count("pk"), unreviewed=Count("pk", filter=_UNREVIEWED)).values()
+    cited = _cite_all(_newest(events, MOST_CITED), question, archive)
     answer = Answer(str(total), "unreviewed" if unreviewed else "reviewed", cited, total)
     note = f"{unreviewed:,} of them not yet reviewed." if unreviewed else ""
     return Reply([answer], filter=wanted.params(), note=note)
 
 
 def total_toll(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
-    events = wanted.events()
-    sums = events.aggregate(toll=Sum(question.wants), stated=Count(question.wants), every=Count("pk"))
+    events, toll = wanted.events(), question.wants
+    sums = events.aggregate(
+        toll=Sum(toll), stated=Count(toll), unreviewed=Count(toll, filter=_UNREVIEWED), every=Count("pk")
+    )
     if not sums["stated"]:
         return Reply()
-    stating = events.filter(**{f"{question.wants}__isnull": False})
-    basis: Basis = "unreviewed" if stating.exclude(status=EventRecord.Status.ACCEPTED).exists() else "reviewed"
-    cited = _cite_first(stating.order_by(f"-{question.wants}", "pk"), question, archive)
+    # Picked from an index, and only then read.
+    worst = events.filter(**{f"{toll}__isnull": False}).order_by(f"-{toll}", "pk").values("pk")[:MOST_CITED]
+    cited = _cite_all(list(EventRecord.objects.filter(pk__in=worst).order_by(f"-{toll}", "pk")), question, archive)
+    basis: Basis = "unreviewed" if sums["unreviewed"] else "reviewed"
     note = f"The sum over the {sums['stated']:,} of {sums['every']:,} events that state a toll."
     return Reply([Answer(str(sums["toll"]), basis, cited, sums["stated"])], filter=wanted.params(), note=note)
 
 
-def _cite_first(events: QuerySet[EventRecord], question: Question, archive: Archive) -> list[Evidence]:
-    records = list(events[:MOST_CITED])
+def _cite_all(records: Sequence[EventRecord], question: Question, archive: Archive) -> list[Evidence]:
     archive.load(record.document_id for record in records)
     return [cite(record, question, "", archive) for record in records]
 
@@ -170,5 +173,5 @@ def _incident(record: EventRecord) -> int:
     return record.lead or record.pk
 
 
-def _newest(events: QuerySet[EventRecord]) -> QuerySet[EventRecord]:
-    return events.order_by(F("date_end").desc(nulls_last=True), "-pk")
+def _newest(events: QuerySet[EventRecord], most: int) -> list[EventRecord]:
+    return page_of(events, size=most).records

@@ -3,29 +3,29 @@
 import calendar
 import datetime
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
-from functools import partial
+from functools import cached_property
 from typing import Any, Self
 from urllib.parse import urlencode
 
-from django.db import connection
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
-from django.db.models.expressions import Combinable, RawSQL
-from django.db.models.lookups import In
+from django.db.models import Max, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.errors import UserError
 from chainapp.events import ROLES
+from chainapp.finding.links import DocumentLink, Link
 from chainapp.finding.mentions import name_key
-from chainapp.finding.search import documents_matching, few_ids, matching_ids
+from chainapp.finding.query import parse
+from chainapp.finding.search import ids_of
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
-from chainapp.models.events import COUNTED_AS
 from chainapp.places.countries import countries, country_name
 from chainapp.places.lookup import country_code
 
 LONGEST_VALUE = 500
 EVERY_STATUS = "all"
+_COUNTED = Q(lead=None)
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
 MEANINGS = {
@@ -48,8 +48,8 @@ class FilterError(UserError):
 
 
 def counted_events() -> QuerySet[EventRecord]:
-    """The rows that each stand for one incident. Every list, count, overview and export starts here."""
-    return EventRecord.objects.filter(lead=None)
+    """The rows that each stand for one incident."""
+    return EventRecord.objects.filter(_COUNTED)
 
 
 @dataclass(frozen=True)
@@ -92,72 +92,75 @@ class EventFilter:
 
     def events(self) -> QuerySet[EventRecord]:
         """One for each incident. Words, sources and names find it through any of its reports."""
-        return counted_events().filter(self._own_columns(), *self._by_document(_through_any), *self._by_name())
+        return EventRecord.objects.filter(self.own_columns(), *self.linked())
 
     def reports(self) -> QuerySet[EventRecord]:
         """Every report, whether or not it is the one that is counted."""
-        conditions = self._by_document(partial(_among, "document_id"))
-        return EventRecord.objects.filter(self._own_columns(), *conditions, *self._by_name())
+        unwanted = [~Q(self._unwanted.on_reports())] if self._unwanted else []
+        return EventRecord.objects.filter(self._values(), *(link.on_reports() for link in self.links), *unwanted)
 
     def documents(self) -> QuerySet[Document]:
         """The documents that `q` and `source` select, whether or not they have events."""
-        documents = documents_matching(self.q) if self.q else Document.objects.all()
-        return documents.filter(source=self.source) if self.source else documents
+        documents = Document.objects.filter(source=self.source) if self.source else Document.objects.all()
+        if self._unwanted:
+            return documents.exclude(self._unwanted.holds("id"))
+        return documents.filter(self.words.holds("id")) if self.words else documents
 
-    def _own_columns(self) -> Q:
+    def own_columns(self) -> Q:
+        """The conditions of `events` that an event's own row answers."""
+        return self._values() & _COUNTED
+
+    def linked(self, part: list[int] | None = None) -> list[Any]:
+        """The other conditions of `events`. With a `part` of the first link's ids, only the events of those."""
+        conditions: list[Any] = [] if part is None else [self.links[0].part(part)]
+        conditions += [link.on_incidents() for link in self.links[len(conditions) :]]
+        return [*conditions, ~Q(self._unwanted.on_incidents())] if self._unwanted else conditions
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The likeliest to be narrow first. They keep what they look up, so a filter lasts for one request."""
+        links: list[Link] = []
+        if self.place:
+            links.append(_naming([name_key(self.place)], [Mention.PLACE]))
+        if self.actor:
+            key = name_key(self.actor)
+            aliases = ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)
+            links.append(_naming(list(aliases) or [key], ROLES))
+        if self.words:
+            links.append(self.words)
+        if self.source:
+            links.append(DocumentLink.of(Document.objects.filter(source=self.source).values("pk")))
+        return links
+
+    @cached_property
+    def words(self) -> DocumentLink | None:
+        """The documents that `q` keeps, unless it only drops some."""
+        query = parse(self.q)
+        return DocumentLink(RawSQL(*ids_of(query.wanted, query.unwanted))) if self.q and not self._unwanted else None
+
+    @cached_property
+    def _unwanted(self) -> DocumentLink | None:
+        query = parse(self.q)
+        return DocumentLink(RawSQL(*ids_of([query.unwanted]))) if query.unwanted and not query.wanted else None
+
+    def _values(self) -> Q:
+        """SQLite tests them in this order, so those that most events pass come last."""
         found = Q()
-        if self.status != EVERY_STATUS:
-            found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
         if self.type:
             found &= Q(type__in=sorted(current_knowledge().types.family(self.type)))
         if self.since:
             found &= Q(date_end__gte=self.since)
         if self.until:
             found &= _begun_by(self.until)
-        return found & Q(country=self.country) if self.country else found
-
-    def _by_document(self, among: Callable[[RawSQL], In | Exists]) -> list[Any]:
-        conditions: list[Any] = []
-        wanted, unwanted = matching_ids(self.q) if self.q else (None, None)
-        if wanted:
-            conditions.append(among(wanted))
-        if unwanted:
-            conditions.append(~Q(among(unwanted)))
-        if self.source:
-            conditions.append(among(_sql(Document.objects.filter(source=self.source).values("pk"))))
-        return conditions
-
-    def _by_name(self) -> list[In]:
-        conditions = []
-        if self.place:
-            mentions = Mention.objects.filter(key=name_key(self.place), role=Mention.PLACE)
-            conditions.append(_among("id", _sql(mentions.values("event"))))
-        if self.actor:
-            key = name_key(self.actor)
-            keys = list(ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)) or [key]
-            conditions.append(_among("id", _sql(Mention.objects.filter(key__in=keys, role__in=ROLES).values("event"))))
-        return conditions
+        if self.country:
+            found &= Q(country=self.country)
+        if self.status != EVERY_STATUS:
+            found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
+        return found
 
 
-def _sql(ids: QuerySet[Any, Any]) -> RawSQL:
-    return RawSQL(*ids.query.sql_with_params())
-
-
-def _through_any(documents: RawSQL) -> In | Exists:
-    reports = EventRecord.objects.annotate(counted=COUNTED_AS)
-    if few := few_ids(documents):
-        return In(F("id"), _sql(reports.filter(document__in=few).values("counted")))
-    return Exists(reports.filter(In(_tested(F("document_id")), documents), counted=_tested(OuterRef("pk"))))
-
-
-def _among(column: str, ids: RawSQL) -> In:
-    few = few_ids(ids)
-    return In(F(column), few) if few else In(_tested(F(column)), ids)
-
-
-def _tested(column: F) -> Combinable:
-    """SQLite would look up and sort all the rows. Adding 0 makes it test them in an index's order, and stop early."""
-    return column + 0 if connection.vendor == "sqlite" else column
+def _naming(keys: Sequence[str], roles: Sequence[str]) -> Link:
+    return Link.of(Mention.objects.filter(key__in=keys, role__in=roles).values("event"))
 
 
 def _begun_by(day: datetime.date) -> Q:

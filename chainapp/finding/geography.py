@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
+from chainapp.finding.filters import EventFilter
+from chainapp.finding.links import listed
 from chainapp.finding.tally import tally
 from chainapp.models import EventRecord
 
@@ -53,8 +55,8 @@ class Mark:
     box: Box
 
 
-def extent(events: QuerySet[EventRecord], exact: bool = False) -> Extent:
-    found = tally(events, "country", "precision", "lat", "lon", exact=exact)
+def extent(wanted: EventFilter, exact: bool = False) -> Extent:
+    found = tally(wanted, "country", "precision", "lat", "lon", exact=exact)
     countries: dict[str, CountryCount] = {}
     points, unlocated = [], 0.0
     for (code, precision, lat, lon), count in found.counts.items():
@@ -71,15 +73,15 @@ def extent(events: QuerySet[EventRecord], exact: bool = False) -> Extent:
     return Extent(ranked, unlocated, found.total, _around(points) if points else None, found.estimated)
 
 
-def marks(events: QuerySet[EventRecord], view: Box, zoom: int, exact: bool = False) -> tuple[list[Mark], bool]:
+def marks(wanted: EventFilter, view: Box, zoom: int, exact: bool = False) -> tuple[list[Mark], bool]:
     """The marks in view, and whether their counts are estimates."""
-    visible = events.filter(lat__range=(view.south, view.north), lon__range=(view.west, view.east))
-    found = tally(visible.exclude(precision="country"), "lat", "lon", "precision", exact=exact)
+    visible = Q(lat__range=(view.south, view.north), lon__range=(view.west, view.east)) & ~Q(precision="country")
+    found = tally(wanted, "lat", "lon", "precision", within=visible, exact=exact)
     spots = sorted(found.counts, key=found.counts.__getitem__, reverse=True)
     reach = 360 / 2**zoom / MARKS_ACROSS_A_TILE
     points = _clusters([spot for spot in spots if spot[2] in POINT_PRECISIONS], reach)
     clusters = points + _clusters([spot for spot in spots if spot[2] not in POINT_PRECISIONS], reach)
-    examples = EventRecord.objects.filter(pk__in=[found.examples[cluster[0]] for cluster in clusters])
+    examples = EventRecord.objects.filter(pk__in=listed([found.examples[cluster[0]] for cluster in clusters]))
     names = {pk: (name, country) for pk, name, country in examples.values_list("pk", "place_name", "country")}
     drawn = []
     for cluster in clusters:

@@ -7,12 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from django.db.models import Model, QuerySet
 
-from chainapp.finding.filters import FilterError
+from chainapp.finding.filters import EventFilter, FilterError
 from chainapp.models import EventRecord
 
 Row = TypeVar("Row", bound=Model)
 PAGE_SIZE = 50
 COUNT_UP_TO = 1000
+_ENOUGH = 1200  # ids
 _CURSOR = re.compile(r"(\d{4}-\d\d-\d\d)?_(\d{1,18})")
 
 
@@ -50,6 +51,22 @@ def newest_first(rows: QuerySet[Row], after: str = "", size: int = PAGE_SIZE) ->
 def capped_count(rows: QuerySet[Any]) -> int:
     """Their number, or COUNT_UP_TO + 1 if there are more than that."""
     return rows.values("pk")[: COUNT_UP_TO + 1].count()
+
+
+def count_events(wanted: EventFilter) -> int:
+    """As `capped_count`. The first of a link's many ids usually have enough events, and are quick to look up."""
+    if wanted.links and not wanted.links[0].is_few:
+        some = EventRecord.objects.filter(wanted.own_columns(), *wanted.linked(wanted.links[0].first[:_ENOUGH]))
+        if some.count() > COUNT_UP_TO:
+            return COUNT_UP_TO + 1
+    return capped_count(wanted.events())
+
+
+def count_documents(wanted: EventFilter) -> int:
+    """As `capped_count`."""
+    if wanted.words and not wanted.source:
+        return min(len(wanted.words.first), COUNT_UP_TO + 1) if wanted.words.is_few else COUNT_UP_TO + 1
+    return capped_count(wanted.documents())
 
 
 def _read(cursor: str) -> tuple[datetime.date | None, int]:

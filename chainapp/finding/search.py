@@ -4,42 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import Q, QuerySet
-from django.db.models.expressions import RawSQL
 
-from chainapp.finding.query import Term, parse
-from chainapp.models import Document
-
-FEW = 2000  # ids, which are quicker to list than to leave to the database
+from chainapp.finding.query import Term
 
 Groups = Sequence[Sequence[Term]]  # a term of every group has to be there
 Sql = tuple[str, list[Any]]
-
-
-def documents_matching(typed: str) -> QuerySet[Document]:
-    """The documents that a typed query finds, in no order."""
-    wanted, unwanted = matching_ids(typed)
-    found = Q(pk__in=few_ids(wanted) or wanted) if wanted else Q()
-    return Document.objects.filter(found & ~Q(pk__in=unwanted) if unwanted else found)
-
-
-def matching_ids(typed: str) -> tuple[RawSQL | None, RawSQL | None]:
-    """Subqueries for the documents that a query keeps and those that it drops. None puts no condition."""
-    query = parse(typed)
-    if not query.wanted and query.unwanted:
-        return None, RawSQL(*ids_of([query.unwanted]))
-    return RawSQL(*ids_of(query.wanted, query.unwanted)), None
-
-
-def few_ids(ids: RawSQL) -> RawSQL | None:
-    """A subquery's rows as a list, or None if they are many.
-
-    Neither database can tell how many there are, and the quick plan for a few is the slow one for many.
-    """
-    with connection.cursor() as cursor:
-        cursor.execute(f"{ids.sql} LIMIT {FEW}", ids.params)
-        found = [pk for (pk,) in cursor.fetchall()]
-    return RawSQL(", ".join(map(str, found or [0])), []) if len(found) < FEW else None
 
 
 def scores_of(term: Term) -> Sql:
@@ -53,6 +22,7 @@ def scores_of(term: Term) -> Sql:
 
 
 def ids_of(wanted: Groups, unwanted: Sequence[Term] = ()) -> Sql:
+    """A query for the ids of the documents that match, in no order."""
     match, parameters = _match(wanted, unwanted) if wanted else ("0 = 1", [])
     return f"SELECT rowid FROM chainapp_textindex WHERE {match}", parameters
 

@@ -1,16 +1,24 @@
 """Counting the events of a filter in bounded time."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
+from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord
+from chainapp.models.finding import TICKETS
 
 SAMPLE = 5000
 LEAST_SAMPLE = 1000
-TESTED = 15_000  # events. Only a filter that has found fewer than LEAST_SAMPLE by then goes on
+TESTED = 15_000  # events. A larger desk's sample is what this many would give, within the bounds above
+PILOT = 500  # events that show how broad a filter is
+BROAD = 0.15  # the share of events that must pass a filter's own columns for it to be drawn by a link
+MOST_DRAWN = 5000  # ids of a link at a time
+
+Sample = tuple[list[Any], float]  # rows, and their share of all
 
 
 @dataclass(frozen=True)
@@ -24,26 +32,47 @@ class Tally:
         return sum(self.counts.values())
 
 
-def tally(events: QuerySet[EventRecord], *columns: str, exact: bool = False) -> Tally:
+def tally(wanted: EventFilter, *columns: str, within: Q | None = None, exact: bool = False) -> Tally:
     """Exact for a few events. For more it is estimated from a random sample, unless `exact`.
 
     It is quickest for the columns in the index `events_by_lot`.
     """
+    every = EventRecord.objects.filter(wanted.own_columns(), within or Q())
     if exact:
-        groups = events.values_list(*columns).annotate(Count("pk"), Max("pk")).order_by()
+        groups = every.filter(*wanted.linked()).values_list(*columns).annotate(Count("pk"), Max("pk")).order_by()
         return Tally({row[:-2]: row[-2] for row in groups}, {row[:-2]: row[-1] for row in groups}, estimated=False)
-    rows, share = _draw(events.order_by("lot").values_list(*columns, "pk", "lot"))
+    rows, share = _draw(every.values_list(*columns, "pk", "lot"), wanted)
     drawn = [row[:-2] for row in rows]
     counts = {values: count / share for values, count in Counter(drawn).items()}
     examples = {values: row[-2] for values, row in zip(drawn, rows, strict=True)}
     return Tally(counts, examples, estimated=share < 1)
 
 
-def _draw(by_lot: QuerySet[EventRecord, Any]) -> tuple[list[Any], float]:
-    """The first rows, and their share of all. Lots are uniform from 0 to 1, so that is the lot at which they stop."""
-    reach = min(TESTED / EventRecord.objects.aggregate(last=Max("pk", default=1))["last"], 1)
-    rows, most = list(by_lot.filter(lot__lt=reach)[: SAMPLE + 1]), SAMPLE
-    if len(rows) < LEAST_SAMPLE and reach < 1:
-        rows += by_lot.filter(lot__gte=reach)[: LEAST_SAMPLE + 1 - len(rows)]
-        most, reach = LEAST_SAMPLE, 1
-    return (rows[:most], rows[most][-1]) if len(rows) > most else (rows, reach)
+def _draw(rows: QuerySet[EventRecord, Any], wanted: EventFilter) -> Sample:
+    size = EventRecord.objects.aggregate(last=Max("pk", default=0))["last"]
+    if size <= TESTED:
+        return _by_lot(rows.filter(*wanted.linked()), SAMPLE)
+    breadth = rows.filter(lot__lt=PILOT / size).count() / PILOT
+    if wanted.links and breadth >= BROAD and (sample := _by_link(rows, wanted, size)):
+        return sample
+    most = LEAST_SAMPLE if wanted.links else min(max(int(breadth * TESTED), LEAST_SAMPLE), SAMPLE)
+    return _by_lot(rows.filter(*wanted.linked()), most)
+
+
+def _by_lot(rows: QuerySet[EventRecord, Any], most: int) -> Sample:
+    """Lots are uniform from 0 to 1, so the share of the first rows is the lot at which they stop."""
+    found = list(rows.order_by("lot")[: most + 1])
+    return (found[:most], found[most][-1]) if len(found) > most else (found, 1)
+
+
+def _by_link(rows: QuerySet[EventRecord, Any], wanted: EventFilter, size: int) -> Sample | None:
+    """A share of the first link's ids, widened until it has enough. Drawing by lot would test many that fail it."""
+    found: list[Any] = []
+    aim = 1.1 * LEAST_SAMPLE
+    start, stop = 0, math.ceil(aim * TICKETS / size)  # enough if every event matches
+    while len(found) < LEAST_SAMPLE and start < TICKETS:
+        if (ids := wanted.links[0].drawn(start, stop, MOST_DRAWN)) is None:
+            return None
+        found += rows.filter(*wanted.linked(ids)) if ids else ()
+        start, stop = stop, min(math.ceil(stop * aim / max(len(found), 1)), TICKETS)
+    return found, start / TICKETS

@@ -36,7 +36,7 @@ class Timeline:
 
 
 def timeline(wanted: EventFilter, exact: bool = False) -> Timeline:
-    found = tally(wanted.events(), "date_start", "date_end", exact=exact)
+    found = tally(wanted, "date_start", "date_end", exact=exact)
     dates = [(start, end, count) for (start, end), count in found.counts.items() if end]
     undated = found.counts.get((None, None), 0)
     if not dates:

@@ -16,8 +16,10 @@ from chainapp.models import Document, EventRecord
 RESULTS = 10  # documents for a query
 _DAYS_AROUND = datetime.timedelta(days=3)
 # Every event asks this, and the ORM would take several times as long as the database.
+# Adding nothing to the country keeps SQLite from reading all of its events, in place of a week's.
 _SAME_TOWN = f"""SELECT document_id FROM {EventRecord._meta.db_table}
-    WHERE date_end BETWEEN %s AND %s AND country = %s AND place_name = %s ORDER BY date_end DESC, id DESC LIMIT %s"""
+    WHERE date_end BETWEEN %s AND %s AND country || '' = %s AND place_name = %s
+    ORDER BY date_end DESC, id DESC LIMIT %s"""
 
 
 class Archive:

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from chainapp.events import Submission
 from chainapp.events.document import PLAIN_TEXT
+from chainapp.models.finding import Ticket
 
 
 class Document(models.Model):
@@ -40,6 +41,7 @@ class Document(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["source", "id"]),
+            models.Index("source", Ticket("id"), "id", name="documents_by_ticket"),
             models.Index(fields=["status", "id"]),
             models.Index(fields=["review", "id"]),
             models.Index(fields=["review", "doubt", "id"]),

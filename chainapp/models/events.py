@@ -11,8 +11,9 @@ def draw_lot() -> float:
     return random.random()
 
 
-# What filters test and overviews draw. An index that holds them all answers without reading the rows.
+# What filters test, and overviews draw. An index that holds them all answers without reading the rows.
 _FILTERED = ["status", "type", "country", "date_start", "document", "lead"]
+_DRAWN = ["id", "date_end", "lat", "lon", "precision"]
 COUNTED_AS = Coalesce("lead", "id", output_field=models.BigIntegerField())  # the event that is counted for a report
 
 
@@ -60,8 +61,9 @@ class EventRecord(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(name="events_by_date", fields=["date_end", "id", *_FILTERED]),
-            models.Index(name="events_by_lot", fields=["lot", "id", "date_end", "lat", "lon", "precision", *_FILTERED]),
+            models.Index(name="events_by_date", fields=["date_end", "id", *_FILTERED, "killed", "wounded"]),
+            models.Index(name="events_by_lot", fields=["lot", *_DRAWN, *_FILTERED]),
+            models.Index(name="events_by_country", fields=[*dict.fromkeys(["country", "lot", *_DRAWN, *_FILTERED])]),
             models.Index(name="events_by_document", fields=["document", "lead", "id"]),
             models.Index(COUNTED_AS, "document", "lead", "id", name="events_by_counted"),
         ]

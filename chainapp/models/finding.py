@@ -1,5 +1,14 @@
 from django.db import models
 
+TICKETS = 2**16
+
+
+class Ticket(models.Func):
+    """An id's place among TICKETS, by the golden ratio. The ids with any range of tickets are an even sample."""
+
+    template = f"((%(expressions)s * 40503) & {TICKETS - 1})"
+    output_field = models.BigIntegerField()
+
 
 class Mention(models.Model):
     """A name in an event, copied out of its JSON so that an index can find the event by it."""
@@ -11,7 +20,10 @@ class Mention(models.Model):
     key = models.CharField(max_length=200)  # see chainapp.finding.mentions.name_key
 
     class Meta:
-        indexes = [models.Index(fields=["key", "role", "event"])]
+        indexes = [
+            models.Index(fields=["key", "role", "event"]),
+            models.Index("key", Ticket("event"), "role", "event", name="mentions_by_ticket"),
+        ]
 
 
 class SavedFilter(models.Model):

@@ -11,7 +11,7 @@ from chainapp.desk import review
 from chainapp.desk.storing import store
 from chainapp.errors import UserError
 from chainapp.events import Event, Submission
-from chainapp.finding.search import documents_matching
+from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, EventRecord, Reward, User
 from tests.desk import Desk
@@ -52,7 +52,7 @@ def test_a_desk_goes_through_another_database_and_comes_back_whole(used_desk, tm
     empty_the_desk()
     restore(tmp_path / "back.gz")
     assert everything() == before
-    document = documents_matching("tibu").get()
+    document = EventFilter(q="tibu").documents().get()
     fresh = EventRecord.of(Event("fire"), document=document)
     fresh.save()
     assert fresh.pk > used_desk
@@ -94,5 +94,5 @@ def test_a_backup_is_of_one_moment_and_keeps_nobody_waiting(used_desk, tmp_path)
     assert latest.name == "later"
     restore(tmp_path / "desk.gz", replace=True)
     assert everything() == before
-    assert not documents_matching("quetta").exists()
+    assert not EventFilter(q="quetta").documents().exists()
     assert store([Submission("new", "Words.")], "test")[0][0].pk > latest.pk

@@ -21,7 +21,6 @@ from chainapp.errors import UserError
 from chainapp.feedback.live import live_policy
 from chainapp.feedback.updating import rebuild
 from chainapp.finding.filters import EventFilter
-from chainapp.finding.search import documents_matching
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Reward, User
 from tests.desk import Desk
@@ -66,7 +65,7 @@ def test_its_backup_replaces_a_desk_of_today_and_work_goes_on(tmp_path):
     ana = User.objects.get(username="ana")
     assert PBKDF2PasswordHasher().verify("an invented password", ana.password)
     assert accounts.token_user(TOKEN).username == "ben"
-    assert documents_matching("tibu").get().name == "tibu"
+    assert EventFilter(q="tibu").documents().get().name == "tibu"
     assert actors.find("red dawn front").name == "Crimson Morning Front"
     assert EventFilter(actor="Red Dawn Front").events().get().combined["killed"] == [3, 4]
     assert live_policy(current_knowledge())[1] == 2

@@ -9,7 +9,7 @@ from chainapp.desk.deleting import delete_document
 from chainapp.events import Event, Participant, Submission
 from chainapp.feedback.teaching import teach
 from chainapp.feedback.versions import freeze, frozen_names
-from chainapp.finding.search import documents_matching
+from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Actor, Document, Job, Version
 from tests.toys import report
@@ -41,7 +41,7 @@ def test_no_table_or_model_keeps_a_deleted_documents_words(desk, frozen):
     assert tables_that_hold("Zorvan") >= {"Document", "Trace", "Reward", "ActorAlias", "Version"}
     delete("secret")
     assert tables_that_hold("Zorvan") == set()
-    assert not documents_matching("Zorvan").exists()
+    assert not EventFilter(q="Zorvan").documents().exists()
     assert len(json.loads(bytes(Version.objects.get(name="pupil", live=True).content))["seen"]) == 8
     assert ("pupil" in frozen_names()) == frozen
 

@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 from chainapp.desk import actors
 from chainapp.desk.hooks import events_changed
-from chainapp.finding import search
+from chainapp.finding import links, paging
 from chainapp.finding.filters import EventFilter, FilterError
 from chainapp.finding.paging import page_of
 from tests.archive import BOGOTA, QUETTA, by, days, document, event
@@ -19,7 +19,7 @@ def found(query):
 
 @pytest.mark.parametrize("few", [1, 2000], ids=["many matches", "few matches"])
 def test_each_field_narrows(monkeypatch, few):
-    monkeypatch.setattr(search, "FEW", few)
+    monkeypatch.setattr(links, "FEW", few)
     blast = event(of=document("A blast.", source="dawn"), place=QUETTA, date=days("2024-03-04"), participants=by("BLA"))
     march = event("protest", place=BOGOTA, date=days("2024-02-01", "2024-02-29"), status="accepted")
     earlier = event("attack", date=days(None, "2023-12-31"))
@@ -69,7 +69,7 @@ def test_a_value_that_cannot_be_read_names_its_field(query, field):
 
 @pytest.mark.parametrize("few", [1, 2000], ids=["many matches", "few matches"])
 def test_an_incident_is_found_through_a_report_that_is_not_counted(monkeypatch, few):
-    monkeypatch.setattr(search, "FEW", few)
+    monkeypatch.setattr(links, "FEW", few)
     counted, other, _ = event(), event(of=document("A blast.", source="dawn")), event()
     other.lead = counted.pk
     other.save()
@@ -102,3 +102,14 @@ def test_pages_give_each_event_once_in_order(size):
         page = page_of(EventFilter().events(), after, size)
         listed, after = listed + page.records, page.next
     assert listed == [records[index] for index in (3, 5, 4, 1, 6, 2, 0)]
+
+
+@pytest.mark.parametrize("few", [3, 2000], ids=["many matches", "few matches"])
+def test_a_count_is_right_up_to_its_cap(monkeypatch, few):
+    monkeypatch.setattr(links, "FEW", few)
+    monkeypatch.setattr(paging, "COUNT_UP_TO", 2)
+    for name in ("riot", "riot", "riot", "fire"):
+        event(name, of=document(f"A {name} today."))
+    filters = [EventFilter(q="today"), EventFilter(q="today", type="fire"), EventFilter(q="fire", source="wire")]
+    assert list(map(paging.count_events, filters)) == [3, 1, 1]
+    assert list(map(paging.count_documents, filters)) == [3, 3, 1]

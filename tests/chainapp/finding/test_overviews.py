@@ -1,6 +1,7 @@
 import random
 from datetime import date
-from itertools import pairwise
+from itertools import cycle, pairwise
+from uuid import uuid4
 
 import pytest
 from hypothesis import given
@@ -10,8 +11,9 @@ from chainapp.events import Event, Place
 from chainapp.finding import tally as tallying
 from chainapp.finding.filters import EventFilter
 from chainapp.finding.geography import Box, CountryCount, extent, marks
+from chainapp.finding.mentions import index_mentions
 from chainapp.finding.timeline import _bars, timeline
-from chainapp.models import EventRecord
+from chainapp.models import Document, EventRecord
 from tests.archive import BALOCHISTAN, BOGOTA, COLOMBIA, QUETTA, days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]
@@ -21,19 +23,19 @@ WORLD = Box(-90, -180, 90, 180)
 def test_a_country_is_shaded_and_a_province_is_no_point():
     for place in (QUETTA, QUETTA, BALOCHISTAN, COLOMBIA, Place("A farm", country="CO"), Place("Nowhere"), None):
         event(place=place)
-    events = EventFilter().events()
-    whole = extent(events)
+    wanted = EventFilter()
+    whole = extent(wanted)
     assert (whole.countries, whole.unlocated) == ([CountryCount("PK", 3, 0), CountryCount("CO", 2, 2)], 2)
-    drawn = {(mark.name, mark.events, mark.area) for mark in marks(events, WORLD, zoom=1)[0]}
+    drawn = {(mark.name, mark.events, mark.area) for mark in marks(wanted, WORLD, zoom=1)[0]}
     assert drawn == {("Quetta", 2, False), ("Balochistan", 1, True)}
 
 
 def test_neighbours_share_a_mark_until_the_map_is_zoomed():
     for place in (QUETTA, QUETTA, QUETTA.but(name="Kuchlak", lat=30.35), BOGOTA):
         event(place=place)
-    asia, events = Box(0, 40, 60, 100), EventFilter().events()
-    assert [(mark.name, mark.events, mark.places) for mark in marks(events, asia, zoom=2)[0]] == [("Quetta", 3, 2)]
-    assert len(marks(events, asia, zoom=10)[0]) == 2
+    asia, wanted = Box(0, 40, 60, 100), EventFilter()
+    assert [(mark.name, mark.events, mark.places) for mark in marks(wanted, asia, zoom=2)[0]] == [("Quetta", 3, 2)]
+    assert len(marks(wanted, asia, zoom=10)[0]) == 2
 
 
 def test_a_month_is_not_passed_off_as_a_day():
@@ -62,7 +64,7 @@ def test_a_large_count_is_a_labelled_estimate_unless_an_exact_one_is_asked_for(m
     report = document()
     types = ["riot"] * 750 + ["fire"] * 250
     EventRecord.objects.bulk_create(EventRecord.of(Event(name), document=report) for name in types)
-    estimate, exact = (tallying.tally(EventFilter().events(), "type", exact=exact) for exact in (False, True))
+    estimate, exact = (tallying.tally(EventFilter(), "type", exact=exact) for exact in (False, True))
     assert (estimate.estimated, exact.estimated) == (True, False)
     assert exact.counts == {("riot",): 750, ("fire",): 250}
     assert estimate.counts == pytest.approx(exact.counts, rel=0.2)
@@ -76,6 +78,31 @@ def test_a_large_archive_is_tested_only_until_the_sample_is_large_enough(monkeyp
     types = ["riot"] * matching + ["fire"] * (1000 - matching)
     *_, last = EventRecord.objects.bulk_create(EventRecord.of(Event(name), document=report) for name in types)
     monkeypatch.setattr(tallying, "TESTED", last.pk / 5)
-    found = tallying.tally(EventFilter(type="riot").events(), "type")
+    found = tallying.tally(EventFilter(type="riot"), "type")
     assert found.estimated == estimated
     assert found.total == (pytest.approx(matching, rel=0.25) if estimated else matching)
+
+
+@pytest.mark.parametrize("most_drawn", [5000, 1], ids=["by link", "by lot"])
+def test_an_incident_is_no_likelier_to_be_drawn_for_having_many_reports(monkeypatch, most_drawn):
+    monkeypatch.setattr(tallying, "MOST_DRAWN", most_drawn)
+    monkeypatch.setattr(tallying, "LEAST_SAMPLE", 100)
+    monkeypatch.setattr(tallying, "TESTED", 0)
+    monkeypatch.setattr(tallying, "BROAD", 0)
+    random.seed(0)
+
+    def stored(count, name, leads=(None,)):
+        rows = (Document(text=f"a {name}", source="wire", fingerprint=uuid4().hex) for _ in range(count))
+        value, of = Event(name, place=QUETTA), zip(Document.objects.bulk_create(rows), cycle(leads))
+        records = EventRecord.objects.bulk_create(EventRecord.of(value, document=row, lead=lead) for row, lead in of)
+        index_mentions(records)
+        return [record.pk for record in records]
+
+    stored(200, "fire")
+    stored(600, "riot", leads=stored(200, "riot"))
+    for wanted in (EventFilter(source="wire"), EventFilter(q="fire OR riot"), EventFilter(place="Quetta", q="a")):
+        found = tallying.tally(wanted, "type")
+        assert found.estimated
+        assert found.counts == pytest.approx({("fire",): 200, ("riot",): 200}, rel=0.3)
+    monkeypatch.setattr(tallying, "LEAST_SAMPLE", 400)
+    assert tallying.tally(EventFilter(q="riot"), "type").counts == {("riot",): 200}

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chainapp.finding import ranking
+from chainapp.finding.filters import EventFilter
 from chainapp.finding.ranking import Ranker
-from chainapp.finding.search import documents_matching
 from chainapp.finding.snippets import snippet
 from chainapp.models import Document
 from tests.archive import document
@@ -20,6 +20,10 @@ TEXTS = {
     "ukraine": "Обстрел в Харькове",
     "india": "दिल्ली में विस्फोट",
 }
+
+
+def documents_matching(typed):
+    return EventFilter(q=typed).documents()
 
 
 def found(typed):
