@@ -65,7 +65,9 @@ class Supervisor:
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            start_new_session=True,  # so that Ctrl-C reaches this process alone, and each child is told once
+            # So that Ctrl-C reaches this process alone, and each child is told once. Not a session of its own:
+            # Linux shares the CPU equally between sessions, whatever the priority of their processes.
+            process_group=0,
             preexec_fn=partial(set_pdeathsig, "SIGKILL"),  # on Linux they stop even if this process is killed
         )
 

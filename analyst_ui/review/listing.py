@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Prefetch, prefetch_related_objects
+
 from analyst_ui.review.position import LISTS, Position, Review
 from chainapp.desk.review.queue import MOST_COUNTED, Queue
 from chainapp.events import Event
@@ -46,6 +48,8 @@ class Listing:
         return tabs
 
     def rows(self) -> list[Row]:
+        events = EventRecord.objects.only("document", "data", "status", "proposer", "revision").order_by("pk")
+        prefetch_related_objects(self.page.documents, Prefetch("events", events))
         return [self._row(document, list(document.events.all())) for document in self.page.documents]
 
     def links(self) -> dict[str, str | None]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
 from chainapp.models import Document, EventRecord, User
@@ -43,10 +43,9 @@ class Queue:
         return self._from(document).exclude(pk=document.pk).first() or self._before(document).first()
 
     def page(self, start: Document | None) -> Page:
-        events = Prefetch("events", EventRecord.objects.order_by("pk"))
         rows = self._from(start) if start else self._documents()
         rows = rows.only("name", "title", "source", "published").annotate(opening=Left("text", 160))
-        documents: list[Document] = list(rows.prefetch_related(events)[: PAGE_SIZE + 1])
+        documents: list[Document] = list(rows[: PAGE_SIZE + 1])
         earlier = list(self._before(start).values_list("pk", flat=True)[:PAGE_SIZE]) if start else []
         following = documents[PAGE_SIZE].pk if len(documents) > PAGE_SIZE else None
         return Page(documents[:PAGE_SIZE], earlier[-1] if earlier else None, following, next(iter(earlier), None))

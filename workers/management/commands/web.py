@@ -43,7 +43,7 @@ class Server(BaseApplication):
             "bind": self.bind,
             "workers": option("WEB_PROCESSES", 2),
             "threads": 4,
-            "keepalive": 75,  # longer than clients and proxies keep a connection, or it closes as they reuse it
+            "keepalive": 0,  # a kept connection is tied to one process, and waits for it while another is idle
             "preload_app": True,
             "graceful_timeout": 3,
             "loglevel": "warning",
