@@ -8,8 +8,13 @@ from django.db.models import Model
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    names, marks = ", ".join(map(connection.ops.quote_name, columns)), ", ".join(["%s"] * len(columns))
-    _for_each(f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks})", list(rows))
+    table = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    if connection.vendor == "sqlite":
+        _for_each(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
+        return
+    with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN") as to:
+        for row in rows:
+            to.write_row(row)
 
 
 def update_rows(model: type[Model], changes: Mapping[int, Mapping[str, object]]) -> None:

@@ -34,7 +34,7 @@ def _database(url: str) -> dict:
         return {"ENGINE": "chainapp.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
     if not url.startswith(("postgres://", "postgresql://")):
         raise UserError("CHAINAPP_DATABASE_URL must look like postgresql://user:password@host:5432/database.")
-    database: dict = dict(dj_database_url.parse(url))
+    database: dict = dict(dj_database_url.parse(url, engine="chainapp.postgresql"))
     # A host that vanishes sends no reset, and the system's own time-outs run to hours.
     patience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
     return database | {"OPTIONS": patience | database.get("OPTIONS", {})}

@@ -1,5 +1,6 @@
 """The `chainapp` command."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,8 @@ def main() -> None:
     # Work is spread over processes. Spinning BLAS threads would only add to each document's CPU time.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # By default a batch of documents or a few pages set off a full collection, which takes about 100 ms.
+    gc.set_threshold(20_000)
     try:
         _dispatch(sys.argv[1:])
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants

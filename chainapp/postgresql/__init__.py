@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with a quicker insert of many rows of JSON."""
