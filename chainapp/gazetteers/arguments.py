@@ -12,6 +12,7 @@ from chainapp.loading import loading
 from chainapp.places.vocabulary import never_names
 from chainapp.text.lexicon import listed
 from chainapp.text.numbers import NUMBER_WORDS
+from chainapp.text.periods import ORDINALS
 from chainapp.text.phrases import Phrases
 
 Side = Literal["agent", "patient"]
@@ -56,7 +57,12 @@ class Arguments:
     def _opening(self, first: int) -> int:
         """Takes in a word that no list has, if a determiner shows that it belongs: "a displacement camp"."""
         reading, word = self.reading, self.text.word(first - 1)
-        is_plain = word.isalpha() and word not in never_names("en") and not word.endswith(("ed", "ing", "s"))
+        is_plain = (
+            word.isalpha()
+            and word not in never_names("en")
+            and word not in ORDINALS
+            and not word.endswith(("ed", "ing", "s"))
+        )
         is_bounded = reading.precedes("definite", first - 1) or reading.precedes("indefinite", first - 1)
         is_counted = self.text.word(first - 2).isdigit() or self.text.word(first - 2) in NUMBER_WORDS
         is_proper = self.text.cased and self.text.capitalised(first - 1)

@@ -90,11 +90,16 @@ def _ranked(figures: list[_Figure]) -> dict[int, Span]:
 
 def _survivors(reading: Reading, figure: _Figure, dead: int) -> _Figure | None:
     """Of "five were shot, one fatally", four were wounded. Of "one was killed and five were shot", five were."""
-    cue = figure.mention.cue
-    before = range(reading.text.sentence_around(cue).start, cue)
-    is_apart = any(toll.kind == "killed" for toll in reading.casualties(before)) or reading.has(
-        "others", reading.around(reading.text.tokens_in(figure.mention.span), 1, 2)
-    )
-    if is_apart or not (figure.mention.includes_dead and dead):
+    if not (dead and _includes_dead(reading, figure.mention)):
         return figure
     return figure._replace(total=figure.total - dead) if figure.total > dead else None
+
+
+def _includes_dead(reading: Reading, toll: TollMention) -> bool:
+    sentence, figure = reading.text.sentence_around(toll.cue), reading.text.tokens_in(toll.span)
+    deaths = [death.cue for death in reading.casualties(sentence) if death.kind == "killed"]
+    if deaths and deaths[0] < toll.cue:
+        return False
+    if deaths and reading.has("among them", range(toll.cue, deaths[0])):  # "nine were hurt, two of whom died"
+        return True
+    return toll.includes_dead and not reading.has("others", reading.around(figure, 1, 2))

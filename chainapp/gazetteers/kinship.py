@@ -3,6 +3,7 @@
 CIVIL = frozenset({"protest", "strike", "riot", "arrest"})  # these are done in answer to something
 HARMLESS = frozenset({"arrest", "trafficking", "strike"})  # a toll told beside these belongs to something else
 COLLECTIVE = frozenset({"protest", "strike", "riot", "clash"})  # whoever takes part counts as a perpetrator
+ARMED = ("shelling", "bombing", "shooting")  # named for their weapons, the heaviest first
 BLAMELESS = frozenset({"fire", "accident", "epidemic", "natural disaster"})
 
 # A type stands over those listed: a robbery in which shots were fired is a robbery.

@@ -151,7 +151,8 @@ class _Casting:
             return "organization"
         is_place = reading.precedes("at", reading.skip_back(first, "articles")) or reading.starts("not places", stop)
         is_place |= reading.starts("things", stop) or reading.has_any(name.tokens, "things", "not places")
-        if len(name.tokens) < 2 or is_place or self.arguments.is_source(name.tokens):
+        is_full_name = len(name.tokens) > 1 and len(self.text.words[name.tokens[-1]]) > 1  # not "U.N."
+        if not is_full_name or is_place or self.arguments.is_source(name.tokens):
             return None
         side, beside = self.arguments.side(name.tokens), self._beside(name)
         if self.type not in BLAMELESS and (beside == "perpetrator" or side == "agent"):

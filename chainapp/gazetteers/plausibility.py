@@ -12,7 +12,7 @@ from chainapp.gazetteers.figures import (
     is_said_of_something,
 )
 from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
-from chainapp.gazetteers.kinship import CIVIL
+from chainapp.gazetteers.kinship import ARMED, CIVIL
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
 
@@ -33,6 +33,7 @@ _WEIGHTS = {
     "toll": 1.5,
     "sign": 0.8,
     "another sign": 0.1,
+    "weapon": 0.3,
     "date": 0.7,
     "place": 0.7,
     "concrete noun": 0.5,
@@ -61,8 +62,7 @@ class Judge:
         near = reading.around(hit.tokens, _NEAR, _NEAR)
         signs = self._count_signs(hit, near)
         has_toll, has_sign = bool(reading.tolls.within(near)), signs > 0
-        is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near)) or self._takes_people(hit)
-        is_borne_out = is_borne_out or self._is_a_crowd(hit)
+        is_borne_out = has_sign or (has_toll and self._is_shown_by_toll(hit, near)) or self._is_shown_by_roles(hit)
         if (hit.is_weak and not is_borne_out) or self._is_part_of_a_name(hit) or self._is_in_an_idiom(hit):
             return IMPOSSIBLE
         is_dated = bool(reading.dates.within(near))
@@ -75,6 +75,7 @@ class Judge:
             "toll": has_toll,
             "sign": has_sign,
             "another sign": signs > 1,
+            "weapon": hit.type in ARMED and has_sign and reading.has("weapons", near),
             "date": is_dated,
             "place": bool(reading.sites(near)),
             "concrete noun": is_concrete,
@@ -145,22 +146,32 @@ class Judge:
         )
         return hit.kind == "noun" or (is_deadly and (has_agent or is_set))
 
-    def _takes_people(self, hit: Hit) -> bool:
-        """As in "gunmen seized 30 passengers", but not "rebels seized the airport"."""
-        reading = self.reading
-        is_by_assailants = hit.type == "kidnapping" and reading.has("assailants", reading.around(hit.tokens, 8, 0))
-        return is_by_assailants and reading.has("people", range(hit.tokens.stop, reading.around(hit.tokens, 0, 4).stop))
+    def _is_shown_by_roles(self, hit: Hit) -> bool:
+        """By who does it to whom: "gunmen seized 30 passengers", "residents burned a bus", "2,000 people marched"."""
+        reading, first = self.reading, hit.tokens.start
+        objects = range(hit.tokens.stop, reading.around(hit.tokens, 0, 4).stop)
+        if hit.type == "kidnapping":
+            return reading.has("assailants", reading.around(hit.tokens, 8, 0)) and reading.has("people", objects)
+        if hit.type == "arson":
+            is_active = reading.precedes("people", first) and not reading.starts_any(
+                objects.start, "at", "by", "clause"
+            )
+            return is_active and reading.has("things", objects)
+        if hit.type != "protest":
+            return False
+        subject = reading.skip_back(first, "adverbs")
+        is_marching = reading.starts("marching", first) and reading.precedes("anybody", subject)
+        return self._is_crowd(subject - 1) if is_marching else reading.starts("people", first) and self._is_crowd(first)
 
     def _is_timeless(self, hit: Hit) -> bool:
         is_sentence = self.text.words[self.text.sentence_around(hit.tokens.start)[-1]] == "."  # and no heading
         return hit.kind == "verb" and hit.type not in CIVIL and is_sentence and not is_finite(self.reading, hit)
 
-    def _is_a_crowd(self, hit: Hit) -> bool:
-        """As in "30,000 protesters" and "hundreds of demonstrators"."""
-        reading, first = self.reading, hit.tokens.start
-        count = self.text.word(first - 1)
-        is_large = (count[:1].isdigit() and len(count) > 2) or reading.precedes("vague", reading.skip_back(first, "of"))
-        return hit.type == "protest" and is_large and reading.starts("people", first)
+    def _is_crowd(self, noun: int) -> bool:
+        count = self.text.word(noun - 1)
+        return (count[:1].isdigit() and len(count) > 2) or self.reading.precedes(
+            "vague", self.reading.skip_back(noun, "of")
+        )
 
     def _is_one_occurrence(self, hit: Hit) -> bool:
         lead = self.reading.around(hit.tokens, 3, 0)

@@ -94,12 +94,15 @@ class Reading(Wording):
         if any(0 < tokens.start - text.token_at(toll.span.start) <= 3 for toll in totals):  # "rose to 14 on Monday"
             return True
         if self.language == "en" and self.starts("speech", tokens.stop) and not self.starts("according", tokens.stop):
-            return True
+            return not self._claims_lives(tokens.stop)
         verb = self.phrases("speech").ending_at(text, self.skip_back(tokens.start, "before a date"))
         # In "police said Monday's attack..." and "clashes were reported on Monday", the day is the event's.
         return bool(
             verb and text.word(tokens.stop) != "'" and not self.is_passive(verb.start) and not self._is_participle(verb)
         )
+
+    def _claims_lives(self, verb: int) -> bool:
+        return self.starts("claim", verb) and self.has_any(range(verb, verb + 7), "deaths", "killing")
 
     def _is_participle(self, verb: range) -> bool:
         """As in "un incendio declarado el lunes"."""

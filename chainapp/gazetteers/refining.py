@@ -1,7 +1,9 @@
 """What the rest of a story says of a trigger that could be several types."""
 
+from chainapp.gazetteers.kinship import ARMED
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.stories import Story
+from chainapp.gazetteers.triggers import Hit
 
 
 def refined_type(reading: Reading, story: Story) -> str:
@@ -16,6 +18,8 @@ def refined_type(reading: Reading, story: Story) -> str:
         "from the air", next(c for c in story.told if not c.is_mere_harm).tokens
     ):
         return "shelling"
+    if story.type == "bombing" and any(_is_by_a_state(reading, hit) for hit in hits):
+        return "shelling"
     if story.type == "bombing" and "bombing" not in armed and says("by accident"):
         return "accident"
     if story.type in {"accident", "fire"} and (says("on purpose") or _is_killing_by_assailants(reading, story)):
@@ -26,12 +30,12 @@ def refined_type(reading: Reading, story: Story) -> str:
     if story.type == "assassination" and reading.language != "en" and not says("prominent"):
         return "shooting" if any(hit.type == "shooting" for hit in hits) else "attack"
     if story.is_mere_harm:
-        subjects = (hit.tokens.start for hit in hits)
-        armed |= {"shooting"} if any(reading.precedes("lone shooter", subject) for subject in subjects) else set()
+        subjects = (range(clause.tokens.start, clause.anchor) for clause in story.told)
+        armed |= {"shooting"} if any(reading.has("lone shooter", subject) for subject in subjects) else set()
         pointed = {type_ for _, types in signs for type_ in types}
         is_blameless = not ("attack" in pointed or says("assailants") or says("murder") or says("on purpose"))
         unarmed = "accident" if is_blameless and "accident" in pointed else "attack"
-        return next((type_ for type_ in ("shelling", "bombing", "shooting") if type_ in armed), unarmed)
+        return next((type_ for type_ in ARMED if type_ in armed), unarmed)
     return story.type
 
 
@@ -45,3 +49,12 @@ def _is_plunder(reading: Reading, story: Story) -> bool:
     hits = [hit for clause in story.told for hit in clause.hits]
     is_deadly = any(toll.kind == "killed" for clause in story.clauses for toll in reading.casualties(clause.tokens))
     return is_deadly and hits[0].type == "attack" and all(hit.is_weak for hit in hits if hit.type == "robbery")
+
+
+def _is_by_a_state(reading: Reading, hit: Hit) -> bool:
+    """A country that bombs does so from the air."""
+    subjects = reading.places.within(reading.around(hit.tokens, 3, 0))
+    is_bombing = hit.kind == "verb" and reading.starts("besets", hit.tokens.start)
+    return is_bombing and any(
+        one.tokens.stop == hit.tokens.start and not one.is_town and one.role == "other" for one in subjects
+    )

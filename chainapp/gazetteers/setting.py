@@ -88,9 +88,8 @@ def places_of(reading: Reading, clause: Clause) -> list[Mention]:
 
 
 def _is_in_a_town(reading: Reading, mention: Mention) -> bool:
-    following = reading.places.within(reading.around(mention.tokens, 0, 6)[len(mention.tokens) :])
-    outer = next((found for found in following if found.role == "qualifier"), None)
-    return bool(mention.is_qualified and outer and outer.place.precision == "town")
+    beside = reading.places.within(reading.around(mention.tokens, 4, 6))
+    return any(found.place.precision == "town" and found.place.name in mention.place.within for found in beside)
 
 
 def fineness(mention: Mention) -> int:

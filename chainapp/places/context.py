@@ -5,7 +5,7 @@ from string import capwords
 
 from chainapp.events import Place
 from chainapp.places.countries import are_neighbours
-from chainapp.places.entry import FAMOUS, WELL_KNOWN, Entry
+from chainapp.places.entry import WELL_KNOWN, Entry
 from chainapp.places.qualifiers import is_dateline, qualifiers_of, share_prepositions
 from chainapp.places.spots import Designation, Spot
 from chainapp.places.spotting import Spotter
@@ -20,6 +20,8 @@ _SPOKEN_IN = {
 }
 _STRONGEST_BACKING = 3.5  # in powers of ten, like prominence
 _OBSCURE, _MODEST = 4.0, 5.2  # prominence
+# By the noun that a nationality describes. "The Lebanese city" says more of the scene than "Lebanese troops" do.
+_NATIONALITY_VOTES = {"settlements": 3, "provinces": 3, "home authorities": 2, "forces": 1.5}
 _AREAS = frozenset({"province", "district"})
 
 
@@ -99,8 +101,7 @@ class Context:
         text, wording, nationalities = self.text, self.wording, demonyms()
         for index in [index for index, word in enumerate(text.words) if word in nationalities]:
             noun = index + 1 if wording.language == "en" else index - 1
-            is_of_a_place = wording.starts_any(noun, "settlements", "provinces")  # "the Lebanese city"
-            strength = 3 if is_of_a_place else 2 if wording.starts("home authorities", noun) else 1
+            strength = next((votes for name, votes in _NATIONALITY_VOTES.items() if wording.starts(name, noun)), 1)
             self._votes[text.words[index]] |= Counter({nationalities[text.words[index]]: strength})
         voters = {
             (spot.key, spot is self.dateline, self._senses(spot)): spot for spot in self.spots if self._may_vote(spot)
@@ -136,9 +137,9 @@ class Context:
     def _fit(self, spot: Spot, entry: Entry) -> float:
         backing = self.backing(spot, entry.country) + 0.4 * self.backing(spot, entry.province)
         is_spoken = entry.country.lower() in _SPOKEN_IN.get(self.wording.language, ())
-        is_called_a_town = spot.designation == "settlements" and entry.kind == "town"
-        is_famous = entry.is_main_name and entry.prominence > FAMOUS
-        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + 1.3 * is_famous
+        is_called_a_town = (spot.designation == "settlements" or spot.cue == "near") and entry.kind == "town"
+        is_large = entry.is_main_name and entry.prominence > _MODEST  # a small namesake needs more than a hint
+        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + 1.3 * is_large
 
     def _home_country(self, spot: Spot, at_least: float) -> str | None:
         countries = (area for area in self._support if "." not in area and self.backing(spot, area) >= at_least)
@@ -151,7 +152,7 @@ class Context:
             outer = self.outer.get(outer.tokens.start, outer)
             if outer is not spot and (entry := self.choose(outer)):
                 return somewhere_in(self.place_of(outer, entry))
-        return Place("", country=self._home_country(spot, at_least=1.5))
+        return Place("", country=self._home_country(spot, at_least=1.6))
 
 
 def somewhere_in(area: Place) -> Place:

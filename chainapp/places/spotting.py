@@ -10,6 +10,7 @@ from chainapp.places.spots import Spot, designation_at, spot_of
 from chainapp.places.vocabulary import (
     demonyms,
     everyday_words,
+    function_words,
     looks_ordinary,
     neighbours_of_places,
     never_names,
@@ -30,6 +31,8 @@ class Spotter:
     def __init__(self, wording: Wording) -> None:
         self.wording, self.text = wording, wording.text
         self.never_names, self.everyday = never_names(wording.language), everyday_words(wording.language)
+        # A month or a number may open a longer name, as in Mar del Plata.
+        self.closed = function_words(wording.language) - _OPENING_ARTICLES
         self.plain_cues = _PLAIN_CUES[wording.language]
 
     def spots(self) -> Iterator[Spot]:
@@ -47,10 +50,10 @@ class Spotter:
 
     @cached_property
     def _openings(self) -> list[int]:
-        text, closed = self.text, self.never_names - _OPENING_ARTICLES
+        text = self.text
         if text.cased:
             return [index for index, start in enumerate(text.starts) if text.raw[start].isupper()]
-        open_words = {word for word in set(text.words) - closed if word.isalpha()}
+        open_words = {word for word in set(text.words) - self.closed if word.isalpha()}
         known = set(filter(opens_a_name, open_words))
         foreign = {word for word in open_words - known if not self._is_common(word)}
         return [
@@ -103,7 +106,7 @@ class Spotter:
 
     def _longest_known(self, first: int, key: str = "") -> tuple[range, str] | None:
         text, found = self.text, None
-        if text.words[first] in self.never_names and text.words[first] not in _OPENING_ARTICLES:
+        if text.words[first] in self.closed:
             return None
         for index in range(first, min(first + _LONGEST_NAME, len(text.words))):
             word = text.words[index]

@@ -30,8 +30,14 @@ def demonyms() -> dict[str, str]:
 
 @cache
 @loading()
+def function_words(language: str) -> frozenset[str]:
+    return _single_words(language, "function words")
+
+
+@cache
+@loading()
 def never_names(language: str) -> frozenset[str]:
-    return frozenset({*_single_words(language, "function words"), *MONTHS, *WEEKDAYS, *NUMBER_WORDS})
+    return frozenset({*function_words(language), *MONTHS, *WEEKDAYS, *NUMBER_WORDS})
 
 
 @cache

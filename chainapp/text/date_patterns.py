@@ -119,7 +119,7 @@ def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
 @_written(
     MONTHS,
     rf"{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
-    r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month) of|en|depuis|debut|fin|mi"
+    r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month|week|half|days) of|en|depuis|debut|fin|mi"
     rf"|mois d[e']|desde|durante|(?:mes|finales|principios|mediados) de|pasado)[ -]*{_MONTH}(?P<last> dernier| pasado)?"
     + _THEN_OFFSET,
 )
@@ -147,6 +147,15 @@ _NOT_MONTHS = {("march", "this"), ("may", "this")}
 def _day_alone(match: re.Match[str], setting: Setting) -> Period:
     today, number = setting.today, int(match["day"])
     day = (today if number <= today.day else today.replace(day=1) - DAY).replace(day=number)
+    return day, day
+
+
+@_written(WEEKDAYS, rf"(?P<name>{_WEEKDAY}) (?P<day>{_NUMBER})(?:st|nd|rd|th)?(?=[.,;](?!\d)| (?:en|in|at|a)\b|$)")
+def _numbered_weekday(match: re.Match[str], setting: Setting) -> Period:
+    """As in "el lunes 6". A number that no recent such day has is something else."""
+    latest = latest_weekday(WEEKDAYS[match["name"]], setting.today)
+    recent = (latest - 7 * weeks * DAY for weeks in range(4))
+    day = next((day for day in recent if day.day == int(match["day"])), latest)
     return day, day
 
 
@@ -194,8 +203,9 @@ _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
 
 
 @_written(
-    ["day", "previous", "veille", "vispera", "anterior"],
-    r"the previous (?:day|night|evening|afternoon|morning)|the day before(?! yesterday)|a day earlier",
+    ["day", "previous", "before", "veille", "vispera", "anterior"],
+    r"the previous (?:day|night|evening|afternoon|morning)|a day earlier",
+    r"the (?:day|night|evening) before(?! (?:yesterday|the|an?|his|her|their)\b)",
     r"la veille|la vispera|dia anterior",
 )
 def _day_before(match: re.Match[str], setting: Setting) -> Period:

@@ -12,6 +12,7 @@ Grammar = Literal["transitive", "intransitive", "state", "noun", "total", "spare
 _REACH = 20  # tokens between a count and its cue
 _ACTIVE_ENDINGS = ("ing", "ant", "ando", "ron", "ent")
 _ACTIVE_AFTER = frozenset({"a", "ont", "to"})
+_WITH = frozenset({"con", "avec"})
 _OBJECT_OPENERS = frozenset({"a", "an", "the", "his", "her", "their", "him", "them", "down", "up", "back"})
 
 
@@ -69,16 +70,23 @@ class Counts:
     def _objects(self, cue: range) -> list[Quantity]:
         """Those of "killing three soldiers and a child"."""
         index = self.wording.end_of("oneself", cue.stop)
-        if (anyone := range(index, self.wording.end_of("no one else", index))) and self.is_denied(cue):
+        anyone = range(index, self.wording.end_of("no one else", index))
+        if anyone and (self.is_denied(cue) or self.wording.language == "fr"):  # "n'a tué personne"
             return [Quantity(0, anyone, anyone)]
         if self.wording.language != "en":  # "murieron el lunes tres personas"
             index = next((at + 1 for at in (index, index + 1) if self.text.word(at) in WEEKDAYS), index)
-        index = self.wording.end_of("manner", index)
+        index = self._after_weapon(self.wording.end_of("manner", index))
         group: list[Quantity] = []
         while (quantity := self._starting_at(index)) and not self._opens_a_clause(quantity, cue, group):
             group.append(quantity)
             index = self._after_joint(self._after_apposition(self._after_subset(quantity.tokens.stop)))
         return group
+
+    def _after_weapon(self, index: int) -> int:
+        """Passes over the knife in "hirió con un cuchillo a dos"."""
+        weapon = self.wording.skip(index + 1, "articles")
+        stop = self.wording.end_of("weapons", weapon)
+        return stop if stop > weapon and self.text.word(index) in _WITH else index
 
     def _starting_at(self, index: int) -> Quantity | None:
         wording = self.wording
