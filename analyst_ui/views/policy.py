@@ -41,6 +41,7 @@ def chains(request: HttpRequest) -> HttpResponse:
         "kinds": usage.chain_shares(),
         "services": usage.service_use(runs, current_toolbox(), insight.contributions()),
         "runs": len(runs),
+        "days": usage.DAYS_OF_SPENDING,
         "unfinished": sum(not run.stopped for run in runs),
     }
     return render(request, "policy/chains.html", context)

@@ -74,24 +74,35 @@ def contributions() -> dict[str, float]:
     setup, rules = current_setup(), live_policy(current_knowledge())[0].rules
     lessons = [scored.lesson(setup, weight) for scored, weight in latest_lessons(LESSONS)]
     forced = {name for lesson in lessons if isinstance(lesson.tree, Fork) for name in lesson.tree.state.split()}
-    with_all = [_reward(lesson, rules, "") for lesson in lessons]
-    return {
-        name: fmean(best - _reward(lesson, rules, name) for lesson, best in zip(lessons, with_all, strict=True))
-        for name in current_toolbox()
-        if lessons and name not in {*forced, RECALL}
-    }
+    weights = [lesson.weight for lesson in lessons]
+
+    def mean_reward(without: str) -> float:
+        return fmean((_reward(lesson, rules, without) for lesson in lessons), weights)
+
+    optional = [name for name in current_toolbox() if lessons and name not in {*forced, RECALL}]
+    with_all = mean_reward("") if lessons else 0
+    return {name: with_all - mean_reward(name) for name in optional}
 
 
 def _reward(lesson: Lesson, rules: Rules, without: str) -> float:
-    tree = lesson.tree
-    while isinstance(tree, Fork):
+    def reward_from(tree: Fork | int) -> float | None:
+        """None at a dead end, as after a filter whose only reader is the one left out."""
+        if not isinstance(tree, Fork):
+            return lesson.rewards[tree]
         offered = [one for one in tree.branches if one not in tree.barred and one.partition(".")[0] != without]
         rule = rules.get(tree.state, {}).get(lesson.group, Rule({}, 0))
         leaf, _ = rule.leaf(defaultdict(float, tree.traits).__getitem__)
-        known = [one for one in offered if one in leaf.values]
-        advised = tree.advised if tree.advised in offered else next(iter(known), STOP)
-        tree = tree.branches[leaf.best(offered, advised)]
-    return lesson.rewards[tree]
+        while choices := [one for one in (tree.advised, *leaf.values, STOP) if one in offered]:
+            action = leaf.best(offered, choices[0])
+            if (reward := reward_from(tree.branches[action])) is not None:
+                return reward
+            offered.remove(action)
+        return None
+
+    start = lesson.tree
+    while (reward := reward_from(start)) is None and isinstance(start, Fork):
+        start = start.branches[STOP]
+    return reward or 0
 
 
 def _leaves(rules: Rules, state: str) -> dict[str, Rule]:
