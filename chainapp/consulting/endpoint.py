@@ -2,17 +2,22 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 
 from chainapp.environment import option
 from chainapp.errors import ServiceError, UserError
 from chainapp.intake.limits import MARKUP_BYTES
+from chainapp.intake.text import one_line, storable
+
+if TYPE_CHECKING:
+    from chainapp.intake.web import Reply
 
 T = TypeVar("T")
 _TRIES = 3
 _BUSY = (429, 503)
+_HINTS = {401: "Check its key.", 403: "Check its key.", 404: "Check its address.", 429: "It is too busy."}
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,14 @@ class Endpoint:
             if reply.status not in _BUSY or attempt == _TRIES or time.monotonic() + pause >= deadline:
                 break
             time.sleep(pause)
-        hint = {401: " Check its key.", 403: " Check its key.", 404: " Check its address.", 429: " It is too busy."}
-        raise ServiceError(f"The service answered with HTTP status {reply.status}.{hint.get(reply.status, '')}")
+        raise ServiceError(f"The service answered with HTTP status {reply.status}. {self._hint(reply)}".strip())
+
+    def _hint(self, reply: "Reply") -> str:
+        """A refusal of the key is not quoted, since it may repeat part of the key."""
+        if reply.status in _HINTS or "json" not in reply.content_type:
+            return _HINTS.get(reply.status, "")
+        said = one_line(storable(reply.body[:2000].decode(errors="replace")))
+        return f"It said: {(said.replace(self.key, '…') if self.key else said)[:200]}"
 
     def post_json(self, path: str, request: object, reply_type: type[T]) -> T:
         return parsed(self.post(msgspec.json.encode(request), "application/json", path), reply_type)

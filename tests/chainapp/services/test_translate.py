@@ -49,6 +49,12 @@ def test_libretranslate(libre, server):
     assert (server.requests[-1].path, json.loads(server.requests[-1].body)) == ("/translate", sent)
 
 
+def test_a_refusal_gives_the_servers_reason_without_the_key(libre, server):
+    server.answers = [reply('{"error": "es is not supported for test-key"}', 400, Content_Type="application/json")]
+    with pytest.raises(ServiceError, match="es is not supported for …"):
+        libre.run(resource())
+
+
 @pytest.mark.parametrize("bad", [reply("{}"), reply('{"translatedText": " "}'), reply(b"\xff"), reply(status=400)])
 def test_a_bad_reply_never_replaces_the_text(libre, server, bad):
     server.answers = [bad]
