@@ -16,7 +16,7 @@ class Move(NamedTuple):
 class Outcome(NamedTuple):
     """How an episode ended, as judged by a review."""
 
-    quality: float  # from 0 to 1
+    quality: float  # 1 at best
     seconds: float
     found: int  # the events that were extracted
     wanted: int  # the events that there were to extract
