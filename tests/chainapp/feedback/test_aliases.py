@@ -6,6 +6,8 @@ from chainapp.events import Event, Participant, Place, Span, Submission
 from chainapp.jobs.running import run_due
 from chainapp.models import Actor, ActorAlias
 
+pytestmark = pytest.mark.pipeline
+
 TEXT = "The Reds left Kabul and stormed Qorvanta with Amara."
 KANDAHAR = Place("Kandahar", country="AF", lat=31.6, lon=65.7, precision="town")
 
