@@ -122,7 +122,7 @@ def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
         type_ = _shared_type(reading, last, seed, limit)
         is_subject_and_verb = (last.hits[-1].kind, seed.hits[0].kind) == ("noun", "verb")
         is_predicate = is_subject_and_verb and seed.tokens.start - last.tokens.stop <= 4
-        if type_ and is_predicate and last.status is Status.REAL:  # "the bomb did not explode"
+        if type_ and is_predicate and last.status is not Status.UNREAL:  # "the bomb did not explode"
             last.status = seed.status
         if type_ and (seed.status is last.status or is_predicate):
             last.tokens, last.type = range(last.tokens.start, max(seed.tokens.stop, last.tokens.stop)), type_
@@ -134,12 +134,17 @@ def _joined(reading: Reading, seeds: list[Clause]) -> list[Clause]:
 
 
 def _is_a_reason(reading: Reading, earlier: Clause, later: Clause) -> bool:
-    """As in "arrested over the bombing" and "a protest against kidnappings"."""
-    if earlier.type not in CIVIL or later.type in {earlier.type, "trafficking"} or later.status is not Status.REAL:
+    """As in "arrested over the bombing", "protested the killing" and "in revenge for an ambush"."""
+    if later.status is not Status.REAL or is_finite(reading, later.hits[0]):
         return False
     lead = range(max(earlier.tokens.stop, later.tokens.start - 6), later.tokens.start)
+    if reading.has("revenge", lead):
+        return True
+    if earlier.type not in CIVIL or later.type in {earlier.type, "trafficking"}:
+        return False
+    is_object = earlier.type == "protest" and len(lead) <= 2 and reading.starts("definite", lead.start)
     has_toll = earlier.type == "arrest" and reading.casualties(reading.around(later.tokens, 0, 12))
-    return not (is_finite(reading, later.hits[0]) or has_toll) and reading.has("charges", lead)
+    return is_object or (not has_toll and reading.has("charges", lead))
 
 
 def _shared_type(reading: Reading, earlier: Clause, later: Clause, limit: int) -> str | None:

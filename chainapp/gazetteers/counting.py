@@ -13,6 +13,7 @@ from chainapp.text.tolls import TollMention, total
 
 _FADING = 0.15  # how much less each sentence counts than the lead
 _FAINT = 0.25  # the weight of a bare "a man died" several sentences down, which may be about something else
+_REACH = 40  # tokens
 _RUNNING_TOTAL = 10.0
 _LARGER = 0.01  # in one sentence, the larger figure mostly includes the smaller
 _ECHO = 0.2  # what a figure gains by being told again
@@ -68,6 +69,8 @@ def _prominence(reading: Reading, story: Story, clause: Clause) -> float:
 def _adds_to(reading: Reading, figure: _Figure, earlier: _Figure) -> bool:
     """In "three died at once and two more died in hospital", the two cues tell of different people."""
     toll, last, text = figure.mention, earlier.mention, reading.text
+    if toll.is_parallel and toll.kind == last.kind:  # "ten in Bangladesh and six in India"
+        return True
     if toll.kind != last.kind or toll.is_latest or last.is_latest or figure.total == earlier.total:
         return False
     is_close = text.sentence_of[toll.cue] - text.sentence_of[last.cue] <= (toll.kind == "killed")
@@ -96,7 +99,8 @@ def _survivors(reading: Reading, figure: _Figure, dead: int) -> _Figure | None:
 
 
 def _includes_dead(reading: Reading, toll: TollMention) -> bool:
-    sentence, figure = reading.text.sentence_around(toll.cue), reading.text.tokens_in(toll.span)
+    figure = reading.text.tokens_in(toll.span)
+    sentence = reading.around(figure, _REACH, _REACH)
     deaths = [death.cue for death in reading.casualties(sentence) if death.kind == "killed"]
     if deaths and deaths[0] < toll.cue:
         return False

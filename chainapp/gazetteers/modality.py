@@ -130,7 +130,8 @@ class _Scope:
         nearest = min(self.dates, key=lambda when: abs(reading.tokens_of(when).start - self.first), default=None)
         is_fresh = bool(nearest and not reading.is_old(nearest))
         if reading.has("looking back", before):
-            return not (is_fresh and (self.is_finite or (self.has_casualties and reading.has("clause", before))))
+            is_own_clause = reading.has("clause", before) or self.text.word(self.first - 1) == ","  # ", killing 27"
+            return not (is_fresh and (self.is_finite or (self.has_casualties and is_own_clause)))
         return not ((is_fresh or not self.dates) and (self.is_finite or self.has_casualties))
 
     def is_general(self) -> bool:

@@ -103,8 +103,9 @@ def _capitalised(reading: Reading, first: int) -> range:
     is_common = reading.has("titles", tokens[1:-2]) or reading.starts_any(
         first, "titles", "people", "assailants", "modifiers", "weapons"
     )
+    is_nationality = text.words[first] in demonyms() or text.words[stop - 1] in demonyms()
     is_first_word = len(tokens) == 1 and first == sentence.start
-    return range(0) if is_common or is_first_word or text.words[first] in demonyms() else tokens
+    return range(0) if is_common or is_first_word or is_nationality else tokens
 
 
 def _uncased(reading: Reading, first: int) -> range:

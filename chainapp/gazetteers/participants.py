@@ -16,6 +16,7 @@ from chainapp.text.tokens import key_of
 
 _UNARMED = BLAMELESS | {"protest", "strike", "arrest", "trafficking"}
 _NO_TARGET = frozenset({"protest", "strike", "arrest", "trafficking", "epidemic", "clash"})
+_NO_NOUNS = frozenset({*ORDINALS, "old"})  # "a third was hurt", "a 17-year-old died"
 _MOST = {"perpetrator": 2, "organization": 2, "target": 3, "victim": 6, "affected": 4, "weapon": 2}
 _CLAUSES_READ = 12  # of one story. Later ones only repeat them
 _REACH = 60  # tokens on either side of a trigger
@@ -82,7 +83,9 @@ class _Casting:
         if agent and named.isdisjoint(agent):
             yield self._participant("perpetrator", agent)
         taken = named | self.roles.keys()
-        unlisted = (tokens for tokens in self.casualties if self.text.words[tokens.start] not in ORDINALS)
+        unlisted = (
+            tokens for tokens in self.casualties if _NO_NOUNS.isdisjoint(self.text.words[tokens.start : tokens.stop])
+        )
         yield from (self._participant("affected", tokens) for tokens in unlisted if taken.isdisjoint(tokens))
 
     def named(self) -> Iterator[Participant]:
@@ -154,6 +157,8 @@ class _Casting:
         is_full_name = len(name.tokens) > 1 and len(self.text.words[name.tokens[-1]]) > 1  # not "U.N."
         if not is_full_name or is_place or self.arguments.is_source(name.tokens):
             return None
+        if reading.precedes("naming", first) and reading.has("the dead", reading.around(name.tokens, 8, 0)):
+            return "victim"
         side, beside = self.arguments.side(name.tokens), self._beside(name)
         if self.type not in BLAMELESS and (beside == "perpetrator" or side == "agent"):
             is_band = stop in self.roles or reading.precedes("of", reading.skip_back(first, "articles"))

@@ -15,6 +15,7 @@ from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
 from chainapp.gazetteers.kinship import ARMED, CIVIL
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
+from chainapp.text.periods import WEEKDAYS
 
 LIKELY = 0.0
 IMPOSSIBLE = -9.0
@@ -131,6 +132,9 @@ class Judge:
 
     def _is_shown_by_toll(self, hit: Hit, near: range) -> bool:
         reading = self.reading
+        if hit.type == "shelling":  # "a rocket killed two"
+            is_weapon = reading.starts("weapons", hit.tokens.start)
+            return is_weapon and reading.starts_any(hit.tokens.stop, "killing", "wounding")
         if hit.type != "attack":
             is_disease = hit.type == "epidemic" and bool(reading.signs.within(hit.tokens))
             return is_disease or hit.type in _SHOWN_BY_A_TOLL
@@ -201,6 +205,9 @@ class Judge:
         return text.capitalised(stop) or (first - 1 > opening and text.capitalised(first - 1))
 
     def _is_in_an_idiom(self, hit: Hit) -> bool:
+        stop = hit.tokens.stop
+        if self.text.word(stop - 1) == "on" and self.text.word(stop) in WEEKDAYS:  # "he was fired on Tuesday"
+            return self.text.word(stop + 1) != "'" and self.reading.is_passive(hit.tokens.start)
         idioms = self.reading.found("idioms", self.reading.around(hit.tokens, 4, 0))
         return any(idiom.stop > hit.tokens.start for idiom in idioms)
 

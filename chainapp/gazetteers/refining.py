@@ -7,54 +7,67 @@ from chainapp.gazetteers.triggers import Hit
 
 
 def refined_type(reading: Reading, story: Story) -> str:
-    hits = [hit for clause in story.told for hit in clause.hits]
-    signs = [sign for clause in story.clauses for sign in reading.signs.within(clause.tokens)]
-    armed = {type_ for tokens, types in signs if reading.starts("weapons", tokens.start) for type_ in types}
-
-    def says(name: str) -> bool:
-        return any(reading.has(name, clause.tokens) for clause in story.clauses)
-
-    if story.type in {"bombing", "arson"} and reading.has(
-        "from the air", next(c for c in story.told if not c.is_mere_harm).tokens
-    ):
-        return "shelling"
-    if story.type == "bombing" and any(_is_by_a_state(reading, hit) for hit in hits):
-        return "shelling"
-    if story.type == "bombing" and "bombing" not in armed and says("by accident"):
-        return "accident"
-    if story.type in {"accident", "fire"} and (says("on purpose") or _is_killing_by_assailants(reading, story)):
-        return "arson" if story.type == "fire" and not story.told[0].is_mere_harm else "attack"
-    if story.type == "robbery" and _is_plunder(reading, story):
-        return "attack"
-    # In French and Spanish the word is used of any murder.
-    if story.type == "assassination" and reading.language != "en" and not says("prominent"):
-        return "shooting" if any(hit.type == "shooting" for hit in hits) else "attack"
+    evidence = _Evidence(reading, story)
     if story.is_mere_harm:
-        subjects = (range(clause.tokens.start, clause.anchor) for clause in story.told)
-        armed |= {"shooting"} if any(reading.has("lone shooter", subject) for subject in subjects) else set()
-        pointed = {type_ for _, types in signs for type_ in types}
-        is_blameless = not ("attack" in pointed or says("assailants") or says("murder") or says("on purpose"))
-        unarmed = "accident" if is_blameless and "accident" in pointed else "attack"
-        return next((type_ for type_ in ARMED if type_ in armed), unarmed)
+        return evidence.cause_of_harm()
+    if evidence.is_from_the_air():
+        return "shelling"
+    match story.type:
+        case "bombing" if "bombing" not in evidence.armed and evidence.says("by accident"):
+            return "accident"
+        case "accident" | "fire" if evidence.is_killing_by_assailants():
+            return "attack"
+        case "accident" | "fire" if evidence.says("on purpose"):
+            return "arson" if story.type == "fire" else "attack"
+        case "robbery" if evidence.is_plunder():
+            return "attack"
+        # In French and Spanish the word is used of any murder.
+        case "assassination" if reading.language != "en" and not evidence.says("prominent"):
+            return "shooting" if any(hit.type == "shooting" for hit in evidence.hits) else "attack"
     return story.type
 
 
-def _is_killing_by_assailants(reading: Reading, story: Story) -> bool:
-    lead = story.told[0]
-    return lead.is_mere_harm and reading.has("assailants", range(lead.tokens.start, lead.anchor))
+class _Evidence:
+    def __init__(self, reading: Reading, story: Story) -> None:
+        self.reading, self.story = reading, story
+        self.hits = [hit for clause in story.told for hit in clause.hits]
+        signs = [sign for clause in story.clauses for sign in reading.signs.within(clause.tokens)]
+        self.signed = {type_ for _, types in signs for type_ in types}
+        self.armed = {type_ for tokens, types in signs if reading.starts("weapons", tokens.start) for type_ in types}
 
+    def says(self, *names: str) -> bool:
+        return any(self.reading.has_any(clause.tokens, *names) for clause in self.story.clauses)
 
-def _is_plunder(reading: Reading, story: Story) -> bool:
-    """Whether raiders killed people and took things too, and nothing calls it a robbery."""
-    hits = [hit for clause in story.told for hit in clause.hits]
-    is_deadly = any(toll.kind == "killed" for clause in story.clauses for toll in reading.casualties(clause.tokens))
-    return is_deadly and hits[0].type == "attack" and all(hit.is_weak for hit in hits if hit.type == "robbery")
+    def cause_of_harm(self) -> str:
+        """For a story that says no more than "killed"."""
+        if type_ := next((type_ for type_ in ARMED if type_ in self.armed), None):
+            return type_
+        subjects = (range(clause.tokens.start, clause.anchor) for clause in self.story.told)
+        if any(self.reading.has("lone shooter", subject) for subject in subjects):
+            return "shooting"
+        is_blameless = not ("attack" in self.signed or self.says("assailants", "murder", "on purpose"))
+        return "accident" if is_blameless and ("accident" in self.signed or self.says("by accident")) else "attack"
 
+    def is_from_the_air(self) -> bool:
+        story = self.story
+        if story.type in {"bombing", "arson"}:
+            telling = next(clause for clause in story.told if not clause.is_mere_harm)
+            return self.reading.has("from the air", telling.tokens) or any(map(self._is_by_a_state, self.hits))
+        is_on_foot = "shooting" in self.armed or (story.type == "attack" and self.says("assailants"))
+        return story.type in {"attack", "shooting"} and "shelling" in self.armed and not is_on_foot
 
-def _is_by_a_state(reading: Reading, hit: Hit) -> bool:
-    """A country that bombs does so from the air."""
-    subjects = reading.places.within(reading.around(hit.tokens, 3, 0))
-    is_bombing = hit.kind == "verb" and reading.starts("besets", hit.tokens.start)
-    return is_bombing and any(
-        one.tokens.stop == hit.tokens.start and not one.is_town and one.role == "other" for one in subjects
-    )
+    def _is_by_a_state(self, hit: Hit) -> bool:
+        """A country that bombs does so from the air."""
+        reading, verb = self.reading, hit.tokens.start
+        subjects = (found for found in reading.places.within(reading.around(hit.tokens, 3, 0)) if found.role == "other")
+        return reading.starts("besets", verb) and any(one.tokens.stop == verb and not one.is_town for one in subjects)
+
+    def is_killing_by_assailants(self) -> bool:
+        lead = self.story.told[0]
+        return lead.is_mere_harm and self.reading.has("assailants", range(lead.tokens.start, lead.anchor))
+
+    def is_plunder(self) -> bool:
+        """Whether raiders killed people and took things too, and nothing calls it a robbery."""
+        tolls = (toll for clause in self.story.clauses for toll in self.reading.casualties(clause.tokens))
+        is_incidental = self.hits[0].type == "attack" and all(hit.is_weak for hit in self.hits if hit.type == "robbery")
+        return is_incidental and any(toll.kind == "killed" for toll in tolls)

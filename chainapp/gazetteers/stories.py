@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from chainapp.events import DateRange
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.grammar import is_definite, is_finite
-from chainapp.gazetteers.kinship import CIVIL, HARMLESS, common_type
+from chainapp.gazetteers.kinship import BLAMELESS, CIVIL, HARMLESS, common_type
 from chainapp.gazetteers.modality import Status
 from chainapp.gazetteers.plausibility import LIKELY
 from chainapp.gazetteers.reading import Reading
@@ -125,6 +125,8 @@ class _Teller:
         known, is_set_off = story.setting, self._is_set_off(clause)
         is_elsewhere, is_new_town = setting.is_other_area(known), setting.is_other_town(known)
         is_new_type = clause.type != story.type and "attack" not in {clause.type, story.type}
+        if clause.is_mere_harm and story.type in BLAMELESS and not is_set_off:  # a storm kills in many places
+            return self.reading.has("assailants", clause.tokens)
         if clause.is_parallel:
             return not setting.is_same_place(known)
         if story.is_heading:

@@ -138,8 +138,9 @@ class Context:
         backing = self.backing(spot, entry.country) + 0.4 * self.backing(spot, entry.province)
         is_spoken = entry.country.lower() in _SPOKEN_IN.get(self.wording.language, ())
         is_called_a_town = (spot.designation == "settlements" or spot.cue == "near") and entry.kind == "town"
-        is_large = entry.is_main_name and entry.prominence > _MODEST  # a small namesake needs more than a hint
-        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + 1.3 * is_large
+        # A small namesake of a city needs more than a hint.
+        renown = entry.is_main_name * min(max(entry.prominence - WELL_KNOWN, 0) * 2.2, 1.3)
+        return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + renown
 
     def _home_country(self, spot: Spot, at_least: float) -> str | None:
         countries = (area for area in self._support if "." not in area and self.backing(spot, area) >= at_least)

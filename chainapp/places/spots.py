@@ -50,7 +50,15 @@ def designation_at(wording: Wording, index: int) -> Designation | None:
 
 def spot_of(wording: Wording, tokens: range, key: str, entries: tuple[Entry, ...]) -> Spot:
     designation, reach = _designated(wording, tokens)
-    return Spot(tokens, key, entries, reach, _cue(wording, reach.start, bool(designation)), designation)
+    cue = "at" if _is_struck(wording, tokens) else _cue(wording, reach.start, bool(designation))
+    return Spot(tokens, key, entries, reach, cue, designation)
+
+
+def _is_struck(wording: Wording, tokens: range) -> bool:
+    """As in "shelled Laiza". What is "attacked" or "hit" may be a person if it has two names."""
+    if not wording.text.is_cased_at(tokens.start):
+        return False
+    return wording.precedes("besets", tokens.start) or (len(tokens) == 1 and wording.precedes("strikes", tokens.start))
 
 
 def _designated(wording: Wording, tokens: range) -> tuple[Designation | None, range]:

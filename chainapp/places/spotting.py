@@ -141,7 +141,8 @@ class Spotter:
         has_hyphen = text.word(stop) == "-" and text.is_glued(stop) and text.is_glued(stop + 1)
         if has_hyphen and wording.starts("after a hyphen", stop + 1):  # "a Singapore-bound flight"
             return True
-        is_compound = has_hyphen and self._is_proper(stop + 1)
+        is_arabic = text.word(stop) in {"al", "el"} and text.word(stop + 1) == "-"  # "Ain al-Asad"
+        is_compound = is_arabic or (has_hyphen and self._is_proper(stop + 1))
         follows_name = first - 1 > sentence.start and self._is_proper(first - 1)
         return text.is_cased_at(first) and (
             is_compound or follows_name or (stop < sentence.stop and self._is_proper(stop))
@@ -192,8 +193,6 @@ class Spotter:
         if self.wording.has("offices", spot.reach) and all(map(is_english_word, words)):
             return None  # "the Department of Recreation"
         is_owner = text.word(tokens.stop) == "'"
-        if text.is_cased_at(first) and wording.precedes("besets", first):
-            spot.cue = "at"
         is_cued = spot.is_located and (bool(spot.designation) or text.word(first - 1) not in {"the", "on", "l", "'"})
         may_be_qualified = text.is_cased_at(first) and text.word(tokens.stop) == ","
         return spot if (is_cued or may_be_qualified) and not (is_owner or self._is_acronym(spot)) else None
@@ -211,7 +210,7 @@ class Spotter:
         while stop < limit:
             is_joint = text.words[stop] in {"-", "'"} and text.is_glued(stop) and text.word(stop + 1) != "s"
             is_link = is_joint or (text.words[stop] in _LINKS and self.wording.language == "en")
-            at = stop + is_link
+            at = stop + is_link + (is_link and not is_joint and text.word(stop + 1) == "-")
             if (
                 at >= limit
                 or not text.words[at].isalpha()

@@ -119,9 +119,9 @@ def _day_of_month(match: re.Match[str], setting: Setting) -> Period:
 @_written(
     MONTHS,
     rf"{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
-    r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month|week|half|days) of|en|depuis|debut|fin|mi"
-    rf"|mois d[e']|desde|durante|(?:mes|finales|principios|mediados) de|pasado)[ -]*{_MONTH}(?P<last> dernier| pasado)?"
-    + _THEN_OFFSET,
+    r"(?P<cue>in|during|since|last|early|late|mid|this|(?:end|start|beginning|middle|month|week|half|days) of"
+    r"|en|depuis|debut|fin|mi|mois d[e']|desde|durante|(?:mes|finales|principios|mediados) de|pasado)"
+    rf"[ -]*{_MONTH}(?P<last> dernier| pasado)?{_THEN_OFFSET}",
 )
 def _month(match: re.Match[str], setting: Setting) -> Period:
     parts = match.groupdict()

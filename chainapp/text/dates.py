@@ -66,7 +66,10 @@ def _is_stamp(text: Text, tokens: range) -> bool:
     last = text.token_at(time.end() - 1) if time else tokens[-1]
     following = text.word(last + 1)
     is_set_apart = last + 1 >= sentence.stop and last + 1 < len(text.words)
-    follows_place = bool(before) and (following in {"(", "[", "-", "–", "—"} or text.after(last, 2) == [".", "-"])
+    is_labelled = following == ":" and before[-1:] == [","]  # "KATHMANDU, May 15:", but not a list's "15 May:"
+    follows_place = bool(before) and (
+        is_labelled or following in {"(", "[", "-", "–", "—"} or text.after(last, 2) == [".", "-"]
+    )
     return tokens.start - sentence.start < 12 and (is_set_apart or follows_place)
 
 

@@ -67,12 +67,17 @@ class QuantityReader:
                 if self._is_no_count(range(index + is_article, figure.stop))
                 else self._counted(number[0], figure)
             )
-        if wording.starts("not negation", index):  # "no immediate reports of casualties"
+        # Neither "no immediate reports" nor the middle word of "as many as" is a count.
+        if wording.starts("not negation", index) or wording.end_of("approximately", index - 1) > index + 1:
             return None
         for name, count in (("nobody", 0), ("vague", None), ("pair", 2), ("indefinite", 1)):
             if (stop := wording.end_of(name, index)) > index:
                 return self._counted(count, range(index, stop))
         noun = self._person_after(index, reach=0)
+        if (
+            noun and wording.language == "fr" and number_at(self.text, noun[0].stop, "fr")
+        ):  # "et déplacé 2 000 personnes"
+            return None
         return noun and Quantity(None if noun[1] else 1, noun[0], noun[0], noun[0], is_people=True)
 
     def _counted(self, count: int | None, figure: range) -> Quantity | None:
@@ -133,7 +138,8 @@ class QuantityReader:
         return (
             text.word(figure.stop + (following in {"de", "of"})) in MONTHS
             or (may_be_date and not self._person_at(figure.stop))
-            or (previous in {",", "(", "and"} and following in {",", ")"})
+            or (previous in {",", "(", "and"} and text.word(unit if previous == "," else figure.stop) in {",", ")"})
+            or (following == ":" and text.is_glued(figure.stop + 1))
             or self._opens_a_name(figure)
             or previous in _NOT_COUNTS_AFTER
             or self._is_hyphen(figure.start - 1)

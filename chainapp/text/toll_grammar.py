@@ -89,13 +89,15 @@ class Counts:
         return stop if stop > weapon and self.text.word(index) in _WITH else index
 
     def _starting_at(self, index: int) -> Quantity | None:
+        """Past any description, as in "their Pakistani driver". In "and displaced 500", the word is a verb."""
         wording = self.wording
+        if index in self.starting:
+            return self.starting[index]
         noun = wording.skip(index, "definite", "modifiers")
-        is_described = wording.starts("possessive", index) and self.text.word(noun) not in wording.phrases(
-            "function words"
-        )
-        starts = (index, noun, noun + is_described)  # the last is for "their Pakistani driver"
-        return next((self.starting[start] for start in starts if start in self.starting), None)
+        if wording.starts("definite", index) and not (noun in self.starting or wording.starts("function words", noun)):
+            noun += 1
+        found = self.starting.get(noun)
+        return None if found and self.text.word(noun - 1).endswith("ed") and found.figure != found.noun else found
 
     def _after_subset(self, index: int) -> int:
         """Passes over the officer in "six soldiers, including an officer, and two rebels"."""
@@ -136,6 +138,8 @@ class Counts:
             return bool(group) or (cue.start in self.ending and not is_result)
         if not group:
             return False
+        if wording.has("others", quantity.tokens):
+            return wording.starts("passive", wording.skip(stop, "adverbs"))
         if self.text.word(quantity.tokens.start - 1) == ",":  # an apposition, unless the list goes on
             return not wording.starts("and", stop) or wording.has("speech", range(stop, stop + 6))
         return wording.starts("passive", wording.skip(stop, "adverbs")) or wording.starts("speech", stop)
@@ -161,10 +165,17 @@ class Counts:
             # In "they seized two men and a guard was killed", a verb already governs the first count.
             previous = self.text.word(quantity.tokens.start - 1)
             is_governed = previous.endswith("ed") and not self.wording.precedes("speech", quantity.tokens.start)
-            if is_governed or not (is_list and quantity.noun and self._starting_at(joint) == group[0]):
+            if is_governed or not (is_list and self._has_noun(quantity) and self._starting_at(joint) == group[0]):
                 break
             group.insert(0, quantity)
         return group
+
+    def _has_noun(self, quantity: Quantity) -> bool:
+        """What follows the figure in "38 swam ashore" is none."""
+        is_plural = bool(quantity.noun) and any(
+            word.endswith("s") for word in self.text.words[quantity.figure.stop : quantity.tokens.stop]
+        )
+        return quantity.is_people or is_plural or (bool(quantity.noun) and quantity.count == 1)
 
     def _disagrees(self, later: Quantity, earlier: Quantity, cue: range) -> bool:
         """In "two officers guarding a team were shot", the verb's plural passes over the nearest count."""
@@ -177,8 +188,11 @@ class Counts:
         between = range(earlier.tokens.stop, later.tokens.start)
         if not 0 < len(between) <= 4 or self.wording.has_any(between, "and", "clause", "speech"):
             return False
-        return later.figure == later.noun or (
-            later.count == 1 and self.wording.starts_any(between.start, "against", "of")
+        is_part = not earlier.noun and self.wording.starts("of", between.start)  # "three of the five hikers"
+        return (
+            is_part
+            or later.figure == later.noun
+            or (later.count == 1 and self.wording.starts_any(between.start, "against", "of"))
         )
 
     def _can_be_subject(self, quantity: Quantity, cue: range, grammar: Grammar) -> bool:
@@ -195,7 +209,7 @@ class Counts:
         is_near = len(between) <= 4 and not wording.has_any(between, "clause", "speech", "definite")
         is_people = quantity.is_people or wording.starts("no person", quantity.figure.start)
         is_people = is_people or (bool(quantity.noun) and quantity.count != 1)
-        return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns"))
+        return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns", "while"))
 
     def _has_agent(self, cue: range) -> bool:
         """As in the heading "two priests killed by a gang"."""

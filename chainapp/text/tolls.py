@@ -87,10 +87,13 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
     counts = Counts(wording, sentence, {index for tokens, _ in cues for index in tokens})
     floor, previous = sentence.start, list[Quantity]()
     for cue, name in cues:
-        group = counts.of(cue, counts.grammar_of(cue, _FORMS[name].grammar), floor)
+        grammar = counts.grammar_of(cue, _FORMS[name].grammar)
+        group = counts.of(cue, grammar, floor)
+        if grammar == "total" and name in {"killing", "dead"}:
+            name = "death toll"
         if name == "shot" and group and wording.starts("dead", group[-1].tokens.stop):  # "shot four guards dead"
             name = "killing"
-        is_alternative = not group and cue.start == floor + 1 and wording.starts("or", floor)  # "killed or injured"
+        is_alternative = cue.start == floor + 1 and wording.starts("or", floor)  # "killed or injured"
         # Only "no casualties" says how many of each kind there were.
         if is_alternative or name == "casualties" or counts.is_denied(cue):
             yield from _mentions(
@@ -133,9 +136,11 @@ def _mentions(wording: Wording, group: list[Quantity], cue: range, name: str) ->
     for quantity in group:
         figure = text.span(quantity.figure.start, quantity.figure.stop)
         people = text.span(quantity.noun.start, quantity.noun.stop) if quantity.noun else None
-        is_outdated = _is_outdated(wording, range(min(cue.start, quantity.tokens.start), cue.stop))
-        is_firm = is_stated and name not in _LOOSE and not is_outdated
-        is_latest = form.grammar == "total" and not is_outdated
+        tokens = range(min(cue.start, quantity.tokens.start), max(cue.stop, quantity.tokens.stop))
+        is_cumulative = form.grammar == "total" and wording.has("cumulative", wording.around(tokens, 4, 4))
+        is_doubtful = is_cumulative or _is_outdated(wording, tokens)
+        is_firm = is_stated and name not in _LOOSE and not is_doubtful
+        is_latest = form.grammar == "total" and not is_doubtful
         for kind in form.kinds:
             yield TollMention(
                 kind, quantity.count, figure, people, cue.start, is_firm, is_latest, includes_dead=name == "shot"
