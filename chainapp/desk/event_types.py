@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from chainapp.desk.hooks import events_changed
 from chainapp.desk.knowledge import current_knowledge, knowledge_changed
+from chainapp.desk.locking import lock_documents
 from chainapp.errors import UserError
 from chainapp.jobs.queue import enqueue
 from chainapp.models import EventRecord, EventType, FormerTypeName
@@ -79,7 +80,9 @@ def retype_events(keys: list[str]) -> None:
 
 @transaction.atomic
 def _retype(pks: list[int], successors: dict[str, str]) -> None:
-    records = list(EventRecord.objects.select_for_update().filter(pk__in=pks))
+    events = EventRecord.objects.filter(pk__in=pks)
+    lock_documents(events)  # or a review that has already read an event would write its former type back
+    records = list(events)
     for record in records:
         for data in (record.data, *([record.combined["event"]] if record.combined else [])):
             data["type"] = successors.get(data["type"], data["type"])

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from chainapp.desk.locking import lock_documents
 from chainapp.finding.mentions import index_mentions
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import TOLLS
 from chainapp.incidents.reconciling import Dossier
-from chainapp.models import Document, EventRecord, Report
+from chainapp.models import EventRecord, Report
 
 Status = EventRecord.Status
 _STANDING = (Status.ACCEPTED, Status.PROPOSED, Status.UNREVIEWED, Status.IGNORED)  # the first to lead comes first
@@ -17,9 +18,7 @@ def publish(incidents: Collection[int]) -> None:
     """Call it under `settling.locked`."""
     if not incidents:
         return
-    # Whoever changes or deletes an event has locked its document.
-    documents = Document.objects.filter(pk__in=Report.objects.filter(incident__in=incidents).values("document"))
-    list(documents.select_for_update(no_key=True).order_by("pk").values("pk"))
+    lock_documents(Report.objects.filter(incident__in=incidents))
     records = records_of(incidents)
     dossiers = dossiers_of(records)
     for pk, members in records.items():
