@@ -1,6 +1,7 @@
 """The `chainapp` command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ def main() -> None:
     # Work is spread over processes. Spinning BLAS threads would only add to each document's CPU time.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the locale's may be unable to write a name
     # By default a batch of documents or a few pages set off a full collection, which takes about 100 ms.
     gc.set_threshold(20_000)
     try:
