@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from django.db.models import Max
-
 from chainapp.ask.passages import Passages, passages_of
 from chainapp.ask.question import Question
 from chainapp.ask.reply import Evidence
@@ -98,14 +96,11 @@ class Archive:
         mentions = Mention.objects.filter(event__in=accepted.values("pk")[:RECENT_EVENTS])
         return list(mentions.values_list("role", "key", "event__document"))
 
-    @cached_property
-    def _size(self) -> int:
-        return Document.objects.aggregate(newest=Max("pk"))["newest"] or 0
-
     def _rarity(self, word: str) -> float:
         """From near 0 for a word that every document has to 1 for one that none has."""
         count = min(self._ranker.frequencies([term for term, *_ in parse(word).wanted]).values(), default=0)
-        return math.log((self._size + 2) / (count + 1)) / math.log(self._size + 2)
+        size = self._ranker.newest + 2
+        return math.log(size / (count + 1)) / math.log(size)
 
     def _passages(self, document: int) -> Passages:
         row = self._document(document)

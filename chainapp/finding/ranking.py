@@ -40,7 +40,7 @@ class Ranker:
         ranked = affordable or [term for term in frequency if frequency[term]]
         if not ranked:
             return []
-        after = 0 if affordable else self._newest - COMMON
+        after = 0 if affordable else self.newest - COMMON
         self._score([term for term in ranked if (term, after) not in self._scores], after)
         found = [self._scores[term, after] * (1, terms.count(term) * self._rarity(term)) for term in ranked]
         ids, scores = np.concatenate(found).T
@@ -55,12 +55,13 @@ class Ranker:
         return {term: self._frequency[term] for term in terms}
 
     @cached_property
-    def _newest(self) -> int:
+    def newest(self) -> int:
+        """The id of the newest document, which stands for their number."""
         return Document.objects.aggregate(last=Max("pk", default=0))["last"]
 
     def _rarity(self, term: Term) -> float:
         """As far as the database's score leaves it out."""
-        return 1 if connection.vendor == "sqlite" else math.log((self._newest + 1) / (self._frequency[term] + 0.5))
+        return 1 if connection.vendor == "sqlite" else math.log((self.newest + 1) / (self._frequency[term] + 0.5))
 
     def _score(self, terms: Sequence[Term], after: int) -> None:
         # As one text for each term, which is several times quicker to fetch than rows. LIMIT has SQLite score first.

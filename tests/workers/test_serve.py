@@ -1,5 +1,6 @@
 """The whole loop, through `chainapp serve`: a real web server, broker, workers and browser."""
 
+import os
 import socket
 from urllib.request import urlopen
 
@@ -45,6 +46,7 @@ def test_a_correction_in_the_browser_becomes_a_trace_a_reward_and_a_new_policy(p
         expect(page.locator(".stat", has_text="Reward")).to_be_visible()
         expect(page.get_by_role("rowheader", name="Edit")).to_be_visible()
         processes = psutil.Process(server.pid).children(recursive=True)
+        assert {os.getsid(one.pid) for one in processes} == {server.pid}  # or their priorities would not count
 
     assert server.returncode == 0
     assert len(processes) >= 10
