@@ -91,10 +91,13 @@ def _seed(reading: Reading, judge: Judge, rivals: list[Hit], is_first: bool) -> 
         # Spanish tells "incendió" from "incendio". Elsewhere a guess may be wrong, so other types stay in the running.
         settled = {hit.type for hit in rivals if hit.kind == kind or reading.language == "es"}
         rivals = [hit for hit in rivals if hit.kind == kind or hit.type not in settled]
-    odds, hit = max(
-        ((judge.odds(hit), hit) for hit in rivals),
-        key=lambda pair: (pair[0] + (pair[1].kind == kind), pair[1].type in BLAMELESS),
-    )
+
+    def merit(sense: tuple[float, Hit]) -> tuple[float, bool]:
+        """With nothing else to go on, a noun such as "choque" is an accident."""
+        odds, hit = sense
+        return odds + (hit.kind == kind), hit.kind == "noun" and hit.type in BLAMELESS
+
+    odds, hit = max(((judge.odds(hit), hit) for hit in rivals), key=merit)
     if not is_first and _stops_the_culprit(reading, hit):
         hit = replace(hit, type="attack", is_weak=True)
     return Clause(hit.tokens, [hit], hit.type, odds, status_of(reading, hit, is_first)) if odds > _DOUBTFUL else None

@@ -75,9 +75,8 @@ def _adds_to(reading: Reading, figure: _Figure, earlier: _Figure) -> bool:
         return False
     is_close = text.sentence_of[toll.cue] - text.sentence_of[last.cue] <= (toll.kind == "killed")
     tokens = text.tokens_in(toll.span)
-    is_further = reading.has("others", reading.around(tokens, 1, 1)) or reading.has(
-        "also", range(tokens.stop, toll.cue)
-    )
+    is_further = reading.has("others", reading.around(tokens, 1, 1))
+    is_further |= reading.has("also", range(tokens.stop, toll.cue))
     return is_close and is_further and not reading.is_heading(range(last.cue, last.cue))
 
 

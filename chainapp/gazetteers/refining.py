@@ -69,5 +69,6 @@ class _Evidence:
     def is_plunder(self) -> bool:
         """Whether raiders killed people and took things too, and nothing calls it a robbery."""
         tolls = (toll for clause in self.story.clauses for toll in self.reading.casualties(clause.tokens))
-        is_incidental = self.hits[0].type == "attack" and all(hit.is_weak for hit in self.hits if hit.type == "robbery")
+        thefts = (hit for hit in self.hits if hit.type == "robbery")
+        is_incidental = self.hits[0].type == "attack" and all(hit.is_weak and hit.kind == "verb" for hit in thefts)
         return is_incidental and any(toll.kind == "killed" for toll in tolls)

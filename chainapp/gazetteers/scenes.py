@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from chainapp.events import Place
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.setting import distance, fineness, is_same_area, places_of
 from chainapp.gazetteers.stories import Story
@@ -25,9 +26,10 @@ def scenes_of(reading: Reading, story: Story) -> list[Mention]:
     if not ranked:
         return []
     home = _home_town(reading, opening)
-    if home and (_gives_way(reading, ranked[0], home) or _is_afterthought(reading, story, ranked[0])):
+    depth = reading.text.sentence_of[ranked[0].tokens.start] - reading.text.sentence_of[story.told[0].tokens.start]
+    if home and _gives_way(reading, ranked[0], home, depth):
         return [home, *ranked]
-    return [*_towns_inside(reading, ranked[0], sites, dateline)[:1], *ranked]
+    return [*_towns_inside(reading, ranked[0], sites, dateline, depth)[:1], *ranked]
 
 
 def _home_town(reading: Reading, mentions: list[Mention]) -> Mention | None:
@@ -49,37 +51,51 @@ def _has_police(reading: Reading, town: Mention) -> bool:
     return reading.starts("local police", town.tokens.stop)
 
 
-def _is_afterthought(reading: Reading, story: Story, first: Mention) -> bool:
-    """Far below the lead, a town that is only mentioned is where someone lived or was treated."""
-    sentence_of = reading.text.sentence_of
-    return first.role == "other" and sentence_of[first.tokens.start] > sentence_of[story.told[0].tokens.start] + 1
+def _is_quarter(reading: Reading, mention: Mention) -> bool:
+    return mention.role != "qualifier" and reading.has("quarters", reading.around(mention.tokens, 3, 1))
 
 
-def _gives_way(reading: Reading, first: Mention, home: Mention) -> bool:
-    """Whether the first choice is only a part of the home town, a passing mention, or the area around it."""
+def _gives_way(reading: Reading, first: Mention, home: Mention, depth: int) -> bool:
+    """Whether the first choice, `depth` sentences below the lead, is less telling than the home town."""
     if first.place.name == home.place.name or first.role == "dateline":
         return False
-    is_around = not first.is_town and is_same_area(first.place, home.place)
-    if is_around:
+    if first.role == "other" and depth > 1:  # where someone lived or was treated
+        return True
+    if not first.is_town and _lies_in(home.place, first.place):
         return first.role != "site" or reading.has("capital", reading.around(first.tokens, 3, 3))
-    is_close = first.place.precision != "town" or distance(first.place, home.place) < _CITY_LIMITS
-    if first.is_town and reading.has("quarters", reading.around(first.tokens, 3, 1)):
-        return is_close or not first.is_qualified
-    if first.is_qualified:
+    is_close = first.is_town and (first.place.lat is None or distance(first.place, home.place) < _CITY_LIMITS)
+    if first.is_town and _is_quarter(reading, first):
+        may_be_a_city = reading.precedes("of", first.tokens.start)  # "a neighbourhood of Kharkiv"
+        return is_close or not (first.is_qualified or may_be_a_city)
+    if first.is_qualified or (depth <= 0 and _is_plainly_sited(reading, first)):
         return False
     policed = {town.place.name for town in reading.places.within(_OPENING) if _has_police(reading, town)}
-    is_policed_from_home = first.is_town and is_close and home.place.name in policed and first.place.name not in policed
+    is_policed_from_home = is_close and home.place.name in policed and first.place.name not in policed
     return is_policed_from_home or (first.score < _SURE and first.role != "site")
 
 
-def _towns_inside(reading: Reading, first: Mention, sites: list[Mention], dateline: list[Mention]) -> list[Mention]:
+def _lies_in(town: Place, area: Place) -> bool:
+    return area.name in town.within or (area.precision == "country" and area.country == town.country)
+
+
+def _is_plainly_sited(reading: Reading, mention: Mention) -> bool:
+    """What follows "at" or "on" is as often a shop or a street."""
+    return any(reading.precedes(name, mention.tokens.start) for name in ("plainly in", "besets", "strikes"))
+
+
+def _towns_inside(
+    reading: Reading, first: Mention, sites: list[Mention], dateline: list[Mention], depth: int
+) -> list[Mention]:
     """Towns that the rest of the story gives, when the first choice is only a country, or a street or a park."""
-    is_quarter = reading.has("quarters", reading.around(first.tokens, 3, 1))
-    is_slight = first.score < _SURE and not first.is_qualified
+    is_quarter = _is_quarter(reading, first)
+    is_slight = first.score < _SURE and not (first.is_qualified or (depth <= 0 and _is_plainly_sited(reading, first)))
     if first.is_town and not (is_slight or is_quarter):
         return []
     # A dateline is where the writer was. That is the scene only if nothing but a heading says otherwise.
     is_in_heading = bool(dateline) and first.tokens.start < dateline[0].tokens.start
-    towns = [*sites, *dateline] if is_slight or is_in_heading else sites
-    towns = [town for town in towns if town.is_town and town.place.lat and town.place.name != first.place.name]
-    return [town for town in towns if is_quarter or is_same_area(town.place, first.place)]
+    stated = [*sites, *dateline] if is_slight or is_in_heading else sites
+    inside = [town for town in stated if is_same_area(town.place, first.place)]
+    beside = reading.sites(reading.around(first.tokens, 0, 3)) if is_quarter else []  # "the Saltivka area of Kharkiv"
+    return [
+        town for town in (*beside, *inside) if town.is_town and town.place.lat and town.place.name != first.place.name
+    ]

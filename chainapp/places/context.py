@@ -153,7 +153,8 @@ class Context:
             outer = self.outer.get(outer.tokens.start, outer)
             if outer is not spot and (entry := self.choose(outer)):
                 return somewhere_in(self.place_of(outer, entry))
-        return Place("", country=self._home_country(spot, at_least=1.6))
+        written_in = self.choose(self.dateline) if self.dateline else None
+        return Place("", country=self._home_country(spot, at_least=1.6) or (written_in.country if written_in else None))
 
 
 def somewhere_in(area: Place) -> Place:

@@ -138,7 +138,7 @@ class Counts:
             return bool(group) or (cue.start in self.ending and not is_result)
         if not group:
             return False
-        if wording.has("others", quantity.tokens):
+        if wording.has("others", quantity.tokens) and not quantity.is_subset:
             return wording.starts("passive", wording.skip(stop, "adverbs"))
         if self.text.word(quantity.tokens.start - 1) == ",":  # an apposition, unless the list goes on
             return not wording.starts("and", stop) or wording.has("speech", range(stop, stop + 6))
