@@ -1,11 +1,14 @@
 """A synthetic archive of any size, on whichever database Django is set up with."""
 
+import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from datetime import date, timedelta
 from itertools import accumulate, cycle, product
 from string import ascii_lowercase
 
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Max, Model
 from django.utils import timezone
@@ -62,12 +65,16 @@ class Archive:
     def grow(self, events: int) -> None:
         """Copies take ids above all that were used meanwhile."""
         first = max(_last_id(model) // last for model, last in self._last.items()) + 1
-        for place, block in enumerate(range(self._blocks, events // BLOCK), first):
-            with transaction.atomic():
-                self._copy_block(place, _TABLES + (_REVIEW_TABLES if block < REVIEWED_BLOCKS else ()))
-            self._blocks += 1
+        blocks = range(self._blocks, events // BLOCK)
+        tables = [_TABLES + (_REVIEW_TABLES if block < REVIEWED_BLOCKS else ()) for block in blocks]
+        with ThreadPoolExecutor(os.cpu_count() if connection.vendor == "postgresql" else 1) as pool:
+            list(pool.map(self._copy_block, range(first, first + len(blocks)), tables))
+        self._blocks += len(blocks)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(self._last)):
+            connection.cursor().execute(statement)
         _settle()
 
+    @transaction.atomic
     def _copy_block(self, place: int, models: tuple[type[Model], ...]) -> None:
         shift = {model: place * last for model, last in self._last.items()}
         on_postgresql = connection.vendor == "postgresql"
@@ -92,8 +99,6 @@ class Archive:
             table, pk = model._meta.db_table, model._meta.pk.column
             originals = f"SELECT {', '.join(values.values())} FROM {table} WHERE {pk} <= {self._last[model]}"
             cursor.execute(f"INSERT INTO {table} ({', '.join(values)}) {originals}")
-            if on_postgresql and pk == "id":
-                cursor.execute(f"SELECT setval('{table}_id_seq', (SELECT max(id) FROM {table}))")
 
 
 def _review_the_demo(user: User) -> None:

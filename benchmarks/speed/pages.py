@@ -62,9 +62,7 @@ def page_times(client: Client) -> Times:
     times = {page: {name: sum(map(time_of, urls)) for name, urls in cases.items()} for page, cases in CASES.items()}
     times["edit"] = {"toll": 1000 * seconds(partial(_edit, client), 2 * BEST_OF)}
     words = {"common words": "aaax aabx aacx", "rare words": "aaax adwx elkx fabx gabx"}
-    times["ranked search"] = {
-        name: 1000 * seconds(lambda text=text: Ranker().best(text, 10), BEST_OF) for name, text in words.items()
-    }
+    times["ranked search"] = {name: 1000 * seconds(partial(_rank, text), BEST_OF) for name, text in words.items()}
     return times
 
 
@@ -78,6 +76,10 @@ def compared(small: Times, large: Times) -> Figures:
         summary = {"first": ratios[0], "median": statistics.median(ratios), "worst": max(ratios)}
         figures[page] = summary | {"slowest_ms": max(large[page].values())}
     return figures
+
+
+def _rank(text: str) -> None:
+    Ranker().best(text, 10)
 
 
 def _edit(client: Client) -> None:

@@ -1,6 +1,6 @@
 """PostgreSQL's own inserts many rows as arrays, for which psycopg escapes each quote of their JSON in Python."""
 
-from django.db.backends.postgresql.compiler import (  # type: ignore[import-untyped]
+from django.db.backends.postgresql.compiler import (
     SQLAggregateCompiler,
     SQLCompiler,
     SQLDeleteCompiler,
