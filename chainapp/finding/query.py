@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import NamedTuple
 
 _TERM = re.compile(r'(?P<minus>-?)(?:["“«„](?P<phrase>[^"“”«»]*)["”“»]?|(?P<word>\S+))')
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """A word, or words that stand together. It holds only letters, their marks, digits and single spaces."""
 
     words: str

@@ -49,7 +49,7 @@ class Ranker:
 
     def frequencies(self, terms: Sequence[Term]) -> dict[Term, int]:
         """How many documents have each, up to COMMON."""
-        new = list(set(terms) - self._frequency.keys())
+        new = [term for term in dict.fromkeys(terms) if term not in self._frequency]
         counts = _each(f"SELECT count(*) FROM ({{}} LIMIT {COMMON}) AS found", [ids_of([[term]]) for term in new])
         self._frequency |= zip(new, counts, strict=True)
         return {term: self._frequency[term] for term in terms}

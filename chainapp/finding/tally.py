@@ -16,7 +16,7 @@ LEAST_SAMPLE = 1000
 TESTED = 15_000  # events. A larger desk's sample is what this many would give, within the bounds above
 PILOT = 500  # events that show how broad a filter is
 BROAD = 0.15  # the share of events that must pass a filter's own columns for it to be drawn by a link
-MOST_DRAWN = 5000  # ids of a link at a time
+MOST_DRAWN = 20_000  # ids of a link at a time
 
 Sample = tuple[list[Any], float]  # rows, and their share of all
 
@@ -53,7 +53,8 @@ def _draw(rows: QuerySet[EventRecord, Any], wanted: EventFilter) -> Sample:
     if size <= TESTED:
         return _by_lot(rows.filter(*wanted.linked()), SAMPLE)
     breadth = rows.filter(lot__lt=PILOT / size).count() / PILOT
-    if wanted.links and breadth >= BROAD and (sample := _by_link(rows, wanted, size)):
+    is_broad = breadth >= BROAD and not any(link.is_few for link in wanted.links[1:])
+    if wanted.links and is_broad and (sample := _by_link(rows, wanted, size)):
         return sample
     most = LEAST_SAMPLE if wanted.links else min(max(int(breadth * TESTED), LEAST_SAMPLE), SAMPLE)
     return _by_lot(rows.filter(*wanted.linked()), most)

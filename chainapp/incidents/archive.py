@@ -31,7 +31,7 @@ class Archive:
 
     def of(self, documents: Collection[int]) -> list[list[Account]]:
         """For each document, its events that nobody has rejected. An account's id is its event's."""
-        if unread := set(documents) - self._accounts.keys():
+        if unread := {pk for pk in documents if pk not in self._accounts}:
             self._accounts |= {pk: [] for pk in unread} | self._read(unread)
         return [self._accounts[pk] for pk in documents]
 
