@@ -71,12 +71,13 @@ def _adds_to(reading: Reading, figure: _Figure, earlier: _Figure) -> bool:
     toll, last, text = figure.mention, earlier.mention, reading.text
     if toll.is_parallel and toll.kind == last.kind:  # "ten in Bangladesh and six in India"
         return True
-    if toll.kind != last.kind or toll.is_latest or last.is_latest or figure.total == earlier.total:
+    is_repeat = figure.total == earlier.total and toll.is_firm
+    if toll.kind != last.kind or toll.is_latest or last.is_latest or is_repeat:
         return False
     is_close = text.sentence_of[toll.cue] - text.sentence_of[last.cue] <= (toll.kind == "killed")
     tokens = text.tokens_in(toll.span)
     is_further = reading.has("others", reading.around(tokens, 1, 1))
-    is_further |= reading.has("also", range(tokens.stop, toll.cue))
+    is_further |= reading.has("also", range(min(tokens.stop, toll.cue - 1), toll.cue))
     return is_close and is_further and not reading.is_heading(range(last.cue, last.cue))
 
 

@@ -139,7 +139,8 @@ class Context:
         is_spoken = entry.country.lower() in _SPOKEN_IN.get(self.wording.language, ())
         is_called_a_town = (spot.designation == "settlements" or spot.cue == "near") and entry.kind == "town"
         # A small namesake of a city needs more than a hint.
-        renown = entry.is_main_name * min(max(entry.prominence - WELL_KNOWN, 0) * 2.2, 1.3)
+        is_known_so = entry.is_main_name or entry.population > 500_000  # Odesa is still called Odessa
+        renown = is_known_so * min(max(entry.prominence - WELL_KNOWN, 0) * 2.2, 1.3)
         return entry.prominence + backing + 0.7 * is_spoken + is_called_a_town + renown
 
     def _home_country(self, spot: Spot, at_least: float) -> str | None:
