@@ -38,7 +38,7 @@ class Example:
     weight: float = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Knowledge:
     """The defaults are those of a fresh install."""
 

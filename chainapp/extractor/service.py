@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import lru_cache
 
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
@@ -18,6 +18,10 @@ from chainapp.text.lexicon import LANGUAGES
 
 _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
+
+# The services of a chain share one page, and so all that has been worked out about it.
+_page_of = lru_cache(maxsize=1)(Page.of)
+_rules_of = lru_cache(maxsize=4)(Rules)
 
 
 class LearnedService(Trainable):
@@ -71,10 +75,6 @@ class LearnedService(Trainable):
 
     def page(self, resource: Resource) -> Page | None:
         """None for a document without words."""
-        setting = Setting(self._rules, resource.published_on, resource.language or "")
-        page = Page.of(resource.text, resource.title, setting)
+        setting = Setting(_rules_of(self.knowledge), resource.published_on, resource.language or "")
+        page = _page_of(resource.text, resource.title, setting)
         return page if page.text.words else None
-
-    @cached_property
-    def _rules(self) -> Rules:
-        return Rules(self.knowledge)

@@ -1,5 +1,7 @@
 """Documents and sentences as bags of words, from which to tell what they are about."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from chainapp.extractor.page import Page, unit_length
@@ -21,6 +23,7 @@ def document_row(page: Page) -> Rows:
     return Rows(distinct, unit_length(weights) * 8, np.array([0, len(distinct)]), dense[None])
 
 
+@lru_cache(maxsize=1)
 def sentence_rows(page: Page) -> Rows:
     keys, values = _terms(page)
     sizes = np.add.reduceat((values**2).sum(axis=1), page.bounds[:-1])
@@ -34,6 +37,7 @@ def sentence_rows(page: Page) -> Rows:
     return Rows(keys.ravel(), values.ravel(), page.bounds * keys.shape[1], dense)
 
 
+@lru_cache(maxsize=1)
 def _terms(page: Page) -> tuple[Ints, Floats]:
     """For each token: its word, stem and cluster, the pair that it makes with the next word, and its triggers."""
     words = page.words

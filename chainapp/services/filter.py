@@ -9,11 +9,11 @@ from chainapp.extractor.network import Network
 from chainapp.extractor.relevance import telling_chances
 from chainapp.extractor.service import LearnedService
 
-_THRESHOLD = 0.06
+_THRESHOLD = 0.35
 
 
 class Filter(LearnedService):
-    """Narrows a document to the sentences that may tell of an event, and its first, which sets the scene."""
+    """Narrows a document to the sentences that may tell of an event."""
 
     name = "filter"
     stage = Stage.FILTER
@@ -24,7 +24,6 @@ class Filter(LearnedService):
             return {"passages": ()}
         chances = telling_chances(self.model.by_name["sentence"], page)
         kept = chances >= min(_THRESHOLD, chances.max())
-        kept[0] = True
         body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
         runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
         return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}

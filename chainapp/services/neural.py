@@ -20,9 +20,7 @@ class Neural(Trained):
     stage = Stage.RE_EXTRACT
 
     def missing(self) -> str | None:
-        if FROZEN.is_downloaded:
-            return None
-        return f"Run `chainapp download` to fetch its model (24 MB) into {FROZEN.folder}."
+        return None if FROZEN.is_downloaded else "Run “chainapp download” to fetch its model (24 MB), and restart."
 
     def prepare(self) -> None:
         super().prepare()

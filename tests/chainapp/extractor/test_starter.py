@@ -68,12 +68,10 @@ def test_case_and_wrapping_change_nothing(retype):
     assert gist(retype(BOMBING)) == gist(BOMBING)
 
 
-def test_the_filter_keeps_the_first_sentence_and_those_that_tell_of_the_event():
+def test_the_filter_keeps_the_sentences_that_tell_of_the_event():
     text = f"{CHATTER} {BOMBING} {CHATTER}"
     kept = " ".join(passage.text for passage in sieve.run(resource(text))["passages"])
-    assert kept.startswith("The library will have")
-    assert "A car bomb exploded" in kept
-    assert len(kept) < len(text) - len(CHATTER)
+    assert kept == BOMBING
 
 
 def test_a_title_supplies_values_but_no_spans():
