@@ -16,7 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from chainapp.backups import APP, FORMAT, Header, Table, last_id, rows_of
 from chainapp.errors import UserError
-from chainapp.feedback.progress import Progress, quietly
+from chainapp.progress import Progress, quietly
 
 _BATCH_BYTES = 4_000_000
 

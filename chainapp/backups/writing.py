@@ -13,7 +13,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
 from chainapp.backups import APP, FORMAT, Header, Table, last_id, rows_of
-from chainapp.feedback.progress import Progress, quietly
+from chainapp.progress import Progress, quietly
 
 
 def back_up(path: Path, progress: Progress = quietly) -> None:

@@ -1,19 +1,17 @@
 """A replay scored against a verdict: what the learners read."""
 
-import zlib
 from collections.abc import Sequence
 from typing import Self
 
-import msgspec
-
 from chainapp.events import Event, Taxonomy
 from chainapp.feedback.learners import Setup
+from chainapp.packing import Packed
 from chainapp.policy.replay import Replayed
 from learning.experience import Outcome
 from learning.replay.lesson import Fork, Lesson
 
 
-class Scored(msgspec.Struct, frozen=True):
+class Scored(Packed, frozen=True):
     language: str
     tree: Fork | int
     outcomes: list[Outcome]  # by the number of the end
@@ -31,13 +29,6 @@ class Scored(msgspec.Struct, frozen=True):
 
     def lesson(self, setup: Setup, weight: float) -> Lesson:
         return Lesson(self.language, self.tree, setup.rewards(self.outcomes), weight)
-
-    def to_bytes(self) -> bytes:
-        return zlib.compress(msgspec.json.encode(self))
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Self:
-        return msgspec.json.decode(zlib.decompress(content), type=cls)
 
 
 def outcome(quality: float, found: int, wanted: int, milliseconds: float, price: float) -> Outcome:

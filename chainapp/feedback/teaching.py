@@ -23,7 +23,6 @@ from chainapp.events import Event, Submission
 from chainapp.events.document import PLAIN_TEXT
 from chainapp.feedback import aliases
 from chainapp.feedback.judging import current_verdict, judge
-from chainapp.feedback.progress import Progress, quietly
 from chainapp.feedback.replaying import store_replay
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.training import HELD_OUT, train
@@ -31,6 +30,7 @@ from chainapp.feedback.updating import update_policy
 from chainapp.incidents.training import train_agent
 from chainapp.intake.batching import batches
 from chainapp.models import Document, EventRecord, EventType, Job, Reward, Trace, Version
+from chainapp.progress import Progress, quietly
 
 
 def teach(submissions: Iterable[Submission], source: str) -> None:
@@ -78,8 +78,9 @@ class Course:
                 store_replay(reward.document, current_toolbox())
                 judge(reward.document, self._setup)
         # Only now, or a replay would find names that its own document had taught.
-        for reward in taught.filter(judged=self._moment).iterator():
-            aliases.learn_from(reward.document, current_verdict(reward.document))
+        for pk in self._rows:
+            if document := Document.objects.filter(pk=pk).first():
+                aliases.learn_from(document, current_verdict(document))
         return [*versions, *filter(None, [update_policy()]), *(train_answering() + train_agent() if versions else ())]
 
     def _label(self, document: Document, resource: Resource) -> bool:

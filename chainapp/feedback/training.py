@@ -11,13 +11,13 @@ from chainapp.chain.toolbox import Toolbox
 from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.feedback.judging import judge
 from chainapp.feedback.memory import example_of
-from chainapp.feedback.progress import Progress, quietly
 from chainapp.feedback.replaying import store_replay
 from chainapp.feedback.service_scores import score
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.versions import frozen_names, offer
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Reward, Version
+from chainapp.progress import Progress, quietly
 from learning.gate import Trial, compare
 
 FIRST_AT = 20  # new examples

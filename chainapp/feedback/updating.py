@@ -1,20 +1,22 @@
 """A new policy from the latest reviews."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.feedback.judging import judge
 from chainapp.feedback.lessons import Scored
 from chainapp.feedback.live import POLICY, live_policy
-from chainapp.feedback.progress import Progress, quietly
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.versions import frozen_names, offer
 from chainapp.models import Document, Reward, Trace, Version
 from chainapp.policy.learned import LearnedPolicy
+from chainapp.progress import Progress, quietly
 from learning.replay.proposing import propose
 from learning.replay.table import Table
 
 WINDOW = 1000  # reviews. Older ones would count for little, and this keeps the cost of learning flat
+_CONSIDERED = 4  # times as many, among which those that count most are chosen
 
 
 def update_policy(keys: Sequence[str] = ()) -> Version | None:
@@ -31,9 +33,12 @@ def update_policy(keys: Sequence[str] = ()) -> Version | None:
 
 
 def latest_lessons(most: int = WINDOW) -> list[tuple[Scored, float]]:
-    """With their weights, newest first."""
-    rows = Reward.objects.filter(lesson__isnull=False).order_by("-judged", "-draw").values_list("lesson", "weight")
-    return [(Scored.from_bytes(bytes(content or b"")), weight) for content, weight in rows[:most]]
+    """With their weights, newest first. A flood of weak signs, as from one export, does not push out firm reviews."""
+    latest = Reward.objects.filter(lesson__isnull=False).order_by("-judged", "-draw")
+    weights = list(latest.values_list("pk", "weight")[: most * _CONSIDERED])
+    worth = {pk: weight * 0.5 ** (age / most) for age, (pk, weight) in enumerate(weights)}
+    rows = latest.filter(pk__in=nlargest(most, worth, worth.__getitem__)).values_list("lesson", "weight")
+    return [(Scored.from_bytes(bytes(content or b"")), weight) for content, weight in rows]
 
 
 def rebuild(keys: Sequence[str] = (), progress: Progress = quietly) -> Version | None:

@@ -1,13 +1,9 @@
 """A learned policy, as it is run and as it is stored."""
 
-import zlib
-from typing import Self
-
-import msgspec
-
 from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice
+from chainapp.packing import Packed
 from chainapp.policy.descriptors import DESCRIPTORS
 from chainapp.policy.options import RECALL, options
 from learning.replay.rules import Rules
@@ -15,7 +11,7 @@ from learning.replay.rules import Rules
 CONDITIONS = " | "  # in a step's state, between the way there, the language and each condition that the document met
 
 
-class LearnedPolicy(msgspec.Struct, frozen=True):
+class LearnedPolicy(Packed, frozen=True):
     """Where it has no rule, it takes the expert's advice. It never explores."""
 
     rules: Rules = {}
@@ -40,13 +36,6 @@ class LearnedPolicy(msgspec.Struct, frozen=True):
         leaf, conditions = rule.leaf(lambda name: _describe(name, episode.resource))
         action = leaf.best([action for action in offer.actions if action not in barred], advised)
         return Choice(action, CONDITIONS.join((offer.state, language, *conditions)))
-
-    def to_bytes(self) -> bytes:
-        return zlib.compress(msgspec.json.encode(self, order="sorted"))
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Self:
-        return msgspec.json.decode(zlib.decompress(content), type=cls)
 
 
 def _describe(name: str, resource: Resource) -> float:

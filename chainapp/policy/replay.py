@@ -1,10 +1,9 @@
 """Running one document under every chain that the policy could choose."""
 
 import logging
-import zlib
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
@@ -15,6 +14,7 @@ from chainapp.chain.runner import Policy, run
 from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
+from chainapp.packing import Packed
 from chainapp.policy.descriptors import DESCRIPTORS
 from chainapp.policy.options import RECALL, options
 from learning.replay.lesson import Fork
@@ -32,7 +32,7 @@ class End(msgspec.Struct, frozen=True, array_like=True):
     price: float
 
 
-class Replayed(msgspec.Struct, frozen=True):
+class Replayed(Packed, frozen=True):
     """What every chain said and cost. It is kept, so that a changed verdict is scored without running anything."""
 
     language: str
@@ -42,13 +42,6 @@ class Replayed(msgspec.Struct, frozen=True):
     expert: int | None  # the end of the expert chain, if it could be run
     live: int | None  # and that of the policy which was live
     format: int = 1
-
-    def to_bytes(self) -> bytes:
-        return zlib.compress(msgspec.json.encode(self))
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Self:
-        return msgspec.json.decode(zlib.decompress(content), type=cls)
 
 
 class _NotPermittedError(Exception):

@@ -21,7 +21,7 @@ class Settings:
     lasting_lead: float = 0.01  # the share of it that no evidence removes, so that a trifle never drops an advised step
     prior_spread: float = 0.04  # how far an advantage is expected to lie from the broader estimate
     surprise: float = 0.2  # one review this far off is assumed, so that a few which agree by chance prove little
-    half_life: float = 400  # in reviews of the same group
+    half_life: float = 400  # in reviews of the same group, by weight
     drift_z: float = 4.0  # older reviews are dropped when the latest differ by this many standard errors
     split_z: float = 1.5  # a kind of document gets its own rule when it gains this many standard errors
     split_floor: float = 0.1  # the least that standard error is taken to be, summed over its reviews
@@ -39,7 +39,7 @@ def fit(table: Table, used: np.ndarray | None = None, settings: Settings = Setti
     weights = table.weights * (1 if used is None else used)
     for group in np.unique(table.groups):
         members = np.flatnonzero((table.groups == group) & (weights > 0))
-        weights[members] *= 0.5 ** (np.arange(len(members)) / settings.half_life)
+        weights[members] *= 0.5 ** ((weights[members].cumsum() - weights[members]) / settings.half_life)
     rules: Rules = {}
 
     def rules_at(visits: Visits, returns: np.ndarray, stays_advised: np.ndarray) -> dict[str, Rule]:

@@ -8,7 +8,7 @@ from learning.gate import Trial, compare
 from learning.replay.rules import Rules
 from learning.replay.table import Table
 
-RECENT = 100
+RECENT = 100  # reviews, by weight
 FOLDS = 2
 
 # From the lessons that a mask lets it use: rules, and their reward on every lesson.
@@ -18,7 +18,7 @@ Fitter = Callable[[Table, np.ndarray], tuple[Rules, np.ndarray]]
 def propose(table: Table, live: Rules, fit: Fitter) -> tuple[Rules, Trial]:
     """Each recent lesson is scored by rules that were fitted without it. The rules proposed use every lesson."""
     numbers = np.arange(len(table.weights))
-    recent = numbers < RECENT
+    recent = table.weights.cumsum() <= RECENT
     unseen = np.zeros(len(numbers))
     for fold in range(FOLDS):
         held_out = recent & (numbers % FOLDS == fold)

@@ -24,6 +24,13 @@ def test_it_takes_a_few_reviews_to_leave_the_expert_and_more_weak_ones():
     assert choice([lesson(0.5, 0.7, weight=0.1)] * 10) == "expert"
 
 
+def test_a_flood_of_weak_signs_neither_ages_firm_reviews_nor_fills_the_gate():
+    newest_first = [*[lesson(0.5, 0.5, weight=0.05)] * 500, *[lesson(0.5, 0.7)] * 20]
+    trial = propose(Table(newest_first), {}, fit)[1]
+    assert trial.reviews == 520
+    assert trial.candidate > trial.live
+
+
 def test_a_risky_action_needs_plenty_of_reviews():
     assert choice([lesson(0, 1, risky=("other",))] * 20) == "expert"
     assert choice([lesson(0, 1, risky=("other",))] * 40) == "other"

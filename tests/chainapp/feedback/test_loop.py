@@ -58,6 +58,15 @@ def test_a_passive_sign_is_a_weak_lesson_that_costs_nothing_until_a_review_follo
     assert (lesson_weight, max(outcome.price for outcome in lesson.outcomes)) == (1, 0.01)
 
 
+def test_weak_signs_do_not_push_firm_reviews_out_of_the_lessons(desk):
+    document = desk.receive(report(1))
+    review.accept(desk.ann, document, desk.seen(document)[0])
+    for number in (2, 3, 4):
+        review.open_source(desk.ann, desk.receive(report(number)))
+    run_due()
+    assert [weight for _, weight in latest_lessons(2)] == [0.02, 1]
+
+
 def test_a_few_corrections_move_documents_to_the_better_service(desk):
     learn_the_reader(desk)
     document = desk.receive(report(50))

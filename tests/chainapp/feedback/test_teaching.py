@@ -6,7 +6,7 @@ from django.core.management import call_command
 from chainapp.desk import actors, review
 from chainapp.errors import UserError
 from chainapp.events import Event, Participant, Submission
-from chainapp.feedback.teaching import teach
+from chainapp.feedback.teaching import Course, teach
 from chainapp.feedback.training import train_if_due
 from chainapp.feedback.versions import freeze
 from chainapp.jobs.running import run_due
@@ -93,6 +93,14 @@ def test_labels_add_aliases_of_organisations(desk):
     group = Participant("organization", "Shining Path", aliases=("Sendero Luminoso",))
     teach([Submission("a", "Shining Path attacked Lima.", events=(Event("attack", participants=(group,)),))], "test")
     assert actors.find("sendero luminoso").name == "Shining Path"
+
+
+def test_teaching_again_finishes_what_an_interrupted_course_left(desk):
+    group = Participant("organization", "Zorvan Front", aliases=("Frente Zorvan",))
+    labelled = [Submission("a", "Zorvan Front attacked Lima.", events=(Event("attack", participants=(group,)),))]
+    Course().add(labelled, "test")
+    teach(labelled, "test")
+    assert actors.find("Frente Zorvan").name == "Zorvan Front"
 
 
 def test_a_mere_mention_is_no_alias_but_a_name_in_brackets_is(desk):
