@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from filelock import FileLock
 
-from chainapp.environment import option
-from chainapp.errors import UserError
+from chainapp.environment import broker_url, database_url, log_level, option, public_url, time_zone
 from chainapp.home import home
 
 HOME = home()
@@ -32,8 +31,6 @@ def _database(url: str) -> dict:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST",
         }
         return {"ENGINE": "chainapp.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
-    if not url.startswith(("postgres://", "postgresql://")):
-        raise UserError("CHAINAPP_DATABASE_URL must look like postgresql://user:password@host:5432/database.")
     database: dict = dict(dj_database_url.parse(url, engine="chainapp.postgresql"))
     # A host that vanishes sends no reset, and the system's own time-outs run to hours.
     patience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
@@ -42,12 +39,12 @@ def _database(url: str) -> dict:
 
 DEBUG = False
 SECRET_KEY = option("SECRET_KEY", "") or _stored_secret_key()
-DATABASES = {"default": _database(option("DATABASE_URL", "")) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": _database(database_url()) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = option("BROKER_URL", "")
+BROKER_URL = broker_url()
 
 # The address that people type, when a proxy stands in front.
-PUBLIC_URL = option("PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = public_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
@@ -108,7 +105,7 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "/"
 
 USE_I18N = False
-TIME_ZONE = option("TIME_ZONE", "UTC")
+TIME_ZONE = time_zone()
 
 LOGGING = {
     "version": 1,
@@ -120,5 +117,5 @@ LOGGING = {
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "json" if option("LOG_JSON", False) else "text"}
     },
-    "root": {"handlers": ["stderr"], "level": option("LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": log_level()},
 }
