@@ -24,5 +24,7 @@ PAGES = [
     "types",
 ]
 
+handler400 = "analyst_ui.errors.bad_request"
+handler404 = "analyst_ui.errors.not_found"
 handler500 = "analyst_ui.errors.server_error"
 urlpatterns = [path("", include(f"analyst_ui.views.{module}")) for module in PAGES]

@@ -74,3 +74,8 @@ def test_the_last_admin_stays(admin, change):
     assert "last admin" in admin.post(f"/users/{admin.user.pk}", change).text
     User.objects.create(username="second", role=User.Role.ADMIN)
     assert admin.post(f"/users/{admin.user.pk}", change).status_code == 302
+
+
+def test_an_unknown_host_name_is_told_which_setting_allows_it(client):
+    response = client.get("/login", headers={"Host": "desk.example"})
+    assert (response.status_code, "CHAINAPP_PUBLIC_URL" in response.text) == (400, True)
