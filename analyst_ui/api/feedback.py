@@ -11,9 +11,10 @@ from pydantic import RootModel
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback
 from chainapp.desk import review
+from chainapp.desk.correcting.corrections import located
 from chainapp.finding.paging import Page, newest_first
 from chainapp.intake.labels import labels_of
-from chainapp.models import Document, Trace, User
+from chainapp.models import Document, EventRecord, Trace, User
 
 router = Router(tags=["Feedback"])
 
@@ -29,8 +30,8 @@ class Seen(Schema):
     def seen(self) -> review.Seen:
         return review.Seen(self.event, self.revision)
 
-    def document(self) -> Document:
-        return get_object_or_404(Document, events=self.event)
+    def record(self) -> EventRecord:
+        return get_object_or_404(EventRecord.objects.select_related("document"), pk=self.event)
 
 
 class Verdict(Keyed, Seen):
@@ -38,7 +39,7 @@ class Verdict(Keyed, Seen):
 
     def perform(self, user: User) -> Trace:
         act = {"accept": review.accept, "reject": review.reject, "ignore": review.ignore}[self.action]
-        return act(user, self.document(), self.seen(), self.key)
+        return act(user, self.record().document, self.seen(), self.key)
 
 
 class Edit(Keyed, Seen):
@@ -48,7 +49,9 @@ class Edit(Keyed, Seen):
     value: EventJson
 
     def perform(self, user: User) -> Trace:
-        return review.edit(user, self.document(), self.seen(), labels_of([self.value])[0], self.key)
+        record, [event] = self.record(), labels_of([self.value])
+        event = event if event.place == record.value.place else located(event)
+        return review.edit(user, record.document, self.seen(), event, self.key)
 
 
 class Add(Keyed):
@@ -59,7 +62,8 @@ class Add(Keyed):
     value: EventJson
 
     def perform(self, user: User) -> Trace:
-        return review.add(user, get_object_or_404(Document, pk=self.document), labels_of([self.value])[0], self.key)
+        [event] = labels_of([self.value])
+        return review.add(user, get_object_or_404(Document, pk=self.document), located(event), self.key)
 
 
 class NothingHere(Keyed):

@@ -6,7 +6,7 @@ import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import ValidationError
+from ninja.errors import AuthenticationError, ValidationError
 from ninja.parser import Parser
 
 from analyst_ui.api import ask, documents, events, feedback, incidents
@@ -18,7 +18,7 @@ from chainapp.errors import UserError
 
 PROBLEMS = {
     400: "The body is not JSON",
-    401: "The token is missing or revoked",
+    401: "The token is missing or revoked. Send it as `Authorization: Bearer TOKEN`",
     403: "The token's user lacks the role",
     404: "There is no such thing",
     409: "Someone else changed it first",
@@ -59,6 +59,11 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
 
 for kind in _STATUSES:
     api.add_exception_handler(kind, _refuse)
+
+
+@api.exception_handler(AuthenticationError)
+def _unknown_caller(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    return api.create_response(request, {"detail": PROBLEMS[401]}, status=401)
 
 
 @api.exception_handler(ValidationError)

@@ -1,12 +1,13 @@
 """What the API takes and returns."""
 
 import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import msgspec
 from ninja import Field, Schema
-from pydantic import AfterValidator, WithJsonSchema
+from pydantic import AfterValidator, ValidationInfo, WithJsonSchema, model_validator
 
+from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.finding.filters import MEANINGS
 from chainapp.finding.paging import PAGE_SIZE
@@ -44,6 +45,15 @@ class Problem(Schema):
 class Paging(Schema):
     after: str = Field("", description="The `next` of the page before")
     limit: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
+
+    @model_validator(mode="after")
+    def _nothing_else_is_asked(self, info: ValidationInfo) -> Self:
+        """A misspelled filter would otherwise list everything."""
+        known = type(self).model_fields
+        for name in info.context["request"].GET if info.context else ():
+            if name not in known:
+                raise UserError(f"There is no parameter “{name[:50]}”. Choose from: {', '.join(known)}.")
+        return self
 
 
 class DocumentQuery(Paging):

@@ -2,13 +2,13 @@
 
 from importlib.resources import files
 
+from chainapp.desk.correcting.corrections import located
 from chainapp.desk.storing import store
-from chainapp.events import Event, Submission
+from chainapp.events import Submission
 from chainapp.feedback.teaching import Course
 from chainapp.intake.reading import read_sources
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document
-from chainapp.places.lookup import label, resolve
 
 REVIEWED_ONE_IN = 4  # so that the pages about learning have something to show
 
@@ -18,12 +18,6 @@ def load_demo() -> None:
     rows = read_sources([str(files("chainapp") / "data" / "demo.jsonl")], labelled=True)
     documents = sorted((row for row in rows if isinstance(row, Submission)), key=lambda row: row.published)
     store([document.but(events=None) for document in documents], "demo")  # first, so that they arrive in order
-    reviewed = [one.but(events=tuple(map(_located, one.events or ()))) for one in documents[::REVIEWED_ONE_IN]]
+    reviewed = [one.but(events=tuple(map(located, one.events or ()))) for one in documents[::REVIEWED_ONE_IN]]
     Course().add(reviewed, "demo")
     enqueue("judge", Document.objects.filter(name__in=[row.id for row in reviewed]).values_list("pk", flat=True))
-
-
-def _located(event: Event) -> Event:
-    """The labels only name their places. An analyst who typed the name would get its position with it."""
-    found = event.place and resolve(label(event.place))
-    return event.but(place=found) if found else event

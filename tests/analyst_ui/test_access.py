@@ -58,7 +58,7 @@ def test_every_api_route_needs_a_token_and_only_analysts_write(clients):
             def status(token, client=clients[ADMIN], method=method, path=path):
                 call, headers = getattr(client, method), {"Authorization": f"Bearer {token}"}
                 body = API_BODIES[path] if method != "get" else None
-                url = path.format(id=0) + "?q=Who"  # which /api/ask requires
+                url = path.format(id=0) + ("?q=Who" if path == "/api/ask" else "")
                 return call(url, body, content_type="application/json", headers=headers).status_code
 
             assert status("") == status("wrong") == 401, path  # though the client is signed in as an admin

@@ -8,6 +8,7 @@ from django.test import Client
 from analyst_ui.api import access
 from analyst_ui.api.root import description
 from chainapp.desk.accounts import create_token
+from chainapp.events import Place
 from chainapp.models import ApiToken, Document, Trace
 from tests.archive import days, document, event
 
@@ -79,12 +80,31 @@ def test_feedback_on_a_whole_document(api):
     assert Document.objects.filter(review="done").count() == 2
 
 
+def test_a_place_that_is_only_named_is_located_unless_the_event_already_had_it(api):
+    missed, value = document(), {"type": "riot", "place": {"name": "Tripoli, Lebanon"}}
+    post(api, "feedback", {"action": "add", "document": missed.pk, "value": value})
+    place = missed.events.get().value.place
+    assert (place.name, place.country, round(place.lat)) == ("Tripoli", "LB", 34)
+
+    record = event(place=Place("Quetta"))
+    edit = {"action": "edit", "event": record.pk}
+    post(api, "feedback", edit | {"revision": 0, "value": record.data | {"killed": 3}})
+    assert api.get(f"/api/events/{record.pk}").json()["value"]["place"]["lat"] is None
+    post(api, "feedback", edit | {"revision": 1, "value": value})
+    assert api.get(f"/api/events/{record.pk}").json()["value"]["place"]["country"] == "LB"
+
+
 def test_bad_requests_are_told_why_and_store_nothing(api):
     add = {"action": "add", "document": document().pk}
     refusals = [
         (api.get("/api/events?since=soon"), 422, "not a date"),
         (api.get("/api/events?after=x"), 422, "first page"),
         (api.get("/api/events?limit=501"), 422, "limit"),
+        (api.get("/api/events?typ=riot"), 422, "no parameter “typ”. Choose from: after, limit, q, source, type"),
+        (api.get("/api/documents?type=riot"), 422, "no parameter"),
+        (api.get("/api/event"), 404, "/api/docs"),
+        (Client().get("/api/events"), 401, "Bearer"),
+        (post(api, "feedback", {"action": "accept", "event": 7, "revision": 0}), 404, "Event"),
         (post(api, "documents", {"text": " "}), 422, "no text"),
         (post(api, "documents", '{"text": "\\ud800"}'), 400, "parse"),
         (post(api, "documents", "[" * 100_000), 400, "parse"),

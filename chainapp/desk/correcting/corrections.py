@@ -58,6 +58,14 @@ def type_named(typed: str) -> str:
     return matches[0]
 
 
+def located(event: Event) -> Event:
+    """A place that is only named gets its position, as it does when an analyst types the name."""
+    place = event.place
+    if place and place.lat is None and (found := resolve(label(place))):
+        return event.but(place=found.but(span=place.span, precision=place.precision or found.precision))
+    return event
+
+
 def _with_type(event: Event, entry: Entry) -> Event:
     try:
         name = type_named(entry.words)
