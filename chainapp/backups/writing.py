@@ -13,11 +13,16 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
 from chainapp.backups import APP, FORMAT, Header, Table, last_id, rows_of
+from chainapp.errors import UserError
 from chainapp.progress import Progress, quietly
 
 
 def back_up(path: Path, progress: Progress = quietly) -> None:
     """An earlier file of this name stays until the new one is complete."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file, such as {path / 'desk.jsonl.gz'}.")
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")
     with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:  # readable by us alone
         try:
             with gzip.open(draft, "wb", compresslevel=3) as file, _one_moment():

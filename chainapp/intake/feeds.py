@@ -4,6 +4,7 @@ import hashlib
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
@@ -47,7 +48,7 @@ def _contents(data: bytes, name: str, content_type: str, url: str) -> list[FeedC
     except (ValueError, LookupError, OverflowError, AssertionError, AttributeError):
         raise UserError("Its XML is too damaged to read.") from None
     if not parsed.get("version") or (parsed.bozo and not parsed.entries):
-        raise UserError("It is not an RSS or Atom feed.")
+        raise UserError(f"It is not an RSS or Atom feed.{_feed_named_by(parsed.feed, url)}")
     outlet = parsed.feed.get("link") or url or parsed.feed.get("title", "")
     stories = [_story(entry, outlet) for entry in parsed.entries]
     uses = Counter(stories)
@@ -57,6 +58,15 @@ def _contents(data: bytes, name: str, content_type: str, url: str) -> list[FeedC
         for number, (entry, story) in enumerate(zip(parsed.entries, stories, strict=True), 1)
     ]
     return [FeedContents(storable(one_line(_text(parsed.feed.get("title_detail")))), items)]
+
+
+def _feed_named_by(page: Any, url: str) -> str:
+    """People often give a site's address, and its page says where the feed is."""
+    for link in page.get("links", []):
+        if link.get("type") in ("application/rss+xml", "application/atom+xml") and link.get("href"):
+            with suppress(ValueError):
+                return f" The page says that its feed is at {urljoin(url, link['href'])[:500]}"
+    return ""
 
 
 def _item(entry: Any, default_id: str, feed_url: str, story: str) -> Reading:

@@ -96,3 +96,10 @@ def test_a_backup_is_of_one_moment_and_keeps_nobody_waiting(used_desk, tmp_path)
     assert everything() == before
     assert not EventFilter(q="quetta").documents().exists()
     assert store([Submission("new", "Words.")], "test")[0][0].pk > latest.pk
+
+
+def test_a_backup_needs_a_file_in_a_folder_that_exists(tmp_path):
+    with pytest.raises(UserError, match="is a folder"):
+        back_up(tmp_path)
+    with pytest.raises(UserError, match="no folder"):
+        back_up(tmp_path / "missing" / "desk.jsonl.gz")

@@ -1,3 +1,7 @@
+import pytest
+
+from chainapp.errors import UserError
+from chainapp.intake.feeds import read_feed
 from tests.chainapp.intake.files import feed, read, refusal
 
 
@@ -23,3 +27,9 @@ def test_entities_are_not_resolved():
 
 def test_other_xml_is_not_an_empty_feed():
     assert "not an RSS or Atom feed" in refusal("a.xml", "<report>Riot</report>")
+
+
+def test_a_page_that_is_given_as_a_feed_says_where_its_feed_is():
+    page = b'<html><head><link rel="alternate" type="application/rss+xml" href="/rss"></head><body>News</body></html>'
+    with pytest.raises(UserError, match=r"its feed is at https://wire\.example/rss$"):
+        read_feed("wire", page, "text/html", "https://wire.example/world/")
