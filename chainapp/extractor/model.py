@@ -14,7 +14,7 @@ from chainapp.extractor.labels import fingerprint
 from chainapp.extractor.network import Network
 from chainapp.extractor.neural.tuned import Tuned
 
-FORMAT = 2  # which added `tuned` to format 1
+FORMAT = 2  # which added `triggers` and `tuned` to format 1
 STARTERS = Path(__file__).parents[1] / "data" / "starter"
 _STEP = 0.02  # to which linear weights are rounded, so that they compress well
 _LAYERS = ("hidden", "hidden_bias", "final", "bias")
@@ -25,6 +25,7 @@ class Networks:
     by_name: Mapping[str, Network]
     seen: frozenset[int]  # the fingerprints of the texts that they learned from
     languages: frozenset[str]  # in which they had enough examples
+    triggers: frozenset[str] = frozenset()  # the desk's own phrases, of which they had enough examples
     tuned: Tuned | None = None
 
     def has_seen(self, text: str) -> bool:
@@ -32,7 +33,7 @@ class Networks:
 
     def to_bytes(self) -> bytes:
         arrays = {"format": FORMAT, "names": list(self.by_name), "seen": np.array(sorted(self.seen), np.uint32)}
-        arrays["languages"] = sorted(self.languages)
+        arrays |= {"languages": sorted(self.languages), "triggers": sorted(self.triggers)}
         for name, network in self.by_name.items():
             arrays[f"{name}.outputs"] = network.outputs
             arrays[f"{name}.key_gaps"] = np.diff(network.keys, prepend=0).astype(np.uint32)
@@ -58,7 +59,8 @@ class Networks:
                 for name in arrays["names"].tolist()
             }
             seen, languages = (frozenset(arrays[name].tolist()) for name in ("seen", "languages"))
-            return cls(by_name, seen, languages, Tuned.from_arrays(arrays))
+            triggers = frozenset(map(str, arrays.get("triggers", ())))
+            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays))
 
 
 NOTHING_LEARNED = Networks({}, frozenset(), frozenset())

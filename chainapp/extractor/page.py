@@ -52,6 +52,10 @@ class Page:
         """The gazetteers' triggers."""
         return self.setting.rules.hits(self.text, self.setting.language)
 
+    @property
+    def added_triggers(self) -> set[str]:
+        return {hit.added.phrase for hit in self.hits if hit.added}
+
     @cached_property
     def triggers(self) -> Ints:
         """For each token, a code for the senses of the trigger that starts there, or 0."""

@@ -18,6 +18,7 @@ from chainapp.text.lexicon import LANGUAGES
 
 _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
+_LEAST_WITH_A_TRIGGER = 10  # examples
 
 # The services of a chain share one page, and so all that has been worked out about it.
 _page_of = lru_cache(maxsize=1)(Page.of)
@@ -63,15 +64,21 @@ class LearnedService(Trainable):
 
     def taught(self, documents: Sequence[Labelled], parent: Networks) -> Networks:
         languages = Counter(document.page.setting.language for document in documents if document.events)
+        triggers = Counter(phrase for document in documents for phrase in document.page.added_triggers)
         return Networks(
             self.fit(documents, parent.by_name) if documents else parent.by_name,
             parent.seen | {document.fingerprint for document in documents},
             parent.languages | {language for language, count in languages.items() if count >= _LEAST_IN_A_LANGUAGE},
+            frozenset(phrase for phrase, count in triggers.items() if count >= _LEAST_WITH_A_TRIGGER),
         )
 
     @abstractmethod
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         """New networks, which go on from the parents of the same names where there are any."""
+
+    def unfamiliar_types(self, page: Page) -> set[str]:
+        """Those that an admin's triggers point to, where reviews have yet to show the model how far to trust them."""
+        return {hit.type for hit in page.hits if hit.added and hit.added.phrase not in self.model.triggers}
 
     def page(self, resource: Resource) -> Page | None:
         """None for a document without words."""

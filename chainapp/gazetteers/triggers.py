@@ -27,6 +27,7 @@ class Sense(NamedTuple):
     is_weak: bool
     is_inflected: bool
     tail: tuple[str, ...]  # the words after a gap
+    added: Trigger | None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Hit:
     kind: Literal["verb", "noun"]
     is_weak: bool
     is_inflected: bool
+    added: Trigger | None = None  # the desk's own trigger, if it is one
 
 
 def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
@@ -64,12 +66,15 @@ class TriggerIndex:
     @loading()
     def __init__(self, knowledge: Knowledge, language: str, verbs: str = ALL, nouns: str = ALL) -> None:
         chosen = {"verb": verbs, "noun": nouns}
-        senses = defaultdict(list)
+        senses, own = defaultdict(list), set(knowledge.added_triggers)
         for trigger, is_weak in _amended(knowledge, language):
             head, _, tail = trigger.phrase.replace("...", GAP).partition(GAP)
             if chosen[trigger.kind] in {ALL, trigger.type} and (words := words_of(head)):
                 for form in (verb_forms if trigger.kind == "verb" else noun_forms)(words, language):
-                    senses[form].append(Sense(trigger.type, trigger.kind, is_weak, form != words, words_of(tail)))
+                    added = trigger if trigger in own else None
+                    senses[form].append(
+                        Sense(trigger.type, trigger.kind, is_weak, form != words, words_of(tail), added)
+                    )
         self._phrases = Phrases(senses.items())
 
     def find(self, text: Text) -> list[Hit]:
@@ -92,7 +97,8 @@ def _hits(text: Text, tokens: range, senses: list[Sense]) -> list[Hit]:
     hits = []
     for sense in senses:
         if stop := _end_of_tail(text, tokens, sense.tail):
-            hits.append(Hit(range(tokens.start, stop), sense.type, sense.kind, sense.is_weak, sense.is_inflected))
+            whole = range(tokens.start, stop)
+            hits.append(Hit(whole, sense.type, sense.kind, sense.is_weak, sense.is_inflected, sense.added))
     longest = max((len(hit.tokens) for hit in hits), default=0)
     return [hit for hit in hits if len(hit.tokens) == longest]
 

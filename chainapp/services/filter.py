@@ -10,6 +10,7 @@ from chainapp.extractor.relevance import telling_chances
 from chainapp.extractor.service import LearnedService
 
 _THRESHOLD = 0.35
+_SHORT = 200  # tokens. A shorter text has less to save and less to spare, so its threshold is lower
 
 
 class Filter(LearnedService):
@@ -23,7 +24,7 @@ class Filter(LearnedService):
         if not (page := self.page(resource)):
             return {"passages": ()}
         chances = telling_chances(self.model.by_name["sentence"], page)
-        kept = chances >= min(_THRESHOLD, chances.max())
+        kept = chances >= min(_THRESHOLD * min(len(page.text.words) / _SHORT, 1), chances.max())
         body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
         runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
         return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}

@@ -9,6 +9,8 @@ from chainapp.extractor.relevance import verdict_row
 from chainapp.extractor.rows import chance
 from chainapp.extractor.service import LearnedService
 
+_BY_A_NEW_TRIGGER = 0.9
+
 
 class Gate(LearnedService):
     """Estimates, from its words alone, the chance that a document reports an event."""
@@ -21,7 +23,8 @@ class Gate(LearnedService):
         if not (page := self.page(resource)):
             return {"relevance": 0.0}
         document, sentence, verdict = (self.model.by_name[name] for name in ("document", "sentence", "verdict"))
-        return {"relevance": round(chance(verdict(verdict_row(document, sentence, page))).item(), 4)}
+        relevance = round(chance(verdict(verdict_row(document, sentence, page))).item(), 4)
+        return {"relevance": max(relevance, _BY_A_NEW_TRIGGER) if self.unfamiliar_types(page) else relevance}
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_gate

@@ -30,8 +30,15 @@ class Trained(LearnedService):
         if not (page := self.page(resource)):
             return {"events": ()}
         clues = self.clues(page, page.sentences_in(resource.passages))
-        events = map(self.knowledge.under_current_types, extract(self.model.by_name, clues))
-        return {"events": tuple(filter(None, events))}
+        events = tuple(filter(None, map(self.knowledge.under_current_types, extract(self.model.by_name, clues))))
+        if unfound := self.unfamiliar_types(page) - {event.type for event in events}:
+            ruled = page.setting.rules.events(
+                resource.text, page.setting.language, resource.published_on, resource.title
+            )
+            added = [event for event in ruled if event.type in unfound]
+            taken = {event.type_span for event in added if event.type_span}
+            events = (*added, *(event for event in events if event.type_span not in taken))
+        return {"events": events}
 
     def clues(self, page: Page, sentences: Ints) -> Clues:
         return Clues.gather(self.model.by_name, self.read(page, sentences), sentences)

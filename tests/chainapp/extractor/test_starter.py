@@ -10,6 +10,7 @@ from chainapp.chain.knowledge import Knowledge
 from chainapp.events import STARTING_TYPES, Span, Taxonomy
 from chainapp.extractor.lexicon import PATH
 from chainapp.extractor.model import STARTERS
+from chainapp.policy.options import LIKELY
 from chainapp.services.filter import Filter
 from chainapp.services.gate import Gate
 from chainapp.services.trained import Trained
@@ -43,7 +44,7 @@ def test_it_fills_in_an_event():
 )
 def test_no_corpus_has_narrowed_what_it_reports(text, language, expected):
     assert [event.type for event in events(trained, text, language=language)] == [expected]
-    assert gate.run(resource(text, language))["relevance"] > 0.6
+    assert gate.run(resource(text, language))["relevance"] > LIKELY
 
 
 def test_other_news_has_no_event():

@@ -1,12 +1,14 @@
+import io
 from itertools import product
 
 import numpy as np
 import pytest
 
-from chainapp.chain.knowledge import Example, Knowledge
+from chainapp.chain.knowledge import Example, Knowledge, Model, Trigger
 from chainapp.events import STARTING_TYPES, Event, Participant, Taxonomy
 from chainapp.events.event import FIELDS
 from chainapp.extractor import course
+from chainapp.extractor.model import STARTERS
 from chainapp.extractor.neural import encoder
 from chainapp.extractor.phrases import Phrases
 from chainapp.services import neural
@@ -67,6 +69,26 @@ def test_enough_examples_open_up_a_language():
     wordings = [f"In {{}} ist am {day} eine Bombe explodiert und hat die Brücke zerstört." for day in "123"]
     gate = taught(Gate, reports(wordings, only_type("bombing")))
     assert gate.suits(resource("Eine Bombe ist explodiert.", "de"))
+
+
+@pytest.mark.parametrize(("phrase", "name"), [("ransomware attack", "cyberattack"), ("walkabout", "strike")])
+def test_an_admins_trigger_counts_until_reviews_overrule_it(phrase, name):
+    types = Taxonomy({**STARTING_TYPES.parents, "cyberattack": None})
+    desk = {"types": types, "added_triggers": [Trigger(phrase, name, "en", "noun")]}
+    text = f"A {phrase} hit a hospital in Leeds on 4 March 2024."
+    assert [(event.type, event.place.name) for event in events(Trained(Knowledge(**desk)), text)] == [(name, "Leeds")]
+    assert Gate(Knowledge(**desk)).run(resource(text))["relevance"] > 0.5
+
+    rejected = reports([f"A {phrase} hit a {what} in {{}}." for what in ("hospital", "bank")])
+    assert events(taught(Trained, rejected, **desk), text) == ()
+
+
+def test_a_model_of_the_first_format_still_opens():
+    arrays = dict(np.load(STARTERS / "gate.npz")) | {"format": 1}
+    arrays.pop("triggers", None)
+    np.savez(stream := io.BytesIO(), **arrays)
+    stored = Gate(Knowledge(models={"gate": Model("1", stream.getvalue)}))
+    assert stored.run(resource(BOMBING)) == Gate(Knowledge()).run(resource(BOMBING))
 
 
 def test_aliases_and_respelled_names_are_found_in_the_text():
