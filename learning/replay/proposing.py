@@ -10,6 +10,7 @@ from learning.replay.table import Table
 
 RECENT = 100  # reviews, by weight
 FOLDS = 2
+_TRIFLE = 0.005  # of reward
 
 # From the lessons that a mask lets it use: rules, and their reward on every lesson.
 Fitter = Callable[[Table, np.ndarray], tuple[Rules, np.ndarray]]
@@ -23,5 +24,7 @@ def propose(table: Table, live: Rules, fit: Fitter) -> tuple[Rules, Trial]:
     for fold in range(FOLDS):
         held_out = recent & (numbers % FOLDS == fold)
         unseen[held_out] = fit(table, ~held_out)[1][held_out]
-    trial = compare(*(column[recent].tolist() for column in (unseen, table.rewards_of(live), table.weights)))
-    return fit(table, numbers >= 0)[0], trial
+    (rules, fitted), current = fit(table, numbers >= 0), table.rewards_of(live)
+    # The live rules were fitted to most of these lessons. That is no merit where the new ones do the same.
+    scores = np.where(np.abs(fitted - current) < _TRIFLE, fitted, unseen)
+    return rules, compare(*(column[recent].tolist() for column in (scores, current, table.weights)))

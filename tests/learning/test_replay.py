@@ -81,5 +81,11 @@ def test_rules_earn_in_a_table_what_they_earn_one_document_at_a_time(rows):
 
 def test_the_gate_refuses_rules_that_win_only_on_what_they_were_fitted_to():
     table = Table([lesson(0.5, 0.5 + 0.3 * (-1) ** number) for number in range(20)])
-    trial = propose(table, {}, fit)[1]
-    assert (trial.passed, trial.live) == (False, 0.5)
+    trial = propose(table, {}, lambda table, used: ({}, np.where(used, 0.8, 0.4)))[1]
+    assert (trial.passed, trial.candidate, trial.live) == (False, 0.4, 0.5)
+
+
+def test_the_gate_passes_rules_that_choose_as_the_live_ones_do():
+    table = Table([lesson(0.5, 0.5 + (0.5 if number % 2 else -0.1)) for number in range(20)])
+    trial = propose(table, fit(table)[0], fit)[1]
+    assert (trial.passed, trial.candidate) == (True, 0.7)
