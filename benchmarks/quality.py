@@ -90,6 +90,7 @@ def measure(desk: Desk, corpus: str, train: Sequence[Submission], test: Sequence
             for name, retype in RETYPINGS.items()
         }
         extracting = desk.run("extract", "--chain", "full", documents=train)
+        figures["teach_seconds"] = round(teaching.cpu_seconds)
         figures["teach_over_extract"] = round(teaching.cpu_seconds / extracting.cpu_seconds, 1)
         figures["teach_megabytes"] = round(teaching.megabytes)
     return figures

@@ -4,12 +4,15 @@ from pathlib import Path
 
 from benchmarks.cli import parser, report
 from benchmarks.scratch import scratch_desk
+from chainapp.extractor.neural import pretrained
 
 arguments = parser(__doc__)
 arguments.add_argument("--seeds", type=int, default=10)
 arguments.add_argument("--spacy-python", type=Path, help="a Python that has en_core_web_sm (default: this one)")
 arguments.add_argument("--plots", type=Path, help="a folder to draw the chart in")
 given = arguments.parse_args()
+if pretrained.has_extra():
+    pretrained.download()  # as `chainapp teach` does
 with scratch_desk():
     from django.core.management import call_command
 
