@@ -121,6 +121,8 @@ class Arguments:
         verb, following = self.text.words[hit.tokens.start], hit.tokens.stop
         has_no_object = self.reading.starts("against", following) or not self.text.word(following).isalnum()
         has_no_object &= not self.reading.starts("approximately", following)
+        inside = (noun for noun in self.nouns if noun.tokens.start in hit.tokens[1:])  # "shot four guards dead"
+        has_no_object &= all(noun.kind == "weapons" for noun in inside)
         is_participle = verb.endswith(("ed", "shot")) and verb not in {"opened", "fired"}
         return is_participle and has_no_object and hit.type not in COLLECTIVE and self.text.word(following) != "to"
 

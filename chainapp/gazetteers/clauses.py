@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from chainapp.gazetteers.grammar import is_definite, is_finite, likelier_kind
 from chainapp.gazetteers.kinship import BLAMELESS, CIVIL, HARMLESS, common_type
 from chainapp.gazetteers.modality import Status, status_of
+from chainapp.gazetteers.names import Register
 from chainapp.gazetteers.plausibility import LIKELY, Judge
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
@@ -49,13 +50,13 @@ class Clause:
         return max(self.trigger.tokens.start, self.tokens.start) if self.hits else self.tokens.start
 
 
-def clauses_of(reading: Reading, hits: list[Hit]) -> list[Clause]:
+def clauses_of(reading: Reading, hits: list[Hit], register: Register) -> list[Clause]:
     """All of the text, in order, or nothing if it has no triggers."""
-    return list(_clauses(reading, hits)) if hits else []
+    return list(_clauses(reading, hits, Judge(reading, register))) if hits else []
 
 
-def _clauses(reading: Reading, hits: list[Hit]) -> Iterator[Clause]:
-    text, judge = reading.text, Judge(reading)
+def _clauses(reading: Reading, hits: list[Hit], judge: Judge) -> Iterator[Clause]:
+    text = reading.text
     seeds: list[Clause] = []
     for _, rivals in groupby(hits, key=lambda hit: hit.tokens.start):
         seeds += filter(None, [_seed(reading, judge, list(rivals), is_first=not seeds)])

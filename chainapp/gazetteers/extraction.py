@@ -36,9 +36,9 @@ class RuleExtractor:
         text = analyse(raw)
         reading = Reading(text, language, published, self.knowledge.places_by_key)
         hits = self._triggers[language].find(text)
-        clauses = clauses_of(reading, hits)
+        clauses = clauses_of(reading, hits, self._register)
         if self.verbs == ALL and not any(clause.hits for clause in clauses):
-            clauses = clauses_of(reading, implied_hits(reading))
+            clauses = clauses_of(reading, implied_hits(reading), self._register)
         events = []
         for story in stories_of(reading, clauses):
             story.type = refined_type(reading, story)

@@ -51,6 +51,16 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
                 yield Name(guessed, _is_group(reading, guessed))
 
 
+def is_group_before(reading: Reading, stop: int, register: Register) -> bool:
+    """Whether a group's name ends here. An unknown acronym does not count, as it may be a disease."""
+    stop -= 3 * (reading.text.word(stop - 3) == "(" and reading.text.word(stop - 1) == ")")
+    names = names_in(reading, range(max(stop - _LONGEST, 0), max(stop, 0)), register)
+    return any(
+        name.tokens.stop == stop and (name.is_known or (name.is_group and reading.has("group words", name.tokens)))
+        for name in names
+    )
+
+
 def person_at(reading: Reading, first: int) -> range:
     """The full name of a person that starts here, which may be empty."""
     text = reading.text
@@ -84,7 +94,7 @@ def _is_group(reading: Reading, tokens: range) -> bool:
 def _capitalised(reading: Reading, first: int) -> range:
     """The name that starts here, which may be empty."""
     text, closed, sentence = reading.text, never_names(reading.language), reading.text.sentence_around(first)
-    if text.words[first] in closed or not text.capitalised(first):
+    if text.words[first] in closed or not text.capitalised(first) or _only_opens_sentence(reading, first):
         return range(0)
     stop = first + 1
     for index in range(stop, min(first + _LONGEST, sentence.stop)):
@@ -106,6 +116,14 @@ def _capitalised(reading: Reading, first: int) -> range:
     is_nationality = text.words[first] in demonyms() or text.words[stop - 1] in demonyms()
     is_first_word = len(tokens) == 1 and first == sentence.start
     return range(0) if is_common or is_first_word or is_nationality else tokens
+
+
+def _only_opens_sentence(reading: Reading, first: int) -> bool:
+    """Whether its capital makes it no part of the name after it: "Suspected Iron Front", "Sicarios del Clan Rojo"."""
+    if first != reading.text.sentence_around(first).start:
+        return False
+    are_members = reading.starts_any(first, "people", "assailants") and reading.text.word(first + 1) in _PARTICLES
+    return are_members or reading.starts("suspicion", first)
 
 
 def _uncased(reading: Reading, first: int) -> range:

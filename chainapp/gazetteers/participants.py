@@ -30,7 +30,9 @@ def participants_of(reading: Reading, story: Story, register: Register) -> tuple
         casting = _Casting(reading, clause, story.type, register)
         for participant in [*(found for found in casting.described() if found.role not in settled), *casting.named()]:
             _admit(cast, participant)
-    if story.type not in BLAMELESS | COLLECTIVE | {"arrest"} and (name := culprit_of(reading, story)):
+    name = story.type not in BLAMELESS | COLLECTIVE | {"arrest"} and culprit_of(reading, story)
+    # "Boko Haram" has the shape of a person's name.
+    if name and all(known != name for known, _ in register.find(reading.text, name)):
         span = reading.text.span(name.start, name.stop)
         culprit = Participant("perpetrator", " ".join(span.text.split()), span, attribution="suspected")
         cast = [culprit, *(other for other in cast if not _is_same(other, culprit))]
@@ -89,7 +91,10 @@ class _Casting:
         yield from (self._participant("affected", tokens) for tokens in unlisted if taken.isdisjoint(tokens))
 
     def named(self) -> Iterator[Participant]:
+        glossed = {name.tokens.stop + 1 for name in self.names if self.text.word(name.tokens.stop) == "("}
         for name in self.names:
+            if name.tokens.start in glossed and len(name.tokens) == 1 and not name.actor:  # "Iron Front (IFR)"
+                continue
             if role := self._role_of_group(name) if name.is_group else self._role_of_person(name):
                 yield self._participant(role, name.tokens).but(actor=name.actor)
 

@@ -13,6 +13,7 @@ from chainapp.gazetteers.figures import (
 )
 from chainapp.gazetteers.grammar import is_definite, is_finite, is_passive
 from chainapp.gazetteers.kinship import ARMED, CIVIL
+from chainapp.gazetteers.names import Register, is_group_before
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.triggers import Hit
 from chainapp.text.periods import WEEKDAYS
@@ -55,8 +56,8 @@ _OTHER_FIELD = -1.3  # for each of its words in a short text
 
 
 class Judge:
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.text = reading, reading.text
+    def __init__(self, reading: Reading, register: Register) -> None:
+        self.reading, self.text, self.register = reading, reading.text, register
 
     def odds(self, hit: Hit) -> float:
         reading = self.reading
@@ -148,7 +149,9 @@ class Judge:
         is_set = bool(reading.sites(near)) and (
             is_counted or (is_passive(reading, hit) and bool(reading.dates.within(near)))
         )
-        return hit.kind == "noun" or (is_deadly and (has_agent or is_set))
+        if hit.kind == "noun" or (is_deadly and (has_agent or is_set)):
+            return True
+        return is_deadly and is_group_before(reading, subject, self.register)
 
     def _is_shown_by_roles(self, hit: Hit) -> bool:
         """By who does it to whom: "gunmen seized 30 passengers", "residents burned a bus", "2,000 people marched"."""

@@ -164,3 +164,25 @@ def test_the_agency_in_a_dateline_takes_no_part(opening):
 def test_a_text_may_end_where_a_name_would_begin(spelling):
     (event,) = extract(spelling("Gunmen in Gao on Monday kidnapped the mayor"))
     assert event.type == "kidnapping"
+
+
+@pytest.mark.parametrize(
+    ("text", "group"),
+    [
+        ("Gunmen from the Dune Front shot two guards dead in Gao on Sunday.", "Dune Front"),
+        ("Suspected Dune Front militants abducted three teachers in Jos on Monday.", "Dune Front"),
+        ("Pistoleros del Clan Arena dispararon contra un bar de Cali el jueves y mataron a dos.", "Clan Arena"),
+        ("The Dune Front killed two farmers near Gao on Sunday.", "Dune Front"),
+        ("The Dune Front (DFR) killed two farmers near Gao on Sunday.", "Dune Front"),
+        ("Boko Haram killed two farmers near Maiduguri on Sunday.", "Boko Haram"),
+    ],
+)
+def test_the_group_that_acts_is_the_one_organization(text, group):
+    (event,) = extract(text)
+    assert [(one.role, one.name) for one in event.participants if one.role in {"organization", "victim"}] == [
+        ("organization", group)
+    ]
+
+
+def test_an_acronym_that_kills_is_not_taken_for_a_group():
+    assert "attack" not in [event.type for event in extract("AIDS killed two farmers near Gao on Sunday.")]
