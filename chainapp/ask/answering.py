@@ -121,7 +121,17 @@ def _with_readings(answers: list[Answer], question: Question, archive: Archive) 
         for option in agent.answer(question)
         if option.support.is_enough
     ][:MOST_READ]
+    if question.wants == "events":
+        return _as_reports(read)
     return answers + [one for one in read if all(f1(one.answer, other.answer) < 0.6 for other in answers)]
+
+
+def _as_reports(read: list[Answer]) -> list[Answer]:
+    """No phrase says what happened. Each document does, by its headline or else its best sentence."""
+    reports: dict[int, Answer] = {}
+    for source in (source for answer in read for source in answer.evidence):
+        reports.setdefault(source.document, Answer(source.title or source.text, "text", [source]))
+    return list(reports.values())
 
 
 def _in_hops(nested: nesting.Nesting, archive: Archive, hops: int) -> Reply:

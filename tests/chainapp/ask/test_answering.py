@@ -235,6 +235,11 @@ def test_a_document_with_no_events_is_read_before_any_training(records):
     assert (answer.basis, answer.evidence[0].event) == ("text", None)
 
 
+def test_what_happened_is_told_in_a_whole_sentence_where_no_event_records_it(records):
+    [answer] = ask("What happened in Tacna?").answers
+    assert (answer.answer, answer.basis) == ("A bomb destroyed a bridge in Tacna, killing four people.", "text")
+
+
 def test_a_question_of_several_hops_shows_its_path(records):
     (answer,) = ask("Where else has the group that killed the mayor of Pasto attacked?").answers
     assert answer.answer == "Tunja, Boyacá, Colombia"
