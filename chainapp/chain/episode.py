@@ -89,6 +89,8 @@ class Episode:
             cpu, clock = _cpu_seconds(), time.perf_counter()
             values = service.run(self.resource, **self.parameters_of(service))
             step = step.but(price=service.price)
+            if undeclared := values.keys() - service.provides:
+                raise ServiceError(f"It gave {', '.join(sorted(undeclared))}, which is not in its `provides`.")
         except ServiceError as error:
             values, step = {}, step.but(error=str(error))
         cpu_ms, clock_ms = (_cpu_seconds() - cpu) * 1000, (time.perf_counter() - clock) * 1000

@@ -10,6 +10,7 @@ from typing import Self
 
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.service import Service
+from chainapp.errors import UserError
 
 ENTRY_POINT_GROUP = "chainapp.services"
 
@@ -25,7 +26,14 @@ def service_classes() -> tuple[type[Service], ...]:
         for _, member in inspect.getmembers(module, inspect.isclass)
         if issubclass(member, Service) and member.__module__ == module.__name__ and not inspect.isabstract(member)
     ]
-    return (*built_in, *(entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)))
+    by_name = {service.name: service for service in built_in}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        service = entry.load()
+        if lacking := [member for member in ("name", "stage", "provides") if not hasattr(service, member)]:
+            raise UserError(f"The service {entry.value} has to declare: {', '.join(lacking)}.")
+        if by_name.setdefault(service.name, service) is not service:
+            raise UserError(f"The service {entry.value} needs another name, since “{service.name}” is taken.")
+    return tuple(by_name.values())
 
 
 class Toolbox(Mapping[str, Service]):

@@ -68,3 +68,14 @@ def test_running_out_of_budget_is_not_stopping():
     episode = run(start(), lambda _: Choice("normalise"), Budget(steps=3))
     assert len(episode.steps) == 3
     assert not episode.stopped
+
+
+def test_an_annotation_that_was_not_declared_fails_the_call():
+    class Misspelt(Guess):
+        def run(self, resource, **parameters):
+            return {"event": ()}
+
+    toolbox = Toolbox([Normalise(Knowledge()), Misspelt(Knowledge())])
+    episode = Episode(toolbox, Resource(Submission("a", "Riot"))).after("normalise").after(Misspelt.name)
+    assert "It gave event," in episode.steps[-1].error
+    assert "event" not in episode.resource

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import connection
 
+from chainapp.chain.toolbox import service_classes
 from chainapp.desk.demo import load_demo
 from chainapp.errors import UserError
 from chainapp.jobs.kinds import QUEUES
@@ -23,6 +24,7 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         _check_free(host, port)
+        service_classes()  # a package's faulty service would otherwise fail every document
         open_index()  # its first use builds it, which no analyst's request should wait for
         if demo:
             load_demo()
