@@ -23,6 +23,12 @@ def option(name: str, default: T) -> T:
         raise UserError(f"CHAINAPP_{name} must be {_EXPECTED[type(default)]}, not {value!r}.") from None
 
 
+def positive(name: str, default: int) -> int:
+    if (count := option(name, default)) < 1:
+        raise UserError(f"CHAINAPP_{name} must be at least 1.")
+    return count
+
+
 def log_level() -> str:
     level = option("LOG_LEVEL", "WARNING")
     if level.upper() not in logging.getLevelNamesMapping():

@@ -1,5 +1,6 @@
 """Django's settings. All that a desk may change comes from the environment: see docs/configuration.md."""
 
+import os
 import secrets
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from filelock import FileLock
 
-from chainapp.environment import broker_url, database_url, log_level, option, public_url, time_zone
+from chainapp.environment import broker_url, database_url, log_level, option, positive, public_url, time_zone
 from chainapp.home import home
 
 HOME = home()
@@ -42,6 +43,11 @@ SECRET_KEY = option("SECRET_KEY", "") or _stored_secret_key()
 DATABASES = {"default": _database(database_url()) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL = broker_url()
+
+# Read here, so that a wrong one stops `serve` and not, again and again, a process that it starts.
+WEB_PROCESSES = positive("WEB_PROCESSES", 2)
+WORKER_PROCESSES = positive("WORKER_PROCESSES", min(os.cpu_count() or 1, 4))
+API_REQUESTS_A_MINUTE = positive("API_REQUESTS_A_MINUTE", 1200)
 
 # The address that people type, when a proxy stands in front.
 PUBLIC_URL = public_url()
@@ -117,5 +123,7 @@ LOGGING = {
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "json" if option("LOG_JSON", False) else "text"}
     },
+    # Its traceback advises editing a setting that a desk does not have. The page itself says what to do.
+    "loggers": {"django.security.DisallowedHost": {"level": "CRITICAL"}},
     "root": {"handlers": ["stderr"], "level": log_level()},
 }

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, call_command
 from django.db import InterfaceError, OperationalError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -28,6 +29,9 @@ class DeskCommand(BaseCommand):
             return super().execute(*args, **options)
         except (OperationalError, InterfaceError) as error:
             raise UserError(outage_message(error)) from error
+        except MigrationSchemaMissing as error:
+            cause = str(error.__context__).partition("\n")[0]
+            raise UserError(f"The tables cannot be made: {cause}. Does the user own the database?") from error
         except OSError as error:
             if is_disk_full(error):
                 raise UserError(outage_message(error)) from error

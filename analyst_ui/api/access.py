@@ -7,10 +7,9 @@ from ninja.security import HttpBearer
 
 from chainapp.desk.accounts import token_user
 from chainapp.desk.rates import Rate
-from chainapp.environment import option
 from chainapp.models import User
 
-REQUESTS = Rate("API requests", most=option("API_REQUESTS_A_MINUTE", 1200), seconds=60)
+REQUESTS = Rate("API requests", most=settings.API_REQUESTS_A_MINUTE, seconds=60)
 
 
 class Token(HttpBearer):

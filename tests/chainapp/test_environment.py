@@ -41,3 +41,9 @@ def test_a_wrong_value_is_named_without_its_password(monkeypatch, name, value, w
 )
 def test_a_value_is_read_as_it_is_meant(monkeypatch, name, value, meant):
     assert read(monkeypatch, name, value) == meant
+
+
+def test_a_server_needs_a_process(monkeypatch):
+    monkeypatch.setenv("CHAINAPP_WEB_PROCESSES", "0")
+    with pytest.raises(UserError, match="at least 1"):
+        environment.positive("WEB_PROCESSES", 2)

@@ -1,14 +1,16 @@
 """The whole loop, through `chainapp serve`: a real web server, broker, workers and browser."""
 
 import os
+import re
 import socket
+import sys
 from urllib.request import urlopen
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.desks.programs import wait_for
+from benchmarks.desks.programs import free_port, wait_for
 from chainapp.models import Document, Reward, Trace, Version
 from tests.conftest import PASSWORD
 from tests.desk import Desk
@@ -64,3 +66,14 @@ def test_a_port_that_is_taken_is_named(tmp_path):
 def test_a_wrong_setting_is_named_without_a_traceback(tmp_path):
     result = Desk(tmp_path, CHAINAPP_DATABASE_URL="mysql://localhost/events").run("serve")
     assert result.stderr.startswith("chainapp: CHAINAPP_DATABASE_URL must look like")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+def test_the_desk_answers_at_the_address_that_it_prints(transactional_db):
+    server = Desk.on_test_database().start("web", "--host", "127.0.0.2", "--port", free_port())
+    try:
+        url = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+        assert urlopen(f"{url}/login").status == 200
+    finally:
+        server.terminate()
+        server.communicate(timeout=30)

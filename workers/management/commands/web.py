@@ -9,7 +9,6 @@ from django.db import connection
 from gunicorn.app.base import BaseApplication
 
 from chainapp.desk.accounts import setup_path
-from chainapp.environment import option
 from workers.command import DeskCommand
 
 
@@ -41,7 +40,7 @@ class Server(BaseApplication):
     def load_config(self) -> None:
         config = {
             "bind": self.bind,
-            "workers": option("WEB_PROCESSES", 2),
+            "workers": settings.WEB_PROCESSES,
             "threads": 4,
             "keepalive": 0,  # a kept connection is tied to one process, and waits for it while another is idle
             "preload_app": True,
@@ -68,4 +67,5 @@ class Command(DeskCommand):
         add_address(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        settings.ALLOWED_HOSTS.append(address(host, port).rpartition(":")[0])  # it is in the link that is printed
         Server(address(host, port), announcement(host, port)).run()

@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 
-from chainapp.environment import option
 from chainapp.errors import UserError
 from chainapp.jobs.kinds import QUEUES, Queue
 from workers.command import DeskCommand
@@ -40,7 +40,7 @@ class Command(DeskCommand):
 def _work(queue: Queue, processes: int | None) -> None:
     from workers.celery import app
 
-    usual = {"documents": option("WORKER_PROCESSES", min(os.cpu_count() or 1, 4)), "slow": 2}
+    usual = {"documents": settings.WORKER_PROCESSES, "slow": 2}
     os.nice({"documents": 5, "training": 15}.get(queue, 10))  # analysts' pages come first for the CPU
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it advises an option we lack
     pool = ["-n", f"{queue}.{os.getpid()}@%h", "-Q", queue, "-c", str(processes or usual.get(queue, 1))]
