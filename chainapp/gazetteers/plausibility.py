@@ -116,6 +116,8 @@ class Judge:
         if self._has_officials or reading.has_any(near, "assailants", "weapons", "forces", "things", "vague"):
             return False
         people = reading.found("people", near)
+        if hit.type == "kidnapping" and self._is_by_a_group(hit):
+            return False
         if any(not reading.starts_any(noun.start, "prominent", "talkers") for noun in people):
             return False
         if hit.kind == "noun":  # "an explosion shook Beirut" is about the explosion
@@ -133,9 +135,6 @@ class Judge:
 
     def _is_shown_by_toll(self, hit: Hit, near: range) -> bool:
         reading = self.reading
-        if hit.type == "shelling":  # "a rocket killed two"
-            is_weapon = reading.starts("weapons", hit.tokens.start)
-            return is_weapon and reading.starts_any(hit.tokens.stop, "killing", "wounding")
         if hit.type != "attack":
             is_disease = hit.type == "epidemic" and bool(reading.signs.within(hit.tokens))
             return is_disease or hit.type in _SHOWN_BY_A_TOLL
@@ -151,14 +150,25 @@ class Judge:
         )
         if hit.kind == "noun" or (is_deadly and (has_agent or is_set)):
             return True
-        return is_deadly and is_group_before(reading, subject, self.register)
+        return is_deadly and self._is_by_a_group(hit)
+
+    def _is_by_a_group(self, hit: Hit) -> bool:
+        """By a named one, or by "members of the front"."""
+        reading = self.reading
+        subject = reading.skip_back(hit.tokens.start, "adverbs")
+        before = reading.around(range(subject, subject), 7, 0)
+        is_by_members = reading.has("members", before) and reading.has("group words", before)
+        return is_by_members or is_group_before(reading, subject, self.register)
 
     def _is_shown_by_roles(self, hit: Hit) -> bool:
         """By who does it to whom: "gunmen seized 30 passengers", "residents burned a bus", "2,000 people marched"."""
         reading, first = self.reading, hit.tokens.start
         objects = range(hit.tokens.stop, reading.around(hit.tokens, 0, 4).stop)
         if hit.type == "kidnapping":
-            return reading.has("assailants", reading.around(hit.tokens, 8, 0)) and reading.has("people", objects)
+            is_by_assailants = reading.has("assailants", reading.around(hit.tokens, 8, 0)) or self._is_by_a_group(hit)
+            return is_by_assailants and reading.has("people", objects)
+        if hit.type in {"bombing", "shelling"}:  # "a rocket killed Ahmed Shah"
+            return reading.starts("weapons", first) and reading.starts_any(hit.tokens.stop, "killing", "wounding")
         if hit.type == "arson":
             is_active = reading.precedes("people", first) and not reading.starts_any(
                 objects.start, "at", "by", "clause"
