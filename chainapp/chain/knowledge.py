@@ -1,6 +1,6 @@
 """All that a desk has taught its services, as plain values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -61,7 +61,19 @@ class Knowledge:
         """What the desk now calls a type that a list or a model knows, or None if it no longer records it."""
         return name if name in self.types.parents else self.former_types.get(name)
 
+    def renamed(self, events: Iterable[Event]) -> tuple[Event, ...]:
+        """Stored events and labels, in today's names for types. One whose type was removed keeps it."""
+
+        def name_of(type_: str) -> str:
+            return self.current_type(type_) or type_
+
+        return tuple(
+            event.but(type=name_of(event.type), also=event.also.but(type=tuple(map(name_of, event.also.type))))
+            for event in events
+        )
+
     def under_current_types(self, event: Event) -> Event | None:
+        """A new extraction, in today's names for types. None if its type was removed."""
         if not (type_ := self.current_type(event.type)):
             return None
         others = dict.fromkeys(name for name in map(self.current_type, event.runners_up.type) if name and name != type_)

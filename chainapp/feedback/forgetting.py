@@ -7,8 +7,7 @@ from django.db import transaction
 
 from chainapp.chain.service import Trainable
 from chainapp.desk.knowledge import current_toolbox
-from chainapp.feedback.memory import example_of
-from chainapp.feedback.training import FEWEST, latest_examples
+from chainapp.feedback.training import FEWEST, example_for, latest_examples
 from chainapp.feedback.versions import freeze, frozen_names, offer, restore
 from chainapp.models import Version
 from learning.gate import Trial
@@ -19,21 +18,25 @@ _UNGATED = Trial(True, note="It was trained again without a deleted document, an
 def forget(keys: Sequence[str]) -> None:
     """Each key is when a deleted document was first reviewed. Any version made since may have learned from it."""
     since = min(map(datetime.fromisoformat, keys))
-    for name in list(current_toolbox()):
-        service = current_toolbox()[name]  # with the earlier services' new models
-        suspects = list(Version.objects.filter(name=name, created__gte=since))
-        if isinstance(service, Trainable) and suspects:
-            successor = _succeed(service) if any(version.live for version in suspects) else 0
+    toolbox = current_toolbox()
+    for name in (*(name for name, one in toolbox.items() if isinstance(one, Trainable)), *toolbox.missing):
+        if suspects := list(Version.objects.filter(name=name, created__gte=since)):
+            successor = _succeed(name) if any(version.live for version in suspects) else 0
             Version.objects.filter(pk__in=[version.pk for version in suspects]).exclude(number=successor).delete()
 
 
-def _succeed(service: Trainable) -> int:
-    """The live version serves until this one is ready. With too few reviews left, it is the one that Chainapp ships."""
-    examples = [example_of(row) for row in latest_examples()]
-    content = service.train(examples) if len(examples) >= FEWEST else None
+def _succeed(name: str) -> int:
+    """The live version serves until this one is ready.
+
+    With too few reviews left, or on a host that cannot run the service, it is the one that Chainapp ships.
+    """
+    service, rows = current_toolbox().get(name), latest_examples()  # with the earlier services' new models
+    content = None
+    if isinstance(service, Trainable) and len(rows) >= FEWEST:
+        content = service.train([example_for(service.knowledge, row) for row in rows])
     with transaction.atomic():
-        was_frozen = service.name in frozen_names()
-        number = 0 if content is None else offer(service.name, content, _UNGATED).number
-        restore(service.name, number)
-        freeze(service.name, was_frozen)
+        was_frozen = name in frozen_names()
+        number = 0 if content is None else offer(name, content, _UNGATED).number
+        restore(name, number)
+        freeze(name, was_frozen)
     return number

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import msgspec
 from django.db import transaction
 
 from chainapp.desk.knowledge import current_knowledge, current_toolbox
@@ -61,8 +62,8 @@ def current_verdict(document: Document) -> Verdict | None:
     verdict = verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
     if verdict is None:
         return None
-    current_type = current_knowledge().current_type
-    return verdict._replace(events=tuple(e.but(type=current_type(e.type) or e.type) for e in verdict.events))
+    renamed = current_knowledge().renamed
+    return verdict._replace(events=renamed(verdict.events), unjudged=renamed(verdict.unjudged))
 
 
 @transaction.atomic
@@ -94,12 +95,14 @@ def judge(document: Document, setup: Setup) -> Verdict | None:
 
 
 def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any]:
-    types = current_knowledge().types
+    knowledge = current_knowledge()
+    types, renamed = knowledge.types, knowledge.renamed
     fields: dict[str, Any] = {}
     results: dict[str, _Result] = {}  # by the prefix of their fields
     chains: list[Outcome] = []
     if stored := Replay.objects.filter(document=document).first():
         replayed = Replayed.from_bytes(bytes(stored.content))
+        replayed = msgspec.structs.replace(replayed, readings=list(map(renamed, replayed.readings)))
         scored = Scored.of(replayed, verdict.events, verdict.unjudged, setup, types)
         chains = scored.outcomes
         fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
@@ -109,7 +112,8 @@ def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any
                 results[prefix] = _Result(end.chain, replayed.readings[end.reading], end.cpu_ms, end.wait_ms, end.price)
     if shown := _shown(document):
         run = shown.run
-        results[""] = _Result(run.chain, shown.events, run.cpu_ms, sum(step.wait_ms for step in run.steps), run.price)
+        wait_ms = sum(step.wait_ms for step in run.steps)
+        results[""] = _Result(run.chain, renamed(shown.events), run.cpu_ms, wait_ms, run.price)
         fields["policy_version"] = run.policy_version
     for prefix, result in results.items():
         quality = setup.quality(result.events, verdict.events, verdict.unjudged, types)

@@ -8,7 +8,7 @@ from uuid import uuid4
 from chainapp.chain.knowledge import Example, Knowledge, Model
 from chainapp.chain.service import Trainable
 from chainapp.chain.toolbox import Toolbox
-from chainapp.desk.knowledge import current_knowledge, current_toolbox
+from chainapp.desk.knowledge import current_knowledge
 from chainapp.feedback.judging import judge
 from chainapp.feedback.memory import example_of
 from chainapp.feedback.replaying import store_replay
@@ -39,17 +39,18 @@ def train_if_due(keys: Sequence[str] = ()) -> None:
 
 def train(progress: Progress = quietly) -> list[Version]:
     """One version of each service that is not frozen. Nothing, if there is too little that is new."""
-    frozen = frozen_names()
-    names = [name for name, one in current_toolbox().items() if isinstance(one, Trainable) and name not in frozen]
+    frozen, knowledge = frozen_names(), current_knowledge()  # once, as a type may be renamed while this runs
+    live = Toolbox.installed(knowledge)
+    names = [name for name, one in live.items() if isinstance(one, Trainable) and name not in frozen]
     examples = Reward.objects.filter(is_example=True)
     rows = latest_examples()
     new = sorted((row for row in rows if not row.trained_on), key=lambda row: row.draw)
     if not names or len(new) < FEWEST:
         return []
-    trials = _Trials(names, {row.pk: example_of(row) for row in rows}, progress)
+    trials = _Trials(names, {row.pk: example_for(knowledge, row) for row in rows}, knowledge, progress)
     for held_out in _folds(new, len(rows)):
         trials.run(held_out)
-    versions, knowledge = [], current_knowledge()
+    versions = []
     for name in progress(names, "Training on every review"):
         trial = trials.result(name)
         # A version that lost is kept as it was tried, in case an admin wants it.
@@ -69,6 +70,12 @@ def latest_examples() -> list[Reward]:
     return list(examples.order_by("-judged", "-draw")[:MOST])[::-1]
 
 
+def example_for(knowledge: Knowledge, reward: Reward) -> Example:
+    """A reward keeps the names that types had when it was derived."""
+    example = example_of(reward)
+    return replace(example, events=knowledge.renamed(example.events))
+
+
 def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
     """Only new reviews can be held out, as the live models know the rest. A few are tried in two halves."""
     if total < 4 * FIRST_AT:
@@ -77,8 +84,8 @@ def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
 
 
 class _Trials:
-    def __init__(self, names: list[str], examples: dict[int, Example], progress: Progress) -> None:
-        self.names, self.examples, self.progress = names, examples, progress
+    def __init__(self, names: list[str], examples: dict[int, Example], live: Knowledge, progress: Progress) -> None:
+        self.names, self.examples, self.live, self.progress = names, examples, live, progress
         self.models: dict[str, bytes] = {}
         self._scores: dict[str, list[tuple[float, float, float]]] = defaultdict(list)  # candidate, live, weight
         self._setup = current_setup()
@@ -86,7 +93,7 @@ class _Trials:
     def run(self, held_out: list[Reward]) -> None:
         kept_back = {row.pk for row in held_out}
         rest = [example for pk, example in self.examples.items() if pk not in kept_back]
-        knowledge = current_knowledge()
+        knowledge = self.live
         for name in self.progress(self.names, f"Training without {len(held_out):,} reviews"):
             self.models[name] = _service(knowledge, name).train(rest)
             candidate = _with_model(knowledge, name, self.models[name])
@@ -104,7 +111,7 @@ class _Trials:
         return Trial(len(self.examples) >= ENOUGH_ALONE, note=note)
 
     def _compare(self, name: str, candidate: Toolbox, examples: list[Example]) -> None:
-        pair = candidate, current_toolbox()
+        pair = candidate, Toolbox.installed(self.live)
         for example in examples:
             # One that only the live version knows would be won by memory.
             if len({_trainable(toolbox, name).has_seen(example.text) for toolbox in pair}) == 1:

@@ -12,7 +12,7 @@ from chainapp.feedback.versions import freeze, frozen_names
 from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Actor, Document, Job, Version
-from tests.toys import report
+from tests.toys import Pupil, report
 
 pytestmark = pytest.mark.pipeline
 
@@ -50,6 +50,14 @@ def test_with_too_few_reviews_left_the_shipped_model_returns(desk):
     teach(map(report, range(4)), "test")
     delete("report-0")
     assert not Version.objects.filter(name="pupil").exists()
+
+
+def test_a_model_that_this_host_cannot_train_gives_way_to_the_shipped_one(desk, monkeypatch):
+    teach(map(report, range(8)), "test")
+    monkeypatch.setattr(Pupil, "missing", lambda self: "Its files are on another host.")
+    delete("report-0")
+    assert not Version.objects.filter(name="pupil").exists()
+    assert "pupil" not in frozen_names()
 
 
 def test_a_model_older_than_the_review_stays(desk):
