@@ -9,6 +9,7 @@ from chainapp.ask.archive import Archive
 from chainapp.ask.candidates import Candidate, candidates
 from chainapp.ask.passages import Passages
 from chainapp.ask.wants import Wants
+from chainapp.crashes import left_out_on_crash
 from chainapp.text.stems import stem
 from chainapp.text.tokens import Text
 
@@ -59,7 +60,9 @@ class Reader:
         return best
 
     def _find_candidates(self, document: int, wants: Wants) -> list[Candidate]:
-        found = candidates(self.archive.passages(document), wants, self.archive.groups)
+        passages, found = self.archive.passages(document), []
+        with left_out_on_crash(passages.text.raw):
+            found = list(candidates(passages, wants, self.archive.groups))
         return sorted(found, key=lambda candidate: (candidate.tokens.start, candidate.tokens.stop))
 
 

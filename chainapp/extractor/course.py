@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from chainapp.chain.knowledge import Example, Knowledge
+from chainapp.crashes import left_out_on_crash
 from chainapp.events import Submission
 from chainapp.events.document import publication_day
 from chainapp.extractor.labels import Labelled, fingerprint
@@ -28,9 +29,11 @@ def labelled(examples: Iterable[Example], knowledge: Knowledge) -> list[Labelled
     """Without those that can teach nothing."""
     rules, documents = Rules(knowledge), []
     for example in examples:
-        setting = Setting(rules, publication_day(example.published), identify(example.text))
-        page = Page.of(example.text, example.title, setting)
-        documents.append(Labelled(example, page, fingerprint(example.text) % FOLDS))
+        with left_out_on_crash(example.text):
+            setting = Setting(rules, publication_day(example.published), identify(example.text))
+            page = Page.of(example.text, example.title, setting)
+            _ = page.hits  # every service will ask for them
+            documents.append(Labelled(example, page, fingerprint(example.text) % FOLDS))
     return [document for document in documents if document.page.text.words and document.example.weight > 0]
 
 

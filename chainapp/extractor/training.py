@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from chainapp.crashes import left_out_on_crash
 from chainapp.events import ROLES
 from chainapp.extractor import second_lessons
 from chainapp.extractor.clues import Clues
@@ -50,15 +51,12 @@ def _relevance_lesson(document: Labelled, rows: Rows, targets: Floats | Sequence
 
 def train_extractor(documents: Sequence[Labelled], parents: Parents) -> dict[str, Network]:
     members = first_pass(documents, parents)
-    clues = [
-        Clues.gather(
-            {name: networks[document.fold] for name, networks in members.items()},
-            document.page,
-            document.page.every_sentence,
-        )
-        for document in documents
-    ]
-    return {name: merged(networks) for name, networks in members.items()} | second_pass(documents, clues, parents)
+    clues = {}
+    for document in documents:
+        unseeing = {name: networks[document.fold] for name, networks in members.items()}
+        with left_out_on_crash(document.example.text):
+            clues[document] = Clues.gather(unseeing, document.page, document.page.every_sentence)
+    return {name: merged(networks) for name, networks in members.items()} | second_pass(clues, parents)
 
 
 def first_pass(documents: Sequence[Labelled], parents: Parents) -> dict[str, list[Network]]:
@@ -81,20 +79,15 @@ def first_pass(documents: Sequence[Labelled], parents: Parents) -> dict[str, lis
     }
 
 
-def second_pass(documents: Sequence[Labelled], clues: Sequence[Clues], parents: Parents) -> dict[str, Network]:
-    pairs = list(zip(documents, clues, strict=True))
+def second_pass(clues: Mapping[Labelled, Clues], parents: Parents) -> dict[str, Network]:
     networks = {name: network for name, network in parents.items() if name in second_lessons.RECIPES}
     # Each step's questions are those that the steps before it will really ask.
     for lessons in (second_lessons.frame_lessons, second_lessons.count_lessons, second_lessons.detail_lessons):
-        networks |= _fitted((lesson for pair in pairs for lesson in lessons(*pair, networks)), parents)
+        by_network = defaultdict(list)
+        for document, its_clues in clues.items():
+            with left_out_on_crash(document.example.text):
+                for name, lesson in lessons(document, its_clues, networks):
+                    by_network[name].append(lesson)
+        for name, taught in sorted(by_network.items()):
+            networks[name] = fit_calibrated(Lesson.joined(taught), second_lessons.RECIPES[name], parents.get(name))
     return networks
-
-
-def _fitted(lessons: Iterable[tuple[str, Lesson]], parents: Parents) -> dict[str, Network]:
-    by_network = defaultdict(list)
-    for name, lesson in lessons:
-        by_network[name].append(lesson)
-    return {
-        name: fit_calibrated(Lesson.joined(its), second_lessons.RECIPES[name], parents.get(name))
-        for name, its in sorted(by_network.items())
-    }

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from chainapp.crashes import left_out_on_crash
 from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import Event
 from chainapp.events.document import publication_day
@@ -55,8 +56,10 @@ class MachineArchive(Archive):
         self._rules = RuleExtractor(current_knowledge())
 
     def read_by_rule(self, text: str, published: str) -> list[Event]:
-        language = identify(text) or ""
-        return self._rules.events(text[:OPENING], language, publication_day(published)) if language in LANGUAGES else []
+        with left_out_on_crash(text):
+            if (language := identify(text) or "") in LANGUAGES:
+                return self._rules.events(text[:OPENING], language, publication_day(published))
+        return []
 
     def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
         extractions = Extraction.objects.filter(run__document__in=documents, shown=True).order_by("-pk")
@@ -66,5 +69,5 @@ class MachineArchive(Archive):
             "pk", "text", "title", "published"
         ):
             events = list(map(Event.from_json, first[pk])) if pk in first else self.read_by_rule(text, published)
-            found[pk] = accounts_of(pk, events, text, title, published)
+            found[pk] = accounts_of(pk, self._rules.knowledge.renamed(events), text, title, published)
         return found

@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from chainapp.errors import UserError
 from chainapp.models import Document
+from tests.desk import Desk
 
 pytestmark = pytest.mark.django_db(transaction=True)
 TEXT = "A bomb killed 3 people in Quetta."
@@ -36,6 +37,20 @@ def test_extract_names_what_it_cannot_read_and_goes_on(folder, capsys):
     assert len(printed.out.splitlines()) == 2
     assert "missing.txt: No such file" in printed.err
     assert "0.pdf: It is damaged" in printed.err
+
+
+def test_output_is_utf_8_whatever_the_locale(tmp_path):
+    printed = Desk.on_test_database(PYTHONIOENCODING="ascii").run("backup", tmp_path / "Nariño.gz")
+    assert "Nariño" in printed.stdout, printed.stderr
+
+
+def test_extract_names_a_document_that_crashes_a_rule_and_goes_on(folder, capsys, monkeypatch):
+    monkeypatch.setattr("chainapp.gazetteers.extraction.event_of", lambda *_: [][0])
+    with pytest.raises(UserError, match="1 of the files"):
+        call_command("extract", folder, chain="expert")
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["id"] == "march/b.html"
+    assert "a: Its chain crashed: IndexError" in printed.err
 
 
 def test_ingest_queues_each_document_once(folder, capsys):

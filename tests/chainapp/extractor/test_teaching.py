@@ -1,5 +1,6 @@
 import io
 from itertools import product
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -63,6 +64,24 @@ def test_it_knows_which_texts_it_learned_from(desk):
 @pytest.mark.parametrize("examples", [[Example("", ())], [Example("!", (Event("riot"),)), Example(CHATTER, ())]])
 def test_the_same_few_examples_give_the_same_model(kind, examples):
     assert kind(Knowledge()).train(examples) == kind(Knowledge()).train(examples)
+
+
+@pytest.mark.parametrize(
+    "rule", ["gazetteers.triggers.TriggerIndex.find", "gazetteers.extraction.Reading", "extractor.stated.find_tolls"]
+)
+def test_a_document_that_crashes_the_rules_is_left_out(rule, monkeypatch, caplog):
+    real = resolve_name(f"chainapp.{rule}")
+
+    def fragile(*arguments):
+        if any("Lima" in getattr(argument, "raw", "") for argument in arguments):
+            raise IndexError("a fault in a rule")
+        return real(*arguments)
+
+    monkeypatch.setattr(f"chainapp.{rule}", fragile)
+    desk = taught(Trained, reports(["A bomb killed two people in {}."], Event("bombing", killed=2)))
+    assert desk.has_seen("A bomb killed two people in Oslo.")
+    assert [event.type for event in events(desk, BOMBING)] == ["bombing"]
+    assert {"in Lima" in message and "a fault in a rule" in message for message in caplog.messages} == {True}
 
 
 def test_enough_examples_open_up_a_language():

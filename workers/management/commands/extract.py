@@ -9,6 +9,7 @@ from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import expert, full
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
+from chainapp.crashes import FAULTS_IN_CODE
 from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.desk.processing import checked
 from chainapp.errors import UserError
@@ -36,6 +37,8 @@ class Command(DeskCommand):
                 episode = checked(run(Episode(toolbox, Resource(submission)), policy))
             except UserError as error:
                 inputs.report(Unreadable(submission.id, str(error)))
+            except FAULTS_IN_CODE as error:
+                inputs.report(Unreadable(submission.id, f"Its chain crashed: {error!r}"))
             else:
                 with tqdm.external_write_mode() if self.stdout.isatty() else nullcontext():
                     self.stdout.write(json.dumps(_result(episode)))
