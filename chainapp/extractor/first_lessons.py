@@ -25,8 +25,9 @@ def document_lesson(document: Labelled, types: Sequence[str]) -> Lesson:
 def sentence_lesson(document: Labelled, types: Sequence[str]) -> Lesson:
     targets = np.tile([document.absence_of(name) for name in types], (len(document.page.text.sentences), 1))
     for event, evidence in zip(document.events, document.evidence, strict=True):
-        column = types.index(event.type)
-        targets[:, column] = np.fmax(targets[:, column], evidence)
+        if event.type in types:  # the transformer learns only the types of the networks that it advises
+            column = types.index(event.type)
+            targets[:, column] = np.fmax(targets[:, column], evidence)
     return Lesson.of(sentence_rows(document.page), targets, document.example.weight, document.fold)
 
 

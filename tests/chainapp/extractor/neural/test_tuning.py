@@ -27,6 +27,8 @@ def tuned(tmp_path_factory):
         for target, number in product(TARGETS, range(40))
     ]
     others = [Example(f"The {target} opened {number}.", ()) for target, number in product(TARGETS, range(40))]
+    # `trained` lacks a type while it is frozen, or if the version that learned it lost its trial.
+    others.append(Example("Hackers locked the mill.", (Event("cyberattack"),)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CHAINAPP_NEURAL_MODEL", str(tmp_path_factory.mktemp("models")))
         patch.setattr("chainapp.extractor.neural.bert.LAYERS", 3)
