@@ -7,6 +7,7 @@ import webencodings
 from chainapp.errors import UserError
 
 _SAMPLE_BYTES = 200_000
+_LETTERS_AN_ERROR = 5
 _WESTERN = ("cp1252", "iso8859-1")
 _LEGACY = (
     *_WESTERN,
@@ -23,7 +24,14 @@ def decode(data: bytes, declared: str | None = None) -> str:
         return webencodings.decode(data, webencodings.lookup(declared or "") or "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
         sample = data[max(error.start - 100, 0) : error.start + _SAMPLE_BYTES].replace(b"\0", b"")
-    return data.decode(_legacy_encoding(sample), errors="replace")
+    return _damaged_utf8(data) or data.decode(_legacy_encoding(sample), errors="replace")
+
+
+def _damaged_utf8(data: bytes) -> str | None:
+    """As when a page cuts a teaser off in the middle of a letter. In any other encoding, most letters are invalid."""
+    text = data.decode("utf-8-sig", errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
+    return text if beyond_ascii >= _LETTERS_AN_ERROR * text.count("\ufffd") else None
 
 
 def _legacy_encoding(data: bytes) -> str:

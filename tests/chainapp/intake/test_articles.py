@@ -158,5 +158,11 @@ def test_text_that_declares_no_charset_is_read_in_the_one_that_it_is_in(encoding
     assert article("a.txt", text.encode(encoding)).text == text
 
 
+@pytest.mark.parametrize("text", ["Un attentat a tué près de l’hôpital à Béni.", "Взрыв в Москве.", "東京で爆発があり"])
+def test_a_stray_byte_costs_utf_8_one_character(text):
+    assert article("a.txt", text.encode() + b" \xc3").text == f"{text} \ufffd"
+    assert article("a.txt", b"\x92 " + text.encode()).text == f"\ufffd {text}"
+
+
 def test_a_stray_byte_costs_western_text_one_character():
     assert article("a.txt", b"A bomb went off in Tib\xfa\x81 today.").text == "A bomb went off in Tibú\ufffd today."
