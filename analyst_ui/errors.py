@@ -1,6 +1,8 @@
 """What people are told when the server cannot do what they asked."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
 
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -27,6 +29,20 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _told(request, 404, "Nothing at this address", NO_ROUTE if _is_for_api(request) else NO_PAGE)
+
+
+def wrong_method_in_json(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Django Ninja refuses a method in plain text, and has no handler to change that."""
+
+    @wraps(view)
+    def wrapped(request: HttpRequest, **arguments: object) -> HttpResponse:
+        response = view(request, **arguments)
+        if response.status_code != 405:
+            return response
+        allowed = response["Allow"]
+        return JsonResponse({"detail": f"This route takes only {allowed}."}, status=405, headers={"Allow": allowed})
+
+    return wrapped
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.urls import path
 
 from analyst_ui.access import VIEWER, require, require_token_or_login
 from analyst_ui.api.root import api, description
+from analyst_ui.errors import wrong_method_in_json
 
 
 def reference(request: HttpRequest) -> HttpResponse:
@@ -23,7 +24,7 @@ def openapi(request: HttpRequest) -> HttpResponse:
 
 api_urls = api.urls
 for route in api_urls[0]:  # each asks for a token instead
-    login_not_required(route.callback)  # type: ignore[type-var]
+    route.callback = login_not_required(wrong_method_in_json(route.callback))  # type: ignore[arg-type]
 
 urlpatterns = [
     path("api/docs", reference, name="api_docs"),

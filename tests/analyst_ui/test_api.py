@@ -103,6 +103,7 @@ def test_bad_requests_are_told_why_and_store_nothing(api):
         (api.get("/api/events?typ=riot"), 422, "no parameter “typ”. Choose from: after, limit, q, source, type"),
         (api.get("/api/documents?type=riot"), 422, "no parameter"),
         (api.get("/api/event"), 404, "/api/docs"),
+        (api.delete("/api/events"), 405, "GET"),
         (Client().get("/api/events"), 401, "Bearer"),
         (post(api, "feedback", {"action": "accept", "event": 7, "revision": 0}), 404, "Event"),
         (post(api, "documents", {"text": " "}), 422, "no text"),
