@@ -7,9 +7,10 @@ from django.db import transaction
 
 from chainapp.desk.knowledge import current_knowledge, knowledge_changed
 from chainapp.errors import UserError
-from chainapp.gazetteers.triggers import shipped_triggers
+from chainapp.gazetteers.triggers import TriggerIndex, shipped_triggers
 from chainapp.models import EventType, TriggerEdit
-from chainapp.text.tokens import words_of
+from chainapp.text.lexicon import LANGUAGES
+from chainapp.text.tokens import analyse, words_of
 
 LONGEST_PHRASE = 100
 MOST_AT_ONCE = 500
@@ -60,6 +61,13 @@ class TriggerList:
         elif phrase.isprintable():
             TriggerEdit.objects.filter(**self._where, phrase=phrase).delete()
         knowledge_changed()
+
+
+def types_signalled_by(typed: str) -> list[str]:
+    """Those that have a trigger among the words, in any language."""
+    knowledge, text = current_knowledge(), analyse(typed[:LONGEST_PHRASE])
+    hits = [hit for language in LANGUAGES for hit in TriggerIndex(knowledge, language).find(text)]
+    return sorted({knowledge.current_type(hit.type) or hit.type for hit in hits})
 
 
 def _phrases(typed: str) -> list[str]:

@@ -9,6 +9,7 @@ import msgspec
 from chainapp.desk import actors
 from chainapp.desk.correcting.source import Source
 from chainapp.desk.correcting.typed import is_unknown, typed_coordinates, typed_date, typed_toll
+from chainapp.desk.triggers import types_signalled_by
 from chainapp.errors import UserError
 from chainapp.events import DateRange, Event, Participant, Place, Precision, Role, Span
 from chainapp.events.event import Attribution
@@ -50,12 +51,17 @@ def corrected(event: Event, field: str, entries: Sequence[Entry], source: Source
 
 def type_named(typed: str) -> str:
     """The type with this name, or the only one that starts so."""
-    names = list(EventType.objects.values_list("name", flat=True))
-    exact = [name for name in names if key_of(name) == key_of(typed)]
-    matches = exact or [name for name in names if key_of(name).startswith(key_of(typed))]
+    matches = _types_like(typed)
+    if not matches and (signalled := types_signalled_by(typed)):
+        raise UserError(f"That is not a type. Did you mean {' or '.join(signalled)}?")
     if len(matches) != 1:
-        raise UserError(f"Choose one of these types: {', '.join(matches or names)}.")
+        raise UserError(f"Choose one of these types: {', '.join(matches or _types_like(''))}.")
     return matches[0]
+
+
+def _types_like(typed: str) -> list[str]:
+    names, key = list(EventType.objects.values_list("name", flat=True)), key_of(typed)
+    return [name for name in names if key_of(name) == key] or [name for name in names if key_of(name).startswith(key)]
 
 
 def located(event: Event) -> Event:
@@ -67,13 +73,9 @@ def located(event: Event) -> Event:
 
 
 def _with_type(event: Event, entry: Entry) -> Event:
-    try:
-        name = type_named(entry.words)
-    except UserError:
-        if not entry.span:
-            raise
-        name = event.type  # selected words that name no type are evidence for the one that it has
-    return event.but(type=name, type_span=entry.span or event.type_span)
+    if entry.span and len(_types_like(entry.words)) != 1:
+        return event.but(type_span=entry.span)  # selected words that name no type are evidence for the one that it has
+    return event.but(type=type_named(entry.words), type_span=entry.span or event.type_span)
 
 
 def _with_runner_up(event: Event, field: str, value: Any) -> Event:

@@ -85,6 +85,13 @@ def test_a_form_that_is_sent_twice_counts_once(analyst):
     assert statuses(document) == ["waiting", "unreviewed"]
 
 
+@pytest.mark.parametrize(("typed", "offered"), [("Floods", "natural disaster"), ("secuestro", "kidnapping")])
+def test_a_word_that_is_no_type_is_offered_the_types_that_it_signals(analyst, typed, offered):
+    document = waiting()
+    assert f"Did you mean {offered}?" in act(analyst, document, "add", value=typed, event="").text
+    assert not document.events.exists()
+
+
 def test_a_typed_value_finds_its_evidence(analyst):
     assert corrected(analyst, "wounded", value="12").wounded_span == span("12")
     assert corrected(analyst, "victim", value="tariq  example").named("victim")[0].span == span("Tariq Example")
