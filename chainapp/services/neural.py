@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chainapp.chain.knowledge import Example
+from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
 from chainapp.extractor.clues import Clues
 from chainapp.extractor.neural.encoder import encoder
@@ -18,6 +19,7 @@ class Neural(Trained):
 
     name = "neural"
     stage = Stage.RE_EXTRACT
+    uses = Trained.uses | {"passages"}
 
     def missing(self) -> str | None:
         return None if FROZEN.is_downloaded else "Run “chainapp download” to fetch its model (24 MB), and restart."
@@ -26,10 +28,11 @@ class Neural(Trained):
         super().prepare()
         _ = self.model.tuned.runtime if self.model.tuned else encoder()
 
-    def clues(self, page: Page, sentences: Ints) -> Clues:
+    def clues(self, page: Page, resource: Resource) -> Clues:
+        sentences = page.sentences_in(resource.passages)
         if tuned := self.model.tuned:
             return Clues.gather(self.model.by_name, page, sentences, tuned.opinions(page, sentences))
-        return super().clues(page, sentences)
+        return Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
 
     def read(self, page: Page, sentences: Ints) -> Page:
         return replace(page, context=encoder().encode(page, sentences))

@@ -19,7 +19,7 @@ class Trained(LearnedService):
 
     name = "trained"
     stage = Stage.EXTRACT
-    uses = frozenset({"title", "published", "passages"})
+    uses = frozenset({"title", "published"})
     provides = frozenset({"events"})
 
     def prepare(self) -> None:
@@ -29,7 +29,7 @@ class Trained(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (page := self.page(resource)):
             return {"events": ()}
-        clues = self.clues(page, page.sentences_in(resource.passages))
+        clues = self.clues(page, resource)
         events = tuple(filter(None, map(self.knowledge.under_current_types, extract(self.model.by_name, clues))))
         if unfound := self.unfamiliar_types(page) - {event.type for event in events}:
             ruled = page.setting.rules.events(
@@ -40,8 +40,9 @@ class Trained(LearnedService):
             events = (*added, *(event for event in events if event.type_span not in taken))
         return {"events": events}
 
-    def clues(self, page: Page, sentences: Ints) -> Clues:
-        return Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
+    def clues(self, page: Page, resource: Resource) -> Clues:
+        """From all of the text: reading only the passages would save little, and miss a culprit who is named late."""
+        return Clues.gather(self.model.by_name, page, page.every_sentence)
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_extractor
