@@ -56,7 +56,8 @@ def _useful(episode: Episode, services: list[Service]) -> list[Service]:
         return [service for service in services if not (episode.settings and extracts(service))]
     readers = [service for service in services if "passages" in service.requires | service.uses]
     if "passages" in episode.resource and readers:
-        return readers
+        # An extractor that ignores the passages stays on offer, so that a filter never commits a chain to a paid call.
+        return [service for service in services if service in readers or (extracts(service) and not service.parameters)]
     return [service for service in services if readers or "passages" not in service.provides]
 
 

@@ -10,6 +10,7 @@ from chainapp.events import STARTING_TYPES
 from chainapp.feedback.learners import Setup
 from chainapp.feedback.lessons import Scored
 from chainapp.policy.learned import LearnedPolicy
+from chainapp.policy.options import options
 from chainapp.policy.replay import Replayed, replay, start
 from learning.replay.induction import fit
 from learning.replay.table import Table
@@ -80,3 +81,18 @@ def test_another_extractor_stands_in_for_one_that_fails_or_is_gone():
     toolbox["reader"].broken = True
     without = Toolbox(service for service in toolbox.values() if service.name != "reader")
     assert [outcome(policy, tools).resource.events[0].type for tools in (toolbox, without)] == ["attack", "attack"]
+
+
+def test_a_filter_does_not_commit_a_chain_to_the_paid_service_that_reads_its_passages():
+    class Sieve(Service):
+        name, stage, provides = "sieve", Stage.FILTER, frozenset({"passages"})
+
+        def run(self, resource):
+            return {"passages": resource.passages}
+
+    class Paid(toys.Reader):
+        name, stage, uses, price = "paid", Stage.CONSULT, frozenset({"passages"}), 0.01
+
+    episode = Episode(toys.toolbox(Sieve, Paid), Resource(report(1)))
+    offer = options(episode.after("normalise").after("language").after("sieve"))
+    assert (offer.advised, "paid" in offer.actions) == ("reader", True)
