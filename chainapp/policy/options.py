@@ -26,12 +26,13 @@ def options(episode: Episode) -> Options:
     unread = "events" not in resource
     if unread and (fallbacks := _fallbacks(episode)):
         return Options(state, (STOP, *fallbacks), fallbacks[0], barred=(STOP,))
-    services = _useful(episode, services)
+    services = [one for one in _useful(episode, services) if not _awaits_passages(one, episode)]
     # One setting a chain keeps the tree growing with the sum of the choices, and not with their product.
     settings = [action for one in services for action in _settings(one)] if unread and not episode.settings else []
     actions = (STOP, *(service.name for service in services), *settings)
     if (advised := expert(episode).action) not in actions or (advised == STOP and unread and "passages" in resource):
-        advised = next((service.name for service in services if extracts(service)), STOP)
+        extractors = sorted(filter(extracts, services), key=lambda service: not _rereads_passages(service))
+        advised = extractors[0].name if extractors else STOP
     if not unread or advised == STOP:
         return Options(state, actions, advised)
     if resource.relevance is None or resource.relevance >= LIKELY:
@@ -59,6 +60,16 @@ def _useful(episode: Episode, services: list[Service]) -> list[Service]:
         # An extractor that ignores the passages stays on offer, so that a filter never commits a chain to a paid call.
         return [service for service in services if service in readers or (extracts(service) and not service.parameters)]
     return [service for service in services if readers or "passages" not in service.provides]
+
+
+def _rereads_passages(service: Service) -> bool:
+    return service.stage == Stage.RE_EXTRACT and "passages" in service.uses
+
+
+def _awaits_passages(service: Service, episode: Episode) -> bool:
+    """A second reading costs several times as much on all of the text, for a gain too small for reviews to measure."""
+    filters = (one for one in episode.toolbox.values() if "passages" in one.provides and one.suits(episode.resource))
+    return _rereads_passages(service) and "passages" not in episode.resource and any(filters)
 
 
 def _forced(episode: Episode, services: list[Service]) -> str | None:

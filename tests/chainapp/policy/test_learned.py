@@ -1,3 +1,5 @@
+from functools import reduce
+
 import pytest
 
 from chainapp.chain.episode import Episode
@@ -83,16 +85,31 @@ def test_another_extractor_stands_in_for_one_that_fails_or_is_gone():
     assert [outcome(policy, tools).resource.events[0].type for tools in (toolbox, without)] == ["attack", "attack"]
 
 
+class Sieve(Service):
+    name, stage, provides = "sieve", Stage.FILTER, frozenset({"passages"})
+
+    def run(self, resource):
+        return {"passages": resource.passages}
+
+
+def offered(services, *way):
+    episode = Episode(toys.toolbox(*services), Resource(report(1)))
+    return options(reduce(Episode.after, ("normalise", "language", *way), episode))
+
+
 def test_a_filter_does_not_commit_a_chain_to_the_paid_service_that_reads_its_passages():
-    class Sieve(Service):
-        name, stage, provides = "sieve", Stage.FILTER, frozenset({"passages"})
-
-        def run(self, resource):
-            return {"passages": resource.passages}
-
     class Paid(toys.Reader):
         name, stage, uses, price = "paid", Stage.CONSULT, frozenset({"passages"}), 0.01
 
-    episode = Episode(toys.toolbox(Sieve, Paid), Resource(report(1)))
-    offer = options(episode.after("normalise").after("language").after("sieve"))
+    offer = offered([Sieve, Paid], "sieve")
     assert (offer.advised, "paid" in offer.actions) == ("reader", True)
+
+
+def test_a_second_reading_of_passages_waits_for_the_filter_if_there_is_one():
+    class Close(toys.Reader):
+        name, stage, uses = "close", Stage.RE_EXTRACT, frozenset({"passages"})
+
+    assert "close" in offered([Close]).actions
+    assert "close" not in offered([Sieve, Close]).actions
+    assert "sieve" in offered([Sieve, Close]).actions
+    assert offered([Sieve, Close], "sieve").advised == "close"
