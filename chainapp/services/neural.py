@@ -1,10 +1,12 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
 from chainapp.extractor.clues import Clues
+from chainapp.extractor.labels import Labelled
+from chainapp.extractor.network import Network
 from chainapp.extractor.neural.encoder import encoder
 from chainapp.extractor.neural.pretrained import FROZEN, TUNABLE, has_extra
 from chainapp.extractor.page import Page
@@ -32,16 +34,17 @@ class Neural(Trained):
         sentences = page.sentences_in(resource.passages)
         if tuned := self.model.tuned:
             return Clues.gather(self.model.by_name, page, sentences, tuned.opinions(page, sentences))
-        return Clues.gather(self.model.by_name, self.read(page, sentences), sentences)
+        return Clues.gather(self.model.by_name, _encoded(page, sentences), sentences)
 
-    def read(self, page: Page, sentences: Ints) -> Page:
-        return replace(page, context=encoder().encode(page, sentences))
+    def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        encoded = [replace(one, page=_encoded(one.page, one.page.every_sentence)) for one in documents]
+        return super().fit(encoded, parents)
 
     def train(self, examples: Sequence[Example]) -> bytes:
         """A fine-tuned transformer advises a copy of the networks that `trained` has now."""
         from chainapp.extractor import course
 
-        can_tune = has_extra() and TUNABLE.is_downloaded
+        can_tune = len(examples) >= _LEAST_TO_TUNE and has_extra() and TUNABLE.is_downloaded
         documents = course.labelled(course.latest(examples), self.knowledge) if can_tune else []
         if len(documents) < _LEAST_TO_TUNE:
             return super().train(examples)
@@ -50,3 +53,7 @@ class Neural(Trained):
         advised = Trained(self.knowledge).model
         seen = advised.seen | {document.fingerprint for document in documents}
         return replace(advised, seen=seen, tuned=tune(documents, advised.by_name)).to_bytes()
+
+
+def _encoded(page: Page, sentences: Ints) -> Page:
+    return replace(page, context=encoder().encode(page, sentences))

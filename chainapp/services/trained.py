@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from chainapp.chain.resource import Resource
@@ -9,7 +8,6 @@ from chainapp.extractor.extraction import extract
 from chainapp.extractor.labels import Labelled
 from chainapp.extractor.network import Network
 from chainapp.extractor.page import Page
-from chainapp.extractor.rows import Ints
 from chainapp.extractor.service import LearnedService
 from chainapp.places.index import open_index
 
@@ -47,9 +45,4 @@ class Trained(LearnedService):
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_extractor
 
-        read = [replace(one, page=self.read(one.page, one.page.every_sentence)) for one in documents]
-        return train_extractor(read, parents)
-
-    def read(self, page: Page, sentences: Ints) -> Page:
-        """The page with whatever a costlier reader has to add to these sentences."""
-        return page
+        return train_extractor(documents, parents)
