@@ -12,7 +12,7 @@ from chainapp.events import ROLES, Role
 from chainapp.extractor.network import Network
 from chainapp.extractor.page import Page
 from chainapp.extractor.phrases import PhraseReader, Phrases
-from chainapp.extractor.rows import Floats, Ints, chance
+from chainapp.extractor.rows import Floats, chance
 from chainapp.extractor.stated import Stated
 from chainapp.extractor.topics import document_row, sentence_rows
 from chainapp.text.datelines import agency_in
@@ -76,21 +76,25 @@ class Clues:
 
     @classmethod
     def gather(
-        cls, networks: Mapping[str, Network], page: Page, to_read: Ints, second: Opinions | None = None
+        cls, networks: Mapping[str, Network], stated: Stated, phrases: Phrases, second: Opinions | None = None
     ) -> "Clues":
-        """Participants are sought only in the sentences `to_read`."""
+        """Participants are sought only among the `phrases`."""
+        page = stated.page
         sentences = sentence_rows(page)
-        terms = networks["sentence"].weights_of(sentences)
-        stated, logits = Stated(page), networks["sentence"](sentences)
+        terms, logits = networks["sentence"].weights_of(sentences), networks["sentence"](sentences)
         return cls(
             page,
             stated,
             page.setting.rules.renamed(networks["document"].outputs),
             networks["document"](document_row(page))[0],
             second.of_sentences.blended(logits) if second else logits,
-            _entities(networks["phrase"], stated, to_read, second.of_phrases if second else None),
+            _entities(networks["phrase"], stated, phrases, second.of_phrases if second else None),
             terms.reshape(len(page.text.words), -1, terms.shape[1]).sum(axis=1),
         )
+
+    @classmethod
+    def in_all_of(cls, page: Page, networks: Mapping[str, Network]) -> "Clues":
+        return cls.gather(networks, Stated(page, page.every_sentence), Phrases.of(page, page.every_sentence))
 
     @cached_property
     def chances(self) -> Floats:
@@ -121,10 +125,10 @@ def rival_logits(logits: Floats, column: int) -> Floats:
     return np.delete(logits, column, axis=-1).max(axis=-1, initial=-9)
 
 
-def _entities(network: Network, stated: Stated, to_read: Ints, second: Opinion | None) -> list[Entity]:
+def _entities(network: Network, stated: Stated, every: Phrases, second: Opinion | None) -> list[Entity]:
     page = stated.page
     found: list[tuple[float, int, int, int]] = []
-    every, reader = Phrases.of(page, to_read), PhraseReader(page)
+    reader = PhraseReader(page)
     for at in range(0, len(every), _PHRASES_AT_ONCE):
         phrases = every[at : at + _PHRASES_AT_ONCE]
         logits = network(reader.rows(phrases))
@@ -133,7 +137,7 @@ def _entities(network: Network, stated: Stated, to_read: Ints, second: Opinion |
         columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
         found += zip(*(column.tolist() for column in columns), strict=True)
     namings = defaultdict(list)
-    for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(to_read)]:
+    for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(page.text.sentences)]:
         namings[ROLES[column], page.key(first, last)].append(Naming(first, last, page.text.sentence_of[first], logit))
     for role, first, last in stated.ruled_names:
         namings.setdefault(

@@ -16,7 +16,7 @@ from chainapp.text.tokens import Text
 class Rules:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self.events = RuleExtractor(knowledge).events
+        self.extractor = RuleExtractor(knowledge)
         self.register = register_of(knowledge.actors)
         shipped = map(knowledge.current_type, STARTING_TYPES.parents)
         self._types = {*shipped, *(trigger.type for trigger in knowledge.added_triggers)}

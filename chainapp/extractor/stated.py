@@ -7,6 +7,7 @@ from functools import cached_property
 
 from chainapp.events import DateRange, Event, Role
 from chainapp.extractor.page import Page
+from chainapp.extractor.rows import Ints
 from chainapp.places.mentions import Mention, find_places
 from chainapp.text.dates import find_dates, own_day
 from chainapp.text.numbers import NUMBER_WORDS, number_at
@@ -22,14 +23,17 @@ class StatedToll:
 
 
 class Stated:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, sentences: Ints) -> None:
         self.page, self.setting = page, page.setting
+        self._sentences = set(sentences.tolist())
 
     @cached_property
     def events(self) -> list[Event]:
-        """The gazetteers' own."""
-        setting = self.setting
-        return setting.rules.events(self.page.text.raw, setting.language, setting.published) if self.page.hits else []
+        """The gazetteers' own, from the triggers in the sentences."""
+        text, setting = self.page.text, self.setting
+        if self._sentences.isdisjoint(text.sentence_of[hit.tokens.start] for hit in self.page.hits):
+            return []
+        return setting.rules.extractor.events_in(self._sentences, text, setting.language, setting.published)
 
     def events_like(self, name: str) -> list[Event]:
         """Those of the type or of one below it."""

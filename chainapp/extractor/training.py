@@ -55,7 +55,7 @@ def train_extractor(documents: Sequence[Labelled], parents: Parents) -> dict[str
     for document in documents:
         unseeing = {name: networks[document.fold] for name, networks in members.items()}
         with left_out_on_crash(document.example.text):
-            clues[document] = Clues.gather(unseeing, document.page, document.page.every_sentence)
+            clues[document] = Clues.in_all_of(document.page, unseeing)
     return {name: merged(networks) for name, networks in members.items()} | second_pass(clues, parents)
 
 

@@ -1,5 +1,6 @@
 """From a text to its events, by rule: triggers, then clauses, then stories, then their fields."""
 
+from collections.abc import Container
 from datetime import date
 
 from chainapp.chain.knowledge import Knowledge
@@ -13,8 +14,8 @@ from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.refining import refined_type
 from chainapp.gazetteers.stories import stories_of
 from chainapp.gazetteers.titles import may_add, without_heading
-from chainapp.gazetteers.triggers import ALL, TriggerIndex
-from chainapp.text.tokens import analyse
+from chainapp.gazetteers.triggers import ALL, Hit, TriggerIndex
+from chainapp.text.tokens import Text, analyse
 
 
 class RuleExtractor:
@@ -24,21 +25,29 @@ class RuleExtractor:
         self._triggers: dict[str, TriggerIndex] = {}
 
     def events(self, raw: str, language: str, published: date | None, title: str = "") -> list[Event]:
-        events = self._read(raw, language, published)
+        events = self._read(analyse(raw), language, published)
         if may_add(title, raw, events, language):
             heading = f"{title}\n\n"
-            events = [without_heading(event, len(heading)) for event in self._read(heading + raw, language, published)]
+            headed = self._read(analyse(heading + raw), language, published)
+            events = [without_heading(event, len(heading)) for event in headed]
         return list(map(_unplaced, events))
 
-    def _read(self, raw: str, language: str, published: date | None) -> list[Event]:
+    def events_in(self, sentences: Container[int], text: Text, language: str, published: date | None) -> list[Event]:
+        """Those whose triggers are in the sentences. Their details may come from anywhere in the text."""
+        return list(map(_unplaced, self._read(text, language, published, sentences)))
+
+    def _read(
+        self, text: Text, language: str, published: date | None, sentences: Container[int] | None = None
+    ) -> list[Event]:
+        def inside(hits: list[Hit]) -> list[Hit]:
+            return [hit for hit in hits if sentences is None or text.sentence_of[hit.tokens.start] in sentences]
+
         if language not in self._triggers:
             self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
-        text = analyse(raw)
         reading = Reading(text, language, published, self.knowledge.places_by_key)
-        hits = self._triggers[language].find(text)
-        clauses = clauses_of(reading, hits, self._register)
+        clauses = clauses_of(reading, inside(self._triggers[language].find(text)), self._register)
         if self.verbs == ALL and not any(clause.hits for clause in clauses):
-            clauses = clauses_of(reading, implied_hits(reading), self._register)
+            clauses = clauses_of(reading, inside(implied_hits(reading)), self._register)
         events = []
         for story in stories_of(reading, clauses):
             story.type = refined_type(reading, story)

@@ -24,7 +24,7 @@ class Filter(LearnedService):
         if not (page := self.page(resource)):
             return {"passages": ()}
         chances = telling_chances(self.model.by_name["sentence"], page)
-        kept = chances >= min(_THRESHOLD * min(len(page.text.words) / _SHORT, 1), chances.max())
+        kept = chances >= _THRESHOLD * min(len(page.text.words) / _SHORT, 1)
         body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
         runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
         return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}

@@ -1,6 +1,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
@@ -10,10 +12,14 @@ from chainapp.extractor.network import Network
 from chainapp.extractor.neural.encoder import encoder
 from chainapp.extractor.neural.pretrained import FROZEN, TUNABLE, has_extra
 from chainapp.extractor.page import Page
-from chainapp.extractor.rows import Ints
+from chainapp.extractor.phrases import Phrases
+from chainapp.extractor.rows import Ints, chance
+from chainapp.extractor.stated import Stated
+from chainapp.extractor.topics import sentence_rows
 from chainapp.services.trained import Trained
 
 _LEAST_TO_TUNE = 150  # documents
+_MAY_TELL = 0.005  # the chance that a sentence tells of an event
 
 
 class Neural(Trained):
@@ -31,10 +37,13 @@ class Neural(Trained):
         _ = self.model.tuned.runtime if self.model.tuned else encoder()
 
     def clues(self, page: Page, resource: Resource) -> Clues:
-        sentences = page.sentences_in(resource.passages)
-        if tuned := self.model.tuned:
-            return Clues.gather(self.model.by_name, page, sentences, tuned.opinions(page, sentences))
-        return Clues.gather(self.model.by_name, _encoded(page, sentences), sentences)
+        networks, sentences = self.model.by_name, page.sentences_in(resource.passages)
+        if not (tuned := self.model.tuned):
+            return Clues.gather(networks, Stated(_encoded(page, sentences), sentences), Phrases.of(page, sentences))
+        # These networks can do without the transformer, so they also look for a culprit who is named elsewhere.
+        may_tell = chance(networks["sentence"](sentence_rows(page))).max(axis=1) > _MAY_TELL
+        phrases = Phrases.of(page, np.union1d(sentences, np.flatnonzero(may_tell)))
+        return Clues.gather(networks, Stated(page, sentences), phrases, tuned.opinions(page, sentences, phrases))
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         encoded = [replace(one, page=_encoded(one.page, one.page.every_sentence)) for one in documents]

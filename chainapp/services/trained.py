@@ -30,7 +30,7 @@ class Trained(LearnedService):
         clues = self.clues(page, resource)
         events = tuple(filter(None, map(self.knowledge.under_current_types, extract(self.model.by_name, clues))))
         if unfound := self.unfamiliar_types(page) - {event.type for event in events}:
-            ruled = page.setting.rules.events(
+            ruled = page.setting.rules.extractor.events(
                 resource.text, page.setting.language, resource.published_on, resource.title
             )
             added = [event for event in ruled if event.type in unfound]
@@ -40,7 +40,7 @@ class Trained(LearnedService):
 
     def clues(self, page: Page, resource: Resource) -> Clues:
         """From all of the text: reading only the passages would save little, and miss a culprit who is named late."""
-        return Clues.gather(self.model.by_name, page, page.every_sentence)
+        return Clues.in_all_of(page, self.model.by_name)
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extractor.training import train_extractor

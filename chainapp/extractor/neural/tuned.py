@@ -27,8 +27,9 @@ class Tuned:
     def runtime(self) -> tuple[WordPieces, Any]:
         return WordPieces(self.tokenizer), session(self.graph)
 
-    def opinions(self, page: Page, sentences: Ints) -> Opinions:
-        (splitter, transformer), phrases = self.runtime, Phrases.of(page, sentences)
+    def opinions(self, page: Page, sentences: Ints, phrases: Phrases) -> Opinions:
+        """It has none outside the `sentences`."""
+        splitter, transformer = self.runtime
         types = np.full((len(page.text.sentences), len(self.type_trust)), np.nan, np.float32)
         roles = np.full((len(phrases), len(ROLES)), np.nan, np.float32)
         # One at a time, since the rounding to bytes of one window's numbers would depend on the others in its batch.
