@@ -24,7 +24,7 @@ FIRST_AT = 20  # new examples
 GROWTH = 0.25  # so that the cost of training, spread over the reviews, stays flat
 FEWEST = 4  # new examples, even when training is asked for
 MOST = 20_000  # examples
-HELD_OUT = 400  # the most
+HELD_OUT = 600  # the most
 ENOUGH_ALONE = 200  # examples that may replace a model which there is no fair way to compare with
 
 
@@ -80,7 +80,7 @@ def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
     """Only new reviews can be held out, as the live models know the rest. A few are tried in two halves."""
     if total < 4 * FIRST_AT:
         return [new[::2], new[1::2]]
-    return [new[: min(len(new) // 2, total // 4, HELD_OUT)]]
+    return [new[: min(len(new) // 2, total // 3, HELD_OUT)]]
 
 
 class _Trials:
