@@ -49,6 +49,7 @@ class Knowledge:
     actors: Mapping[str, str] = field(default_factory=dict)  # alias -> the register's name
     places: Mapping[str, Place] = field(default_factory=dict)  # wording -> the place that analysts meant
     models: Mapping[str, Model] = field(default_factory=dict)  # the live version, by name
+    wariness: float = 1  # multiplies the odds that an extractor needs before it gives an event or a participant
     reviewed_like: Callable[[str], Sequence[Example]] = lambda text: ()  # those that a text may be a copy of
     # Books a price against a service's daily budget: (service, price, budget) -> whether it fitted.
     spend: Callable[[str, float, float], bool] = lambda service, price, budget: price == 0

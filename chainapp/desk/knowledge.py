@@ -12,11 +12,13 @@ from chainapp.chain.knowledge import Knowledge, Model, Trigger
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Place, Taxonomy
 from chainapp.feedback.memory import reviewed_like
+from chainapp.feedback.preferences import Preferences
 from chainapp.models import (
     ActorAlias,
     EventType,
     FormerTypeName,
     KnowledgeRevision,
+    LearningSetup,
     PlaceAlias,
     Spending,
     TriggerEdit,
@@ -59,6 +61,7 @@ def _load(revision: uuid.UUID) -> Knowledge:
             wording: msgspec.convert(data, Place)
             for wording, data in PlaceAlias.objects.order_by("pk").values_list("wording", "place_data")
         },
+        wariness=Preferences.stated(LearningSetup.current().preferences).wariness,
         reviewed_like=reviewed_like,
         spend=_spend,
     )

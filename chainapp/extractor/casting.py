@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from chainapp.events import ROLES, Participant
 from chainapp.extractor.frames import Frame
 from chainapp.extractor.participants import Candidate
+from chainapp.extractor.rows import with_odds_times
 
 THRESHOLD = 0.33
 _BEST_GUESS = 0.15  # the summed chance of a role's candidates, for an event that would otherwise have nobody
@@ -16,15 +17,16 @@ _EXCLUSIVE = ({"target", "weapon"}, {"perpetrator", "affected"}, {"perpetrator",
 
 
 def cast(
-    frame: Frame, options: Sequence[Candidate], chances: Sequence[float]
+    frame: Frame, options: Sequence[Candidate], chances: Sequence[float], wariness: float
 ) -> tuple[tuple[Participant, ...], tuple[Participant, ...]]:
     """Those chosen and the runners-up, surest first."""
     ranked = sorted(zip(chances, options, strict=True), key=lambda pair: -pair[0])
     pooled = {role: sum(chance for chance, option in ranked if option.entity.role == role) for role in ROLES}
+    threshold, best_guess = (with_odds_times(chance, wariness) for chance in (THRESHOLD, _BEST_GUESS))
     chosen: list[Candidate] = []
     passed_over: list[Candidate] = []
     for chance, option in (pair for pair in ranked if pair[0] > _RUNNER_UP):
-        is_likely = chance >= THRESHOLD or (not chosen and pooled[option.entity.role] >= _BEST_GUESS)
+        is_likely = chance >= threshold or (not chosen and pooled[option.entity.role] >= best_guess)
         is_new = is_likely and not any(_repeats(frame, option, other) for other in chosen)
         (chosen if is_new else passed_over).append(option)
     return (

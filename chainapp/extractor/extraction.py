@@ -13,7 +13,7 @@ from chainapp.extractor.clues import Clues
 from chainapp.extractor.fields import FIELDS
 from chainapp.extractor.frames import Frame
 from chainapp.extractor.network import Network
-from chainapp.extractor.rows import Rows, chance
+from chainapp.extractor.rows import Rows, chance, with_odds_times
 
 # An answer raises the expected F1 when its chance is above half of that F1. An event brings its fields along, and
 # they are less sure than it is.
@@ -23,16 +23,16 @@ _RUNNERS_UP = 3
 _MOST_OF_A_TYPE = 20
 
 
-def extract(networks: Mapping[str, Network], clues: Clues) -> tuple[Event, ...]:
+def extract(networks: Mapping[str, Network], clues: Clues, wariness: float) -> tuple[Event, ...]:
     """The surest type first, and the events of one type in the order of the text."""
-    chances = type_chances(networks, clues)
+    chances, threshold = type_chances(networks, clues), with_odds_times(THRESHOLD, wariness)
     ranked = sorted(chances, key=chances.__getitem__, reverse=True)
-    near = [clues.types[column] for column in ranked if _RUNNER_UP_THRESHOLD < chances[column] < THRESHOLD]
+    near = [clues.types[column] for column in ranked if _RUNNER_UP_THRESHOLD < chances[column] < threshold]
     return tuple(
-        _event(networks, frame, tuple(near[:_RUNNERS_UP]))
+        _event(networks, frame, tuple(near[:_RUNNERS_UP]), wariness)
         for column in ranked
-        if chances[column] >= THRESHOLD
-        for frame in split(networks, clues, column, chances[column])
+        if chances[column] >= threshold
+        for frame in split(networks, clues, column, chances[column], threshold)
     )
 
 
@@ -41,12 +41,14 @@ def type_chances(networks: Mapping[str, Network], clues: Clues) -> dict[int, flo
     return dict(zip(columns, _chances(networks["type"], event_types.type_rows(clues, columns)), strict=True))
 
 
-def split(networks: Mapping[str, Network], clues: Clues, column: int, confidence: float) -> list[Frame]:
+def split(
+    networks: Mapping[str, Network], clues: Clues, column: int, confidence: float, threshold: float = THRESHOLD
+) -> list[Frame]:
     further = {}
     if best := openings(networks, clues, column):
         chances = _chances(networks["count"], splitting.count_rows(clues, column, confidence, [*best.values()]))
         # A third event is no likelier than a second.
-        further = {at: p for at, p in zip(best, accumulate(chances, min), strict=True) if p * confidence >= THRESHOLD}
+        further = {at: p for at, p in zip(best, accumulate(chances, min), strict=True) if p * confidence >= threshold}
     return splitting.frames_of(clues, column, confidence, dict(sorted(further.items())))
 
 
@@ -57,14 +59,14 @@ def openings(networks: Mapping[str, Network], clues: Clues, column: int) -> dict
     return dict(sorted(zip(telling[1:], chances, strict=True), key=lambda pair: -pair[1])[: _MOST_OF_A_TYPE - 1])
 
 
-def _event(networks: Mapping[str, Network], frame: Frame, other_types: tuple[str, ...]) -> Event:
+def _event(networks: Mapping[str, Network], frame: Frame, other_types: tuple[str, ...], wariness: float) -> Event:
     page = frame.clues.page
     (date, *dates), (place, *places), (killed, *other_killed), (wounded, *other_wounded) = (
         list(_ranked(networks[name], name, frame)) for name in ("date", "place", "killed", "wounded")
     )
     options = participants.candidates(frame)
     chances = _chances(networks["participant"], participants.participant_rows(frame, options)) if options else []
-    chosen, passed_over = cast(frame, options, chances)
+    chosen, passed_over = cast(frame, options, chances, wariness)
     return Event(
         frame.type,
         date,

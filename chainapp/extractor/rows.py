@@ -40,6 +40,10 @@ def chance(logits: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
+def with_odds_times(probability: float, factor: float) -> float:
+    return factor * probability / (factor * probability + 1 - probability)
+
+
 @dataclass(frozen=True)
 class Rows:
     """Row i has `keys[bounds[i]:bounds[i + 1]]`, at least one, with their `values`, and the numbers `dense[i]`."""

@@ -41,6 +41,11 @@ class Preferences:
             weights |= effect
         return cls(**weights)
 
+    @property
+    def wariness(self) -> float:
+        """How the odds at which a value is worth giving compare with those of a desk that has stated nothing."""
+        return self.false / Preferences.false
+
     def quality(self, fixes: Fixes) -> float:
         """1 when there is nothing to fix, which includes a right "nothing here"."""
         return max(1 - FIX * (fixes.missed + self.false * fixes.false), -1)

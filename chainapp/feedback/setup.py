@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from chainapp.desk.knowledge import knowledge_changed
 from chainapp.feedback.learners import Setup
 from chainapp.jobs.queue import enqueue
 from chainapp.models import LearningSetup
@@ -19,4 +20,5 @@ def change_setup(setup: Setup) -> None:
     """Past reviews are scored again in the background, and the policy follows."""
     fields = {"preferences": list(setup.preferences), "learner": setup.learner, "reward": setup.reward}
     LearningSetup.objects.update_or_create(pk=1, defaults=fields)
+    knowledge_changed()
     enqueue("rebuild")

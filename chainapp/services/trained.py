@@ -27,8 +27,8 @@ class Trained(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (page := self.page(resource)):
             return {"events": ()}
-        clues = self.clues(page, resource)
-        events = tuple(filter(None, map(self.knowledge.under_current_types, extract(self.model.by_name, clues))))
+        found = extract(self.model.by_name, self.clues(page, resource), self.knowledge.wariness)
+        events = tuple(filter(None, map(self.knowledge.under_current_types, found)))
         if unfound := self.unfamiliar_types(page) - {event.type for event in events}:
             ruled = page.setting.rules.extractor.events(
                 resource.text, page.setting.language, resource.published_on, resource.title
