@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,6 +37,24 @@ def test_a_risky_action_needs_plenty_of_reviews():
     assert choice([lesson(0, 1, risky=("other",))] * 40) == "other"
 
 
+def noisy(gain, count=400, spread=0.1, **details):
+    """The other action gains exactly this much on average, with a standard error of `spread / √count`."""
+    return [lesson(0.5, 0.5 + gain + spread * (-1) ** number, **details) for number in range(count)]
+
+
+@pytest.mark.parametrize("risky", [(), ("other",)])
+def test_a_gain_within_its_standard_error_does_not_overturn_the_advice(risky):
+    assert [choice(noisy(gain, risky=risky)) for gain in (0.003, 0.009)] == ["expert", "other"]
+
+
+def test_a_small_but_steady_saving_does():
+    assert choice(noisy(0.003, spread=0)) == "other"
+
+
+def test_the_margin_does_not_hold_back_a_young_desk_from_a_large_gain():
+    assert choice(noisy(0.1, count=10, spread=0.2)) == "other"
+
+
 def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
     lessons = [
         lesson(0.5, 0.7 if words > 60 else 0.3, words=words) for words in np.random.default_rng(0).permutation(100)
@@ -45,7 +64,7 @@ def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
 
 def test_noise_seldom_splits_documents_into_kinds():
     random = np.random.default_rng(0)
-    tables = (Table([lesson(0.5, 0.6 + random.normal(0, 0.2), words=n) for n in range(100)]) for _ in range(20))
+    tables = (Table([lesson(0.5, 0.51 + random.normal(0, 0.1), words=n) for n in range(400)]) for _ in range(20))
     assert sum(fit(table)[0][""]["en"].split is not None for table in tables) <= 2
 
 

@@ -75,6 +75,10 @@ def test_the_filter_keeps_the_sentences_that_tell_of_the_event():
     assert kept == BOMBING
 
 
+def test_the_filter_keeps_nothing_of_a_text_that_tells_of_nothing():
+    assert sieve.run(resource(CHATTER))["passages"] == ()
+
+
 def test_a_title_supplies_values_but_no_spans():
     (event,) = events(trained, "Gunmen opened fire at a party on Monday.", title="Four killed in Memphis shooting")
     assert (event.killed, event.killed_span, event.place.name, event.place.span) == (4, None, "Memphis", None)

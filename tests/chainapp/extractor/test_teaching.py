@@ -141,4 +141,5 @@ def test_the_neural_reader_encodes_only_the_passages(monkeypatch):
     text = f"{BOMBING} {CHATTER}"
     passages = Filter(Knowledge()).run(resource(BOMBING))["passages"]
     assert events(neural.Neural(Knowledge()), text, passages=passages)[0].type == "bombing"
-    assert asked == [[0, 1]]
+    assert events(neural.Neural(Knowledge()), CHATTER, passages=()) == ()
+    assert asked == [[0, 1], []]

@@ -59,6 +59,12 @@ def test_it_reads_only_the_passages(tuned):
     assert np.isnan(of_phrases.logits[:, 0]).tolist() == (page.sentence_of[phrases.firsts] > 1).tolist()
 
 
+@pytest.mark.parametrize("kept", ["", BOMBING.partition(" The Sarlat")[0]], ids=["no passage", "the first sentence"])
+def test_it_finds_a_culprit_who_is_named_outside_the_passages(tuned, kept):
+    (event,) = events(tuned, BOMBING, passages=(Span(0, len(kept), kept),) if kept else ())
+    assert [one.name for one in event.named("organization")] == ["Sarlat Liberation Front"]
+
+
 @pytest.mark.parametrize("text", ["The.", "x" * 5000, " ".join(["x" * 60] * 12)], ids=["no phrase", "one word", "list"])
 def test_text_with_little_that_it_can_read_has_no_events(tuned, text):
     assert events(tuned, text) == ()
