@@ -48,7 +48,7 @@ def names_in(reading: Reading, tokens: range, register: Register) -> Iterator[Na
         elif guessed:
             done = guessed.stop
             if places.get(index, 0) < done:
-                yield Name(guessed, _is_group(reading, guessed))
+                yield Name(guessed, is_shaped_as_a_group(reading, guessed))
 
 
 def is_group_before(reading: Reading, stop: int, register: Register) -> bool:
@@ -85,7 +85,7 @@ def _openings(reading: Reading, tokens: range) -> list[int]:
     return [*after_the, *(title.stop for title in reading.found("titles", tokens))]
 
 
-def _is_group(reading: Reading, tokens: range) -> bool:
+def is_shaped_as_a_group(reading: Reading, tokens: range) -> bool:
     written = reading.text.span(tokens.start, tokens.stop).text
     is_acronym = reading.text.cased and len(tokens) <= 2 and len(written) > 1 and written.isupper()
     return is_acronym or (len(tokens) > 1 and reading.has("group words", tokens))
@@ -108,7 +108,7 @@ def _capitalised(reading: Reading, first: int) -> range:
         elif not (word in _PARTICLES or is_group_link or (word == "s" and text.is_glued(index))):
             break
     tokens = range(first, stop)
-    if _is_group(reading, tokens) and reading.end_of("weapons", first) < stop:
+    if is_shaped_as_a_group(reading, tokens) and reading.end_of("weapons", first) < stop:
         return tokens
     is_common = reading.has("titles", tokens[1:-2]) or reading.starts_any(
         first, "titles", "people", "assailants", "modifiers", "weapons"

@@ -8,7 +8,7 @@ from chainapp.gazetteers.arguments import Arguments, Noun
 from chainapp.gazetteers.clauses import Clause
 from chainapp.gazetteers.culprits import culprit_of
 from chainapp.gazetteers.kinship import BLAMELESS, COLLECTIVE
-from chainapp.gazetteers.names import Name, Register, names_in
+from chainapp.gazetteers.names import Name, Register, is_shaped_as_a_group, names_in
 from chainapp.gazetteers.reading import Reading
 from chainapp.gazetteers.stories import Story
 from chainapp.text.periods import ORDINALS
@@ -91,9 +91,10 @@ class _Casting:
         yield from (self._participant("affected", tokens) for tokens in unlisted if taken.isdisjoint(tokens))
 
     def named(self) -> Iterator[Participant]:
-        glossed = {name.tokens.stop + 1 for name in self.names if self.text.word(name.tokens.stop) == "("}
+        glossed = {name.tokens.stop + 1: name for name in self.names if self.text.word(name.tokens.stop) == "("}
         for name in self.names:
-            if name.tokens.start in glossed and len(name.tokens) == 1 and not name.actor:  # "Iron Front (IFR)"
+            in_full = glossed.get(name.tokens.start)  # "Iron Front (IFR)"
+            if in_full and len(name.tokens) == 1 and name.actor in (None, in_full.actor):
                 continue
             if role := self._role_of_group(name) if name.is_group else self._role_of_person(name):
                 yield self._participant(role, name.tokens).but(actor=name.actor)
@@ -143,7 +144,7 @@ class _Casting:
         if self._attribution(name.tokens) or side == "agent" or beside == "perpetrator":
             return "organization"
         if self.type not in COLLECTIVE and (side == "patient" or beside == "affected"):
-            return "victim" if name.actor else None
+            return "victim" if name.actor and not is_shaped_as_a_group(self.reading, name.tokens) else None
         is_involved = (
             name.is_known or self.type in COLLECTIVE or self.reading.precedes("pronouns", self.clause.anchor - 1)
         )

@@ -52,6 +52,20 @@ def test_a_known_actor_is_recognised_in_any_case_and_given_its_registered_name()
     assert (group.name, group.actor, group.attribution) == ("SONS OF DUST", "Dune Liberation Front", "claimed")
 
 
+@pytest.mark.parametrize(
+    ("text", "victims"),
+    [
+        ("Gunmen kidnapped Awa Kanté in Gao on Monday.", ["Awa Kanté"]),
+        ("Gunmen attacked the Dune Liberation Front in Gao on Monday.", []),
+        ("Four mortar rounds fired by the Dune Liberation Front (DLF) landed in a market in Gao on Monday.", []),
+    ],
+)
+def test_learning_a_groups_name_does_not_make_it_a_victim(text, victims):
+    actors = {"Dune Liberation Front": "Dune", "DLF": "Dune", "Awa Kanté": "Awa Kanté"}
+    (event,) = extract(text, toolbox=toolbox_of(Knowledge(actors=actors)))
+    assert [one.name for one in event.named("victim")] == victims
+
+
 def test_parameters_choose_the_lists():
     text = "Gunmen kidnapped a doctor in Jos on Monday. A bombing killed two in Kano on Tuesday."
 
