@@ -37,13 +37,13 @@ class Neural(Trained):
         _ = self.model.tuned.runtime if self.model.tuned else encoder()
 
     def clues(self, page: Page, resource: Resource) -> Clues:
-        networks, sentences = self.model.by_name, page.sentences_in(resource.passages)
-        if not (tuned := self.model.tuned):
-            return Clues.gather(networks, Stated(_encoded(page, sentences), sentences), Phrases.of(page, sentences))
-        # These networks can do without the transformer, so they also look for a culprit who is named elsewhere.
+        """The transformer and the rules read the passages. A culprit is often named elsewhere, so it looks further."""
+        networks, tuned, sentences = self.model.by_name, self.model.tuned, page.sentences_in(resource.passages)
+        page = page if tuned else _encoded(page, sentences)
         may_tell = chance(networks["sentence"](sentence_rows(page))).max(axis=1) > _MAY_TELL
         phrases = Phrases.of(page, np.union1d(sentences, np.flatnonzero(may_tell)))
-        return Clues.gather(networks, Stated(page, sentences), phrases, tuned.opinions(page, sentences, phrases))
+        opinions = tuned.opinions(page, sentences, phrases) if tuned else None
+        return Clues.gather(networks, Stated(page, sentences), phrases, opinions)
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         encoded = [replace(one, page=_encoded(one.page, one.page.every_sentence)) for one in documents]
