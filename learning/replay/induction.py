@@ -26,8 +26,8 @@ class Settings:
     half_life: float = 400  # in reviews of the same group, by weight
     drift_z: float = 4.0  # older reviews are dropped when the latest differ by this many standard errors
     split_z: float = 3.0  # the standard errors that a kind of document must gain for its own rule, as many are tried
-    risky_split_z: float = 1.5  # by a risky action, which is offered only where it is expected to be right
-    least_error: float = 0.05  # of a sum over reviews
+    risky_z: float = 2.0  # those that a risky action must gain, on a kind or on all. It is offered on few kinds
+    least_error: float = 0.025  # of a sum over reviews
     smallest_kind: float = 10  # in reviews
     caution: float = 30  # reviews of its kind before a risky action is allowed
     depth: int = 3
@@ -103,12 +103,14 @@ class _State:
         return trust * (baseline + mean) + (1 - trust) * prior, evidence
 
     def _with_margins(self, rows: np.ndarray, estimate: np.ndarray, advice: np.ndarray) -> np.ndarray:
-        """An action has to beat the advice by a standard error, and a risky one the best of the safe ones."""
+        """An action has to beat the advice by a standard error, and a risky one the best safe one by more."""
         settings, risky = self.settings, self.visits.risky
         values = estimate + advice * settings.lasting_lead
         if advice.any():
             values -= ~risky * advice.sum() * np.minimum(self._errors(rows, advice), settings.widest_margin)
-        return values - risky * self._errors(rows, np.where(risky, -1e9, values)) if risky.any() else values
+        if risky.any():
+            values -= risky * settings.risky_z * self._errors(rows, np.where(risky, -1e9, values))
+        return values
 
     def _errors(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
         """The standard error of what each action gains on the best one by `values`."""
@@ -139,7 +141,7 @@ class _State:
         """The trait and threshold on one side of which another action most surely beats the favourite."""
         settings, weights = self.settings, self.weights[rows]
         gains = weights[:, None] * advantages
-        z = np.where(self.visits.risky, settings.risky_split_z, settings.split_z)
+        z = np.where(self.visits.risky, settings.risky_z, settings.split_z)
         may_gain = np.maximum(gains, 0).sum(axis=0) > z * settings.least_error
         if weights.sum() < 2 * settings.smallest_kind or not may_gain.any():
             return None

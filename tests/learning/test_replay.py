@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,9 +41,12 @@ def noisy(gain, count=400, spread=0.1, **details):
     return [lesson(0.5, 0.5 + gain + spread * (-1) ** number, **details) for number in range(count)]
 
 
-@pytest.mark.parametrize("risky", [(), ("other",)])
-def test_a_gain_within_its_standard_error_does_not_overturn_the_advice(risky):
-    assert [choice(noisy(gain, risky=risky)) for gain in (0.003, 0.009)] == ["expert", "other"]
+def test_a_gain_within_its_standard_error_does_not_overturn_the_advice():
+    assert [choice(noisy(gain)) for gain in (0.003, 0.009)] == ["expert", "other"]
+
+
+def test_a_risky_action_needs_a_surer_gain():
+    assert [choice(noisy(gain, risky=("other",))) for gain in (0.009, 0.015)] == ["expert", "other"]
 
 
 def test_a_small_but_steady_saving_does():
