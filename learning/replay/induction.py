@@ -6,7 +6,7 @@ its group's, a group's towards the other groups', and theirs towards the expert'
 about as little as a few hundred reviews can measure, so leaving the advice or taking a risk has to win by a margin.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,8 @@ class Settings:
 
     expert_lead: float = 0.02  # over any other action, before there is evidence
     lasting_lead: float = 0.0002  # what no evidence removes, so that a trifle never drops an advised step
-    widest_margin: float = 0.006  # against the advice. It is one standard error, but must not hold back a young desk
+    widest_margin: float = 0.006  # against the advice. Below this it is one standard error
+    grown_up: float = 200  # reviews. With fewer that margin is narrower, since the expert's lead still does its work
     prior_spread: float = 0.04  # how far an advantage is expected to lie from the broader estimate
     surprise: float = 0.2  # one review this far off is assumed, so that a few which agree by chance prove little
     half_life: float = 400  # in reviews of the same group, by weight
@@ -43,6 +44,7 @@ def fit(table: Table, used: np.ndarray | None = None, settings: Settings = Setti
     for group in np.unique(table.groups):
         members = np.flatnonzero((table.groups == group) & (weights > 0))
         weights[members] *= 0.5 ** ((weights[members].cumsum() - weights[members]) / settings.half_life)
+    settings = replace(settings, widest_margin=settings.widest_margin * min(weights.sum() / settings.grown_up, 1))
     rules: Rules = {}
 
     def rules_at(visits: Visits, returns: np.ndarray, stays_advised: np.ndarray) -> dict[str, Rule]:

@@ -53,8 +53,9 @@ def test_a_small_but_steady_saving_does():
     assert choice(noisy(0.003, spread=0)) == "other"
 
 
-def test_the_margin_does_not_hold_back_a_young_desk_from_a_large_gain():
-    assert choice(noisy(0.1, count=10, spread=0.2)) == "other"
+@pytest.mark.parametrize(("gain", "count", "spread"), [(0.1, 8, 0.2), (0.006, 30, 0.05)])
+def test_the_margin_does_not_hold_back_a_young_desk(gain, count, spread):
+    assert choice(noisy(gain, count, spread)) == "other"
 
 
 def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
