@@ -4,6 +4,7 @@ from typing import Any
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.events import Event, Place
+from chainapp.places.countries import country_name
 from chainapp.places.index import open_index
 from chainapp.places.lookup import resolve
 from chainapp.places.mentions import find_places, locate
@@ -45,8 +46,16 @@ class _Geocoder:
         return event.but(place=place, runners_up=event.runners_up.but(place=tuple(others.values())))
 
     def _resolved(self, place: Place) -> Place:
+        """It stays in a country that the extractor gave, which may have read more than the text."""
         if place.lat is not None:
             return place
+        found = self._as_written(place)
+        if not place.country or found.country == place.country:
+            return found
+        namesake = resolve(f"{place.name}, {country_name(place.country)}")
+        return namesake.but(span=place.span) if namesake and namesake.country == place.country else place
+
+    def _as_written(self, place: Place) -> Place:
         key = key_of(place.name)
         if not place.span:
             return (

@@ -142,6 +142,23 @@ def test_geocode_places_another_extractors_answers():
     assert [(place.name, place.country) for place in event.runners_up.place] == [("Qarrowbeh", "LB"), ("Sidon", "LB")]
 
 
+@pytest.mark.parametrize(
+    ("name", "country", "precision"),
+    [("Tripoli", "LB", "town"), ("Tripoli", "LY", "town"), ("Baraka", "CD", "country")],
+)
+@pytest.mark.parametrize("has_span", [True, False])
+def test_geocode_keeps_a_place_in_the_country_that_the_extractor_gave(name, country, precision, has_span):
+    text = f"Fighters clashed with soldiers in {name}."
+    given = (written(text, name) if has_span else Place(name)).but(country=country)
+    place = geocoded(text, Event("clash", place=given)).place
+    assert (place.name, place.country, place.precision) == (name, country, precision)
+
+
+def test_geocode_leaves_a_place_in_a_country_that_it_does_not_know():
+    given = Place("Tripoli", country="ZZ")
+    assert geocoded("Fighters clashed in Tripoli.", Event("clash", place=given)).place == given
+
+
 @settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(TEXTS), min_size=1, max_size=3), st.sampled_from([str, str.upper, str.title]), st.data()
