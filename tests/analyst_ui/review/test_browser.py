@@ -143,8 +143,8 @@ def test_a_correction_that_is_not_saved_holds_up_accepting_and_leaving(page, sta
 
 def test_a_failed_request_and_an_expired_login_lose_no_edit(page, start, sign_in, ana):
     document = waiting(BOMBING)
+    page.route("**/do/edit", lambda route: route.abort(), times=1)  # first, or a quick request can slip past it
     start()
-    page.route("**/do/edit", lambda route: route.abort(), times=1)
     page.keyboard.type("56\n")
     expect(page.locator("#failure")).to_contain_text("did not answer")
     page.context.clear_cookies(name="sessionid")
