@@ -13,10 +13,17 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 
 function report(request, message, { offerSignIn = false } = {}) {
+  // A read, such as for suggestions, must not take the place of a change that is still to be sent.
+  if (request.verb === "get" && failed?.elt.isConnected && failed.verb !== "get") return;
   failed = request;
   banner.querySelector("span").textContent = message;
   signIn.hidden = !offerSignIn;
   banner.hidden = retry.hidden = false;
+}
+
+function dismiss() {
+  failed = null;
+  banner.hidden = true;
 }
 
 document.addEventListener("htmx:beforeOnLoad", (event) => {
@@ -25,7 +32,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
     event.preventDefault();
     report(requestConfig, "You have been signed out. Sign in again in a new tab, then try again here.", { offerSignIn: true });
   } else if (xhr.status < 400 && requestConfig.path === failed?.path) {
-    banner.hidden = true;
+    dismiss();
   }
 });
 
@@ -51,7 +58,7 @@ document.addEventListener("htmx:afterSwap", () => {
   retry.hidden = true;
 });
 
-banner.querySelector("[data-dismiss]").addEventListener("click", () => (banner.hidden = true));
+banner.querySelector("[data-dismiss]").addEventListener("click", dismiss);
 retry.addEventListener("click", () => {
   banner.hidden = true;
   htmx.ajax(failed.verb, failed.path, { source: failed.elt, values: failed.formData });

@@ -148,6 +148,8 @@ def test_a_failed_request_and_an_expired_login_lose_no_edit(page, start, sign_in
     page.keyboard.type("56\n")
     expect(page.locator("#failure")).to_contain_text("did not answer")
     page.context.clear_cookies(name="sessionid")
+    with page.expect_request_finished(lambda request: request.redirected_from is not None):
+        page.get_by_role("combobox", name="Wounded").dispatch_event("input")  # its suggestions now fail too
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#failure")).to_contain_text("signed out")
     sign_in(page, ana)
