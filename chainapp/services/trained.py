@@ -39,7 +39,7 @@ class Trained(LearnedService):
         return {"events": events}
 
     def clues(self, page: Page, resource: Resource) -> Clues:
-        """From all of the text: reading only the passages would save little, and miss a culprit who is named late."""
+        """From all of the text: reading only the passages would miss a culprit who is named late."""
         return Clues.in_all_of(page, self.model.by_name)
 
     def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:

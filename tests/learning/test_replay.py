@@ -50,7 +50,7 @@ def test_a_risky_action_needs_a_surer_gain():
     assert [choice(noisy(gain, risky=("other",))) for gain in (0.009, 0.015)] == ["expert", "other"]
 
 
-def test_a_small_but_steady_saving_does():
+def test_a_small_but_steady_saving_overturns_the_advice():
     assert choice(noisy(0.003, spread=0)) == "other"
 
 
@@ -66,9 +66,10 @@ def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
     assert [choice(lessons, words=words) for words in (10, 50, 70, 95)] == ["expert", "expert", "other", "other"]
 
 
-def test_noise_seldom_splits_documents_into_kinds():
+@pytest.mark.parametrize(("mean", "spread", "count"), [(0.6, 0.2, 100), (0.51, 0.1, 400)])
+def test_noise_seldom_splits_documents_into_kinds(mean, spread, count):
     random = np.random.default_rng(0)
-    tables = (Table([lesson(0.5, 0.51 + random.normal(0, 0.1), words=n) for n in range(400)]) for _ in range(20))
+    tables = (Table([lesson(0.5, mean + random.normal(0, spread), words=n) for n in range(count)]) for _ in range(20))
     assert sum(fit(table)[0][""]["en"].split is not None for table in tables) <= 2
 
 
