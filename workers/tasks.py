@@ -15,7 +15,7 @@ from celery import Task, signals
 from celery.exceptions import WorkerLostError
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
-from chainapp.jobs.kinds import KINDS, Queue
+from chainapp.jobs.kinds import KINDS, KindName, Queue
 from chainapp.jobs.leases import due_kinds
 from chainapp.jobs.running import blame, excuse, run_batch
 from chainapp.outages import is_outage, outage_message
@@ -68,7 +68,7 @@ def _take_turn(queue: Queue, claim: UUID) -> None:
         kinds = due_kinds(queue)
 
 
-def _run_slice(kind: str, queue: Queue, claim: UUID) -> None:
+def _run_slice(kind: KindName, queue: Queue, claim: UUID) -> None:
     """Kinds share a queue by time, or jobs that are retried one by one would each wait for another kind's batch."""
     slice_ends = time.monotonic() + SLICE_SECONDS
     while time.monotonic() < slice_ends:

@@ -6,13 +6,13 @@ from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from chainapp.jobs.kinds import KINDS
+from chainapp.jobs.kinds import KINDS, KindName
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Job
 
 
 class Backlog(NamedTuple):
-    kind: str
+    kind: KindName
     owed: int = 0  # waiting or running
     running: int = 0
     set_aside: int = 0
@@ -28,10 +28,10 @@ def backlogs() -> list[Backlog]:
         oldest=Min("due", filter=Q(due__lte=now)),
     )
     found = {
-        kind: Backlog(kind, owed, running, set_aside, (now - (oldest or now)).total_seconds())
-        for kind, owed, running, set_aside, oldest in rows
+        kind: (owed, running, aside, (now - (oldest or now)).total_seconds())
+        for kind, owed, running, aside, oldest in rows
     }
-    return [found.get(kind, Backlog(kind)) for kind in KINDS]
+    return [Backlog(kind, *found.get(kind, ())) for kind in KINDS]
 
 
 def set_aside_jobs() -> QuerySet[Job]:
@@ -43,6 +43,6 @@ def retry(jobs: QuerySet[Job]) -> int:
     keys: dict[str, list[str]] = {}
     for kind, key in jobs.values_list("kind", "key"):
         keys.setdefault(kind, []).append(key)
-    for kind in sorted(keys):
-        enqueue(kind, keys[kind])
+    for name in sorted(KINDS):
+        enqueue(name, keys.get(name, ()))
     return sum(map(len, keys.values()))

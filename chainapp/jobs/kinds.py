@@ -5,6 +5,25 @@ from typing import Literal, get_args
 
 Queue = Literal["documents", "slow", "learning", "training"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
+# Queued jobs are stored under these names, so changing one needs a migration.
+KindName = Literal[
+    "process",
+    "due_feeds",
+    "poll_feed",
+    "group",
+    "corroborate",
+    "search_web",
+    "train_corroborator",
+    "train_matcher",
+    "judge",
+    "learn",
+    "train",
+    "train_ask",
+    "retype",
+    "forget",
+    "rebuild",
+    "process_slow",
+]
 
 
 @dataclass(frozen=True)
@@ -18,7 +37,7 @@ class Kind:
     every: int | None = None  # seconds between runs, for work that the scheduler asks for, with the key ""
     gave_up: str | None = None  # a dotted path, called with a key and the cause when its job is set aside
     retry_queue: Queue | None = None  # where a job that may hang is tried again, out of the way of fresh ones
-    after: str | None = None  # a kind whose waiting jobs it lets go first, for a while
+    after: KindName | None = None  # a kind whose waiting jobs it lets go first, for a while
 
     @property
     def queues(self) -> tuple[Queue, Queue]:
@@ -26,7 +45,7 @@ class Kind:
         return self.queue, self.retry_queue or self.queue
 
 
-KINDS = {
+KINDS: dict[KindName, Kind] = {
     "process": Kind(
         "chainapp.desk.processing.process_quick",
         "documents",

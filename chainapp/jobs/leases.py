@@ -10,14 +10,14 @@ from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from chainapp.jobs.kinds import KINDS, Queue
+from chainapp.jobs.kinds import KINDS, KindName, Queue
 from chainapp.models import Job
 
 LEASE = timedelta(seconds=30)
 GIVES_WAY_FOR = timedelta(minutes=5)
 
 
-def due_jobs(kind: str, queue: Queue | None = None) -> QuerySet[Job]:
+def due_jobs(kind: KindName, queue: Queue | None = None) -> QuerySet[Job]:
     """Those that are waiting, and those whose worker has let the lease run out. With a queue, only its share."""
     by, ahead = timezone.now(), KINDS[kind].after
     if queue and ahead and due_jobs(ahead, KINDS[ahead].queue).exists():
@@ -28,12 +28,12 @@ def due_jobs(kind: str, queue: Queue | None = None) -> QuerySet[Job]:
     return jobs.filter(attempts=0) if queue == first else jobs.filter(attempts__gt=0) if queue == later else jobs.none()
 
 
-def due_kinds(queue: Queue) -> list[str]:
+def due_kinds(queue: Queue) -> list[KindName]:
     return [name for name, kind in KINDS.items() if queue in kind.queues and due_jobs(name, queue).exists()]
 
 
 @transaction.atomic
-def take(kind: str, queue: Queue | None, claim: UUID) -> list[Job]:
+def take(kind: KindName, queue: Queue | None, claim: UUID) -> list[Job]:
     """The jobs as they were before this attempt."""
     jobs = list(due_jobs(kind, queue).select_for_update(skip_locked=True).order_by("due")[: KINDS[kind].batch])
     # One that has failed before runs alone, so that it cannot take others down with it again.

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from chainapp.jobs.kinds import KINDS
+from chainapp.jobs.kinds import KINDS, KindName
 from chainapp.models import Job
 
 # Sent with `queue` once new jobs are committed. The workers' layer answers it by waking a worker.
 work_added = Signal()
 
 
-def enqueue(kind: str, keys: Iterable[object] = ("",), delay: float = 0) -> None:
+def enqueue(kind: KindName, keys: Iterable[object] = ("",), delay: float = 0) -> None:
     """Owe one job for each key. Call it in the transaction that makes the work necessary.
 
     Asking again for a job that is waiting changes nothing; asking for one that is running makes it run once more.

@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
-from chainapp.jobs.kinds import KINDS, Queue
+from chainapp.jobs.kinds import KINDS, KindName, Queue
 from chainapp.jobs.leases import change_claimed, renewing, take
 from chainapp.models import Job
 from chainapp.outages import is_outage
@@ -23,13 +23,15 @@ RETRY_DELAY = timedelta(seconds=5)
 MAX_ATTEMPTS = 4
 
 
-def run_batch(kind: str, queue: Queue | None = None, claim: UUID | None = None) -> bool:
+def run_batch(kind: KindName, queue: Queue | None = None, claim: UUID | None = None) -> bool:
     """Claim and run some jobs of one kind. Returns whether any was due. An outage is raised: see `excuse`."""
     claim = claim or uuid4()
     if not (jobs := take(kind, queue, claim)):
         return False
     if jobs[0].attempts >= MAX_ATTEMPTS:
-        _set_aside(jobs[0], claim, jobs[0].error or "Its worker crashed or was stopped every time that it was tried.")
+        _set_aside(
+            kind, jobs[0], claim, jobs[0].error or "Its worker crashed or was stopped every time that it was tried."
+        )
         return True
     keys, started = [job.key for job in jobs], time.monotonic()
     try:
@@ -39,7 +41,7 @@ def run_batch(kind: str, queue: Queue | None = None, claim: UUID | None = None) 
         if is_outage(error):
             raise
         if isinstance(error, UserError) and len(jobs) == 1:
-            _set_aside(jobs[0], claim, str(error))
+            _set_aside(kind, jobs[0], claim, str(error))
         else:
             logger.exception("A %s job failed", kind, extra={"fields": {"kind": kind, "keys": keys}})
             blame(claim, f"{type(error).__name__}: {error}")
@@ -50,7 +52,7 @@ def run_batch(kind: str, queue: Queue | None = None, claim: UUID | None = None) 
     return True
 
 
-def run_due(*kinds: str) -> None:
+def run_due(*kinds: KindName) -> None:
     """Run jobs in this process until none is due."""
     while any([run_batch(kind) for kind in kinds or KINDS]):  # noqa: C419 (every kind gets its turn)
         pass
@@ -74,11 +76,11 @@ def _finish(jobs: QuerySet[Job]) -> None:
 
 
 @transaction.atomic
-def _set_aside(job: Job, claim: UUID, cause: str) -> None:
+def _set_aside(kind: KindName, job: Job, claim: UUID, cause: str) -> None:
     """Where its subject records the cause, as a document does, that is the place to retry it, and the job goes."""
-    logger.warning("Gave up on the %s job %s: %s", job.kind, job.key, cause)
+    logger.warning("Gave up on the %s job %s: %s", kind, job.key, cause)
     claimed = Job.objects.filter(claim=claim)
-    if gave_up := KINDS[job.kind].gave_up:
+    if gave_up := KINDS[kind].gave_up:
         import_string(gave_up)(job.key, storable(cause))
     else:
         claimed.filter(asked_again=False).update(claim=None, due=None, error=storable(cause))
