@@ -15,7 +15,7 @@ USER chainapp
 WORKDIR /data
 ENV CHAINAPP_HOME=/data
 # Built now, so that no container spends its first seconds on it.
-RUN python -c "from chainapp.places.index import open_index; open_index()"
+RUN python -c "from chainapp.nlp.places.index import open_index; open_index()"
 
 VOLUME /data
 EXPOSE 8000

@@ -3,8 +3,8 @@
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
-from chainapp.desk.accounts import token_user
 from chainapp.models import User
+from chainapp.review.accounts import token_user
 
 VIEWER, ANALYST, ADMIN = User.Role.VIEWER, User.Role.ANALYST, User.Role.ADMIN
 

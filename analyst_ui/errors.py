@@ -8,7 +8,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from chainapp.outages import is_disk_full, is_outage
+from chainapp.db.outages import is_disk_full, is_outage
 
 BUG = "The fault is in the server, and its log has the cause. Try again, and tell an admin if it goes on."
 DISK_FULL = "The server's disk is full, so this was not saved. Tell an admin, and try again when there is room."

@@ -6,10 +6,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.exports.formats import FORMATS
-from chainapp.finding.filters import EVERY_STATUS, EventFilter, FilterError
 from chainapp.models import EventRecord, User
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.search.exports.formats import FORMATS
+from chainapp.search.filters import EVERY_STATUS, EventFilter, FilterError
 
 TABS = {"events": "List", "map": "Map", "timeline": "Timeline", "search_documents": "Documents"}
 STATUSES = {"": "All but rejected", **dict(EventRecord.Status.choices), EVERY_STATUS: "All"}

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 
 from django.db import transaction
 
+from chainapp import review
 from chainapp.chain.episode import Episode
-from chainapp.desk import review
-from chainapp.desk.processing import extraction_of, store_runs
-from chainapp.desk.storing import store
+from chainapp.documents.processing import extraction_of, store_runs
+from chainapp.documents.storing import store
 from chainapp.events import Event
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import similarity
-from chainapp.feedback.fixes import fixes
-from chainapp.feedback.judging import current_verdict
-from chainapp.feedback.preferences import Preferences
-from chainapp.feedback.verdict import Verdict
+from chainapp.feedback.rewards import current_verdict
 from chainapp.models import Document, EventType, User
+from chainapp.registry.edit_cost import edit_cost
+from chainapp.registry.preferences import Preferences
+from chainapp.registry.verdict import Verdict
 
 
 class Analyst:
@@ -50,7 +50,7 @@ class Analyst:
 
     def pick(self, shown: Episode, other: Episode, labels: Sequence[Event]) -> Verdict | None:
         """Click on the better of two readings and do nothing else. If neither is better, do not even click."""
-        first, second = (Preferences().quality(fixes(one.resource.events, labels)) for one in (shown, other))
+        first, second = (Preferences().quality(edit_cost(one.resource.events, labels)) for one in (shown, other))
 
         def act(document: Document) -> None:
             run = document.runs.get()

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchmarks import cli, corpora
 from benchmarks.scratch import scratch_desk
 from chainapp.events import Event, Participant, Place, Submission
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
 from learning.network import Weights, from_bytes
 
 if TYPE_CHECKING:
-    from chainapp.ask.practice import Exercise, Wordings
+    from chainapp.ask.synthetic_questions import Exercise, Wordings
 
 FOLDS = 5  # `--split train` reports on one fold of the training documents, for tuning
 RIGHT = 0.5  # the F1 from which an answer counts as right
@@ -33,7 +33,7 @@ def main() -> None:
     with scratch_desk():
         from benchmarks.ask_wordings import UNSEEN
         from chainapp.ask.training import train_asker
-        from chainapp.desk.storing import store
+        from chainapp.documents.storing import store
         from chainapp.jobs.running import run_due
 
         known = corpora.load(arguments.corpora, "muc4", "train")
@@ -66,8 +66,8 @@ def main() -> None:
 
 
 def about(events: Sequence[Event], wordings: "Wordings") -> list[Test]:
-    from chainapp.ask.practice import Exercise, questions_about, right_answers
     from chainapp.ask.question import parse
+    from chainapp.ask.synthetic_questions import Exercise, questions_about, right_answers
 
     chance = random.Random(0)
     return [
@@ -79,11 +79,11 @@ def about(events: Sequence[Event], wordings: "Wordings") -> list[Test]:
 
 def strategies(weights: Weights, tests: Sequence[Test]) -> dict[str, float]:
     """The F1 of each way of getting one answer out of the same black box."""
-    from chainapp.ask import active, selecting
-    from chainapp.ask.archive import Archive
+    from chainapp.ask import reformulation, selecting
+    from chainapp.ask.archive import DocumentArchive
     from chainapp.ask.reader import Reader
 
-    agent, scores = active.Agent(weights, Reader(Archive())), defaultdict(list)
+    agent, scores = reformulation.Agent(weights, Reader(DocumentArchive())), defaultdict(list)
     for _, exercise in tests:
         question = exercise.question
         first, rounds, options = agent.ask(question)
@@ -123,34 +123,36 @@ def first_answers(tests: Sequence[Test]) -> dict[str, float]:
 def unanswered(events: Sequence[Event], wordings: "Wordings", name_place: bool) -> dict[str, float]:
     """Only the questions that name the absent thing count: "what was bombed in Lima?" may well have an answer."""
     from chainapp.ask.answering import ask
-    from chainapp.ask.practice import questions_about
+    from chainapp.ask.synthetic_questions import questions_about
 
     chance, questions = random.Random(0), []
     for event in events:
         names = [event.participants[0].name, *([event.place.name] if event.place and name_place else [])]
         worded = (typed for _, typed in questions_about(event, wordings, chance))
-        questions += [typed for typed in worded if all(key_of(name) in key_of(typed) for name in names)]
+        questions += [typed for typed in worded if all(spelling_key(name) in spelling_key(typed) for name in names)]
     return {"questions": len(questions), "share": _percent([not ask(typed).answers for typed in questions])}
 
 
 def unheard_of(asked: Sequence[Submission], known: Sequence[Submission]) -> list[Event]:
     """Real events, cut down to a victim or a target with a word that the archive does not have yet."""
-    words = {word for one in known for word in key_of(str(one.content)).split()}
+    words = {word for one in known for word in spelling_key(str(one.content)).split()}
     return [
         event.but(participants=(who, *event.named("organization"), *event.named("perpetrator")))
         for event, who in _harmed(asked)
-        if not words.issuperset(key_of(who.name).split())
+        if not words.issuperset(spelling_key(who.name).split())
     ]
 
 
 def misplaced(asked: Sequence[Submission], known: Sequence[Submission]) -> list[Event]:
     """Real targets, each moved to a real town of the archive that no document names together with it."""
-    texts = [f" {key_of(str(one.content))} " for one in (*known, *asked)]
+    texts = [f" {spelling_key(str(one.content))} " for one in (*known, *asked)]
     towns = sorted({e.place.name for one in asked for e in one.events or () if e.place and e.place.within})
     chance, moved = random.Random(0), []
     for event, who in _harmed(asked):
         town = chance.choice(towns)
-        if who.role == "target" and not any(key_of(who.name) in text and key_of(town) in text for text in texts):
+        if who.role == "target" and not any(
+            spelling_key(who.name) in text and spelling_key(town) in text for text in texts
+        ):
             moved.append(event.but(participants=(who, *event.named("organization")), place=Place(town)))
     return moved
 
@@ -163,11 +165,11 @@ def _harmed(documents: Sequence[Submission]) -> Iterator[tuple[Event, Participan
 def _review(documents: Sequence[Submission]) -> None:
     """Store the labels as reviews, and learn the actors' aliases from them, without training any extractor."""
     from chainapp.feedback import aliases
-    from chainapp.feedback.judging import current_verdict
-    from chainapp.feedback.teaching import Course
+    from chainapp.feedback.rewards import current_verdict
     from chainapp.models import Document
+    from chainapp.operations.teaching import LabelImport
 
-    Course().add(documents, "benchmark")
+    LabelImport().add(documents, "benchmark")
     for document in Document.objects.filter(name__in=[one.id for one in documents]):
         aliases.learn_from(document, current_verdict(document))
 

@@ -1,6 +1,6 @@
 """Model-written wordings for the benchmark's questions. Neither training nor tuning uses them."""
 
-from chainapp.ask.practice import Wordings
+from chainapp.ask.synthetic_questions import Wordings
 
 UNSEEN: Wordings = {
     "perpetrator": (

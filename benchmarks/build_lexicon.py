@@ -14,10 +14,10 @@ from transformers import AutoModel, AutoTokenizer
 from wordfreq import top_n_list, word_frequency
 
 from benchmarks import cli
-from chainapp.extractor.lexicon import PATH, SCALE
-from chainapp.extractor.page import unit_length
-from chainapp.extractor.rows import Floats, Ints
-from chainapp.text.tokens import fold
+from chainapp.core.folding import fold
+from chainapp.extraction.trained.doc import unit_length
+from chainapp.extraction.trained.features import Floats, Ints
+from chainapp.nlp.word_vectors import PATH, SCALE
 
 MEANING = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 USAGE = "distilbert/distilbert-base-uncased"

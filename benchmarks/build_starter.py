@@ -7,10 +7,10 @@ from pathlib import Path
 from benchmarks import cli, corpora
 from chainapp.chain.knowledge import Knowledge
 from chainapp.events import STARTING_TYPES
-from chainapp.extractor.course import labelled, samples
-from chainapp.extractor.labels import Labelled
-from chainapp.extractor.model import NOTHING_LEARNED, STARTERS
-from chainapp.extractor.service import LearnedService
+from chainapp.extraction.trained.dataset import labelled, samples
+from chainapp.extraction.trained.labels import LabelledDoc
+from chainapp.extraction.trained.model import NOTHING_LEARNED, STARTERS
+from chainapp.extraction.trained.service import LearnedService
 from chainapp.services.filter import Filter
 from chainapp.services.gate import Gate
 from chainapp.services.neural import Neural
@@ -20,7 +20,7 @@ _SERVICES: dict[str, Callable[[Knowledge], LearnedService]] = {one.name: one for
 _CORPUS_WEIGHT = 0.5
 
 
-def corpus_documents(folder: Path, name: str) -> Iterator[Labelled]:
+def corpus_documents(folder: Path, name: str) -> Iterator[LabelledDoc]:
     """A corpus has its own coding rules. It says nothing of the types that it never uses."""
     examples = corpora.examples(corpora.load(folder, name, "train"))
     used = {event.type for example in examples for event in example.events}

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import nist
 from chainapp.chain.knowledge import Example
 from chainapp.events import Event, Submission
-from chainapp.extractor.course import example_of
+from chainapp.extraction.trained.dataset import example_of
 from chainapp.intake.reading import read_sources
 
 CORPORA = ("muc4", "shootings", "popcorn")

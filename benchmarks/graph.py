@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import cli, corpora
+from benchmarks import cli, corpora, link_embedding
 from chainapp.ask import event_graph
 from chainapp.ask.event_graph import Canonical, EventGraph, unclaimed
 from chainapp.events import Event
-from chainapp.text.tokens import key_of
-from learning import link_embedding, walker
+from chainapp.events.comparison import name_key
+from learning import walker
 from learning.graph import Graph
 from learning.network import Array
 
@@ -40,7 +40,7 @@ def tail_prediction(folder: Path, split: str) -> dict[str, Any]:
         known, asked = np.delete(known, np.s_[::FOLDS], axis=0), known[::FOLDS]
     graph, random, started = Graph(known, entities, relations), np.random.default_rng(0), time.process_time()
 
-    settings, reranking = walker.Settings(), link_embedding.Settings()
+    settings, reranking = walker.WalkerConfig(), link_embedding.ComplExConfig()
     weights = walker.untrained(relations, entities, settings, random)
     walker.train(weights, graph, known, settings, random)
     embedding = link_embedding.train(graph, reranking, random)
@@ -127,20 +127,18 @@ def _by_aliases(events: Sequence[Event]) -> Canonical:
     """As the register of actors learns them from labels: the first to use an alias keeps it."""
     names: dict[str, str] = {}
     for one in (one for event in events for one in event.named("organization")):
-        name = names.setdefault(_key(one.name), _key(one.name))
-        names = {_key(alias): name for alias in one.aliases} | names
-    return lambda wording: names.get(_key(wording), _key(wording))
+        name = names.setdefault(name_key(one.name), name_key(one.name))
+        names = {name_key(alias): name for alias in one.aliases} | names
+    return lambda wording: names.get(name_key(wording), name_key(wording))
 
 
 def _without(event: Event, wordings: Sequence[str]) -> Event:
     kept = [
-        one for one in event.participants if not any(f" {_key(name)} " in f" {_key(one.name)} " for name in wordings)
+        one
+        for one in event.participants
+        if not any(f" {name_key(name)} " in f" {name_key(one.name)} " for name in wordings)
     ]
     return event.but(participants=tuple(kept))
-
-
-def _key(name: str) -> str:
-    return key_of(name).removeprefix("the ")
 
 
 def _percent(values: Any) -> float:

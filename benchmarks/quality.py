@@ -40,7 +40,7 @@ RETYPINGS: dict[str, Callable[[str], str]] = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     output: str
     cpu_seconds: float
     megabytes: float
@@ -51,12 +51,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Desk:
+class FreshInstall:
     """A fresh install in a folder of its own."""
 
     folder: Path
 
-    def run(self, *arguments: str, documents: Sequence[Submission]) -> Outcome:
+    def run(self, *arguments: str, documents: Sequence[Submission]) -> CommandResult:
         path = self.folder / "documents.jsonl"
         path.write_text("".join(map(_line, documents)), encoding="utf-8")
         shared = {"CHAINAPP_DATABASE_URL": "", "CHAINAPP_BROKER_URL": ""}  # never a real desk's servers
@@ -68,7 +68,7 @@ class Desk:
         if status:
             raise SystemExit(f"chainapp {arguments[0]} failed.")
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Outcome(output, usage.ru_utime + usage.ru_stime, megabytes)
+        return CommandResult(output, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def _line(document: Submission) -> str:
@@ -76,7 +76,7 @@ def _line(document: Submission) -> str:
     return json.dumps(row | {"events": [event.to_json() for event in document.events or ()]}) + "\n"
 
 
-def measure(desk: Desk, corpus: str, train: Sequence[Submission], test: Sequence[Submission]) -> dict[str, Any]:
+def measure(desk: FreshInstall, corpus: str, train: Sequence[Submission], test: Sequence[Submission]) -> dict[str, Any]:
     def scores(chain: str, documents: Sequence[Submission] = test) -> dict[str, float]:
         predicted = desk.run("extract", "--chain", chain, documents=documents).events()
         return MEASURES[corpus](corpora.labels(test), predicted)
@@ -104,7 +104,7 @@ def main() -> None:
     for corpus in arguments.only or corpora.CORPORA:
         train, test = (corpora.load(arguments.corpora, corpus, split) for split in ("train", arguments.split))
         with tempfile.TemporaryDirectory() as folder:
-            figures[corpus] = measure(Desk(Path(folder)), corpus, train, test)
+            figures[corpus] = measure(FreshInstall(Path(folder)), corpus, train, test)
     cli.report(figures)
 
 

@@ -14,12 +14,12 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
 
 FIELDS: dict[str, Callable[[Event], object]] = {
     "type": lambda event: event.type,
     "date": lambda event: event.date and (event.date.start, event.date.end),
-    "place": lambda event: event.place and (key_of(event.place.name), event.place.country),
+    "place": lambda event: event.place and (spelling_key(event.place.name), event.place.country),
     "killed": lambda event: event.killed,
     "wounded": lambda event: event.wounded,
 }
@@ -35,7 +35,7 @@ def tally(found: Sequence[Event], wanted: Sequence[Event]) -> Counter[str]:
     left = list(found)
     for label in wanted[: len(found)]:
         event = left.pop(max(range(len(left)), key=lambda at: len(agreement(left[at], label))))
-        said, meant = ({(one.role, key_of(one.name)) for one in side.participants} for side in (event, label))
+        said, meant = ({(one.role, spelling_key(one.name)) for one in side.participants} for side in (event, label))
         counts.update(["pairs", *agreement(event, label)])
         counts.update(said=len(said), meant=len(meant), shared=len(said & meant))
     return counts

@@ -4,23 +4,26 @@ from django.apps import AppConfig
 from django.db.models.signals import post_delete, post_migrate
 
 from chainapp.events import STARTING_TYPES
-from chainapp.finding.text_index import restore_triggers
+from chainapp.search.text_index import restore_triggers
 
 
 class ChainappConfig(AppConfig):
     name = "chainapp"
 
     def ready(self) -> None:
+        from chainapp.documents import hooks
+
+        hooks.events_committed.connect(_settle_incidents)
         post_migrate.connect(_add_starting_types, sender=self)
         post_migrate.connect(restore_triggers, sender=self)
         for model in ("Document", "EventRecord"):
-            post_delete.connect(_deleted, sender=self.get_model(model))
+            post_delete.connect(hooks.deleted, sender=self.get_model(model))
 
 
-def _deleted(instance: Any, **_: Any) -> None:
-    from chainapp.desk import hooks
+def _settle_incidents(documents: set[int], **_: Any) -> None:
+    from chainapp.incidents.settling import settle_if_grouped  # `extract` has no time to import it
 
-    hooks.deleted(instance)
+    settle_if_grouped(documents)
 
 
 def _add_starting_types(sender: AppConfig, **_: Any) -> None:

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import dj_database_url
 from filelock import FileLock
 
-from chainapp.environment import broker_url, database_url, log_level, option, positive, public_url, time_zone
-from chainapp.home import home
+from chainapp.core.environment import broker_url, database_url, log_level, option, positive, public_url, time_zone
+from chainapp.core.home import home
 
 HOME = home()
 PACKAGES = Path(__file__).resolve().parent.parent
@@ -31,8 +31,8 @@ def _database(url: str) -> dict:
             "timeout": 60,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST",
         }
-        return {"ENGINE": "chainapp.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
-    database: dict = dict(dj_database_url.parse(url, engine="chainapp.postgresql"))
+        return {"ENGINE": "chainapp.db.sqlite3", "NAME": HOME / "chainapp.sqlite3", "OPTIONS": options}
+    database: dict = dict(dj_database_url.parse(url, engine="chainapp.db.postgresql"))
     # A host that vanishes sends no reset, and the system's own time-outs run to hours.
     patience = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
     return database | {"OPTIONS": patience | database.get("OPTIONS", {})}
@@ -118,7 +118,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "text": {"format": "%(asctime)s %(levelname)s %(message)s"},
-        "json": {"class": "chainapp.logs.JsonFormatter"},
+        "json": {"class": "chainapp.core.logs.JsonFormatter"},
     },
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "json" if option("LOG_JSON", False) else "text"}

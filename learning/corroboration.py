@@ -40,7 +40,7 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Settings:
+class CorroborationConfig:
     updates: int = 200
     episodes: int = 256  # in parallel
     hidden: int = 16
@@ -123,7 +123,7 @@ def reconcile(weights: Weights, cases: Case) -> Array:
     return _play(weights, cases, None)[0]
 
 
-def train(cases: Case, seed: int, settings: Settings = Settings()) -> Weights:
+def train(cases: Case, seed: int, settings: CorroborationConfig = CorroborationConfig()) -> Weights:
     random = np.random.default_rng(seed)
     start = _first_weights(cases, random, settings.hidden)
     weights = {name: values.copy() for name, values in start.items()}
@@ -181,7 +181,7 @@ def _play(weights: Weights, cases: Case, random: np.random.Generator | None) -> 
     return episodes.holders, steps
 
 
-def _loss(weights: Weights, start: Weights, steps: _Step, returns: Array, settings: Settings) -> Array:
+def _loss(weights: Weights, start: Weights, steps: _Step, returns: Array, settings: CorroborationConfig) -> Array:
     loss, advantages = critic_loss(score(weights, "critic", steps.state), returns)
     for policy, features, offered, actions in (
         ("term", steps.terms, steps.terms_offered, steps.term),

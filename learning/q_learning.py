@@ -13,7 +13,7 @@ EXPERT_VALUE = 1.0
 
 
 @dataclass(frozen=True)
-class Settings:
+class QLearningConfig:
     epsilon: float = 0.4
     halve_every: int = 1000  # episodes learned from
     min_epsilon: float = 0.05
@@ -23,7 +23,9 @@ class Settings:
 
 
 class QLearning:
-    def __init__(self, seed: int = 0, settings: Settings = Settings(), reward: Reward = quality_per_second) -> None:
+    def __init__(
+        self, seed: int = 0, settings: QLearningConfig = QLearningConfig(), reward: Reward = quality_per_second
+    ) -> None:
         self.settings, self.reward = settings, reward
         self.values: dict[str, dict[str, float]] = {}
         self.visits: dict[str, dict[str, float]] = {}

@@ -11,14 +11,14 @@ from operator import mul
 
 from learning.experience import Move, Outcome
 from learning.paper_feedback import dominance, magnitude
-from learning.q_learning import QLearning, Settings
+from learning.q_learning import QLearning, QLearningConfig
 
 Preference = Callable[[Outcome, Outcome], float]  # φ: above 0 if the first is better, and φ(f, g) = -φ(g, f)
-UNDISCOUNTED = Settings(gamma=1)
+UNDISCOUNTED = QLearningConfig(gamma=1)
 
 
 class SSBQLearning(QLearning):
-    def __init__(self, seed: int = 0, settings: Settings = UNDISCOUNTED, *, preference: Preference) -> None:
+    def __init__(self, seed: int = 0, settings: QLearningConfig = UNDISCOUNTED, *, preference: Preference) -> None:
         super().__init__(seed, settings, reward=self._against_the_past)
         self.preference = preference
         self.outcomes: dict[Outcome, float] = {}  # counts, over the episodes without exploration

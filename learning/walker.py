@@ -15,7 +15,7 @@ Path = tuple[tuple[int, int], ...]  # the relation and the entity of each move
 
 
 @dataclass(frozen=True)
-class Settings:
+class WalkerConfig:
     steps: int = 2
     size: int = 64  # of each vector
     updates: int = 1500
@@ -60,7 +60,7 @@ class _Step(NamedTuple):
         return _Walkers(self.query[parents], self.targets[taken], self.relations[taken], self.history, parents)
 
 
-def untrained(relations: int, labels: int, settings: Settings, random: np.random.Generator) -> Weights:
+def untrained(relations: int, labels: int, settings: WalkerConfig, random: np.random.Generator) -> Weights:
     """A walker that takes every move with the same chance."""
     size, moves = settings.size, 2 * relations + 1
     return (
@@ -73,7 +73,7 @@ def untrained(relations: int, labels: int, settings: Settings, random: np.random
     )
 
 
-def train(weights: Weights, graph: Graph, asked: Array, settings: Settings, random: np.random.Generator) -> None:
+def train(weights: Weights, graph: Graph, asked: Array, settings: WalkerConfig, random: np.random.Generator) -> None:
     """REINFORCE on the triples `asked`, each with its own edge hidden. The reward is 1 for ending at the tail."""
     optimiser = Adam(weights, settings.rate)
     for update in range(settings.updates):
@@ -82,7 +82,7 @@ def train(weights: Weights, graph: Graph, asked: Array, settings: Settings, rand
 
 
 def _rollout_loss(
-    weights: Weights, graph: Graph, asked: Array, settings: Settings, random: np.random.Generator
+    weights: Weights, graph: Graph, asked: Array, settings: WalkerConfig, random: np.random.Generator
 ) -> Array:
     policy = _Policy(weights, graph, asked)
     walkers, decisions = policy.start(), []
@@ -106,7 +106,7 @@ def _rollout_loss(
     return loss - anp.sum(rewards) / len(walkers.at) + settings.decay * by_heart
 
 
-def walk(weights: Weights, graph: Graph, start: int, relation: int, settings: Settings) -> Walks:
+def walk(weights: Weights, graph: Graph, start: int, relation: int, settings: WalkerConfig) -> Walks:
     """Beam search for tails that the graph lacks. The last step is not pruned, so each one in reach gets a path."""
     policy = _Policy(weights, graph, np.array([[start, relation, -1]]))
     walkers, log_p, moves = policy.start(), np.zeros(1), np.zeros((1, 0, 2), int)

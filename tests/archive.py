@@ -3,7 +3,7 @@
 import uuid
 from datetime import date
 
-from chainapp.desk.hooks import events_changed
+from chainapp.documents.hooks import events_changed
 from chainapp.events import DateRange, Event, Participant, Place
 from chainapp.models import Document, EventRecord
 

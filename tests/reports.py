@@ -1,9 +1,9 @@
 """Reports of a few occurrences, for the tests of incidents."""
 
 from chainapp.events import Place, Span
-from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Job, Report
+from chainapp.search.filters import EventFilter
 from tests.archive import QUETTA, by, days, document, event
 
 KARACHI = Place("Karachi", ("Sindh",), "PK", 24.86, 67.01, "town")

@@ -3,9 +3,9 @@
 import datetime
 import uuid
 
-from chainapp.desk.review import Seen
 from chainapp.events import Answers, DateRange, Event, Participant, Place, Span
 from chainapp.models import Document, EventRecord, Extraction, Run
+from chainapp.review import Seen
 
 TEXT = (
     "A bomb killed three people and wounded 12 in Quetta on Monday.\r\n\r\n"

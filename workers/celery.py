@@ -7,7 +7,7 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
-from chainapp.home import home
+from chainapp.core.home import home
 from chainapp.jobs.kinds import Queue
 
 logger = logging.getLogger(__name__)

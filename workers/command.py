@@ -10,9 +10,9 @@ from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from chainapp.core.home import home
+from chainapp.db.outages import is_disk_full, outage_message
 from chainapp.errors import UserError
-from chainapp.home import home
-from chainapp.outages import is_disk_full, outage_message
 
 
 class DeskCommand(BaseCommand):

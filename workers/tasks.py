@@ -15,10 +15,10 @@ from celery import Task, signals
 from celery.exceptions import WorkerLostError
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
+from chainapp.db.outages import is_outage, outage_message
 from chainapp.jobs.kinds import KINDS, KindName, Queue
 from chainapp.jobs.leases import due_kinds
 from chainapp.jobs.running import blame, excuse, run_batch
-from chainapp.outages import is_outage, outage_message
 from workers.celery import app, send, wake
 
 logger = logging.getLogger(__name__)

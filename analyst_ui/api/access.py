@@ -5,9 +5,9 @@ from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from chainapp.desk.accounts import token_user
-from chainapp.desk.rates import Rate
 from chainapp.models import User
+from chainapp.registry.rates import Rate
+from chainapp.review.accounts import token_user
 
 REQUESTS = Rate("API requests", most=settings.API_REQUESTS_A_MINUTE, seconds=60)
 

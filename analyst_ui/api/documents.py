@@ -4,11 +4,11 @@ from ninja import Query, Router, Status
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.api.schemas import DocumentQuery, Documents, DocumentSummary, Id, NewDocument, StoredDocument
-from chainapp.desk.storing import store
-from chainapp.finding.filters import EventFilter
-from chainapp.finding.paging import Page, newest_first
+from chainapp.documents.storing import store
 from chainapp.intake.rows import submission_of
 from chainapp.models import Document
+from chainapp.search.filters import EventFilter
+from chainapp.search.paging import Page, newest_first
 
 router = Router(tags=["Documents"])
 

@@ -4,9 +4,9 @@ from ninja import Query, Router
 
 from analyst_ui.access import VIEWER, require
 from analyst_ui.api.schemas import CountedEvent, EventQuery, Events, Id
-from chainapp.finding.filters import EventFilter
-from chainapp.finding.paging import Page, page_of
 from chainapp.models import EventRecord
+from chainapp.search.filters import EventFilter
+from chainapp.search.paging import Page, page_of
 
 router = Router(tags=["Events"])
 

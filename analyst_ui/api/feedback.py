@@ -10,11 +10,11 @@ from pydantic import RootModel
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback
-from chainapp.desk import review
-from chainapp.desk.correcting.corrections import located
-from chainapp.finding.paging import Page, newest_first
+from chainapp import review
 from chainapp.intake.labels import labels_of
 from chainapp.models import Document, EventRecord, Trace, User
+from chainapp.review.correcting.corrections import located
+from chainapp.search.paging import Page, newest_first
 
 router = Router(tags=["Feedback"])
 
@@ -23,7 +23,7 @@ class Keyed(Schema):
     key: UUID | None = Field(None, description="A request that is sent again with the same key counts once")
 
 
-class Seen(Schema):
+class SeenEvent(Schema):
     event: Id
     revision: Id
 
@@ -34,7 +34,7 @@ class Seen(Schema):
         return get_object_or_404(EventRecord.objects.select_related("document"), pk=self.event)
 
 
-class Verdict(Keyed, Seen):
+class EventDecision(Keyed, SeenEvent):
     action: Literal["accept", "reject", "ignore"]
 
     def perform(self, user: User) -> Trace:
@@ -42,7 +42,7 @@ class Verdict(Keyed, Seen):
         return act(user, self.record().document, self.seen(), self.key)
 
 
-class Edit(Keyed, Seen):
+class Edit(Keyed, SeenEvent):
     """Replace an event's value. An unreviewed event stays so until it is accepted."""
 
     action: Literal["edit"]
@@ -71,7 +71,7 @@ class NothingHere(Keyed):
 
     action: Literal["nothing_here"]
     document: Id
-    events: list[Seen] = Field([], max_length=1000)
+    events: list[SeenEvent] = Field([], max_length=1000)
 
     def perform(self, user: User) -> Trace:
         document = get_object_or_404(Document, pk=self.document)
@@ -87,7 +87,7 @@ class Undo(Keyed):
 
 
 class Feedback(RootModel):
-    root: Annotated[Verdict | Edit | Add | NothingHere | Undo, Field(discriminator="action")]
+    root: Annotated[EventDecision | Edit | Add | NothingHere | Undo, Field(discriminator="action")]
 
 
 class FeedbackQuery(Paging):

@@ -12,9 +12,9 @@ from ninja.parser import Parser
 from analyst_ui.api import ask, documents, events, feedback, incidents
 from analyst_ui.api.access import Token
 from analyst_ui.api.schemas import Problem
-from chainapp.desk.rates import TooOftenError
-from chainapp.desk.review import ConflictError
 from chainapp.errors import UserError
+from chainapp.registry.rates import TooOftenError
+from chainapp.review import ConflictError
 
 PROBLEMS = {
     400: "The body is not JSON",

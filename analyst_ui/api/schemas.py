@@ -9,10 +9,10 @@ from pydantic import AfterValidator, ValidationInfo, WithJsonSchema, model_valid
 
 from chainapp.errors import UserError
 from chainapp.events import Event
-from chainapp.finding.filters import MEANINGS
-from chainapp.finding.paging import PAGE_SIZE
 from chainapp.intake.text import storable
 from chainapp.models import Document, EventRecord, Trace
+from chainapp.search.filters import MEANINGS
+from chainapp.search.paging import PAGE_SIZE
 
 LARGEST_PAGE = 500
 

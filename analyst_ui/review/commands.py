@@ -10,15 +10,15 @@ from django.template.defaultfilters import pluralize
 
 from analyst_ui.parameters import number
 from analyst_ui.review.editors import entries
-from chainapp.desk import review
-from chainapp.desk.correcting.corrections import corrected, type_named
-from chainapp.desk.correcting.source import Source
-from chainapp.desk.review import ConflictError, Seen
-from chainapp.desk.review.tracing import EVENT_GONE
-from chainapp.desk.second_reading import second_reading
+from chainapp import review
+from chainapp.documents.second_reading import second_reading
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.models import Document, EventRecord, Extraction, Trace, User
+from chainapp.review import ConflictError, Seen
+from chainapp.review.correcting.corrections import corrected, type_named
+from chainapp.review.correcting.source import SourceText
+from chainapp.review.tracing import EVENT_GONE
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _bulk(give: Callable[[User, list[Seen], uuid.UUID], list[Trace]], verb: str)
 
 
 def _edit(command: Command) -> Done:
-    source, field, event = Source(command.document), command.posted.get("field", ""), command.event()
+    source, field, event = SourceText(command.document), command.posted.get("field", ""), command.event()
     return _save(command, event, corrected(event, field, entries(field, command.posted, source), source), field)
 
 
@@ -98,7 +98,7 @@ def _save(command: Command, before: Event, after: Event, field: str) -> Done:
 
 
 def _add(command: Command) -> Done:
-    event = Event(type_named(entries("type", command.posted, Source(command.document))[0].words))
+    event = Event(type_named(entries("type", command.posted, SourceText(command.document))[0].words))
     trace = review.add(command.user, command.document, event, command.key, complete=False)
     return Done("Event added. Fill it in, then accept it.", trace.changes[0]["event"])
 

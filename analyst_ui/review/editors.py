@@ -7,15 +7,15 @@ from typing import Any, get_args
 
 from django.http import QueryDict
 
-from chainapp.desk.correcting.corrections import Entry
-from chainapp.desk.correcting.source import Source
-from chainapp.desk.correcting.suggestions import Suggestion
-from chainapp.desk.review.checking import MAX_NAME_LENGTH
 from chainapp.errors import UserError
 from chainapp.events import ROLES, Event, Participant, Precision
 from chainapp.events.event import Attribution
 from chainapp.events.wording import PLACE_PRECISIONS, date_words
-from chainapp.places.lookup import label
+from chainapp.nlp.places.lookup import label
+from chainapp.review.checking import MAX_NAME_LENGTH
+from chainapp.review.correcting.corrections import EditorInput
+from chainapp.review.correcting.source import SourceText
+from chainapp.review.correcting.suggestions import Suggestion
 
 KEYS = dict(zip(("type", "date", "place", "killed", "wounded", *ROLES), "1234567890w", strict=True))
 HINTS = {
@@ -84,19 +84,19 @@ def posted_lines(posted: QueryDict) -> list[Line]:
     return [dict(zip(_PARTS, row, strict=True)) for row in rows] or [dict.fromkeys(_PARTS, "")]
 
 
-def entries(name: str, posted: QueryDict, source: Source) -> list[Entry]:
+def entries(name: str, posted: QueryDict, source: SourceText) -> list[EditorInput]:
     if name not in KEYS:
         raise UserError("An event has no such field.")
     return [_entry(name, line, source) for line in posted_lines(posted)]
 
 
-def _entry(name: str, line: Line, source: Source) -> Entry:
+def _entry(name: str, line: Line, source: SourceText) -> EditorInput:
     selection = re.fullmatch("([0-9]{1,9})-([0-9]{1,9})", line["span"])
     span = source.span(int(selection[1]), int(selection[2])) if selection else None
     words = " ".join((span.text if span else line["value"]).split())
     if max(len(words), len(line["coordinates"])) > MAX_NAME_LENGTH or "\0" in words:
         raise UserError(f"A field takes at most {MAX_NAME_LENGTH} printable characters.")
-    return Entry(
+    return EditorInput(
         words,
         span,
         line["choice"],

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from django.db.models import Prefetch, prefetch_related_objects
 
 from analyst_ui.review.position import LISTS, Position, Review
-from chainapp.desk.review.queue import MOST_COUNTED, Queue
 from chainapp.events import Event
 from chainapp.models import Document, EventRecord, User
+from chainapp.review.queue import MOST_COUNTED, Queue
 
 
 @dataclass(frozen=True)
-class Row:
+class QueueRow:
     document: Document
     url: str
     events: list[Event]
@@ -22,7 +22,7 @@ def as_seen(records: list[EventRecord]) -> str:
     return " ".join(f"{record.pk}:{record.revision}" for record in records)
 
 
-class Listing:
+class QueueListing:
     """The page that `position` asks for, or the one that starts at the open document if that is further on."""
 
     def __init__(self, user: User, position: Position, document: Document | None) -> None:
@@ -47,7 +47,7 @@ class Listing:
                 tabs.append({"label": label, "count": shown, "url": url, "is_current": is_current})
         return tabs
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[QueueRow]:
         events = EventRecord.objects.only("document", "data", "status", "proposer", "revision").order_by("pk")
         prefetch_related_objects(self.page.documents, Prefetch("events", events))
         return [self._row(document, list(document.events.all())) for document in self.page.documents]
@@ -73,7 +73,7 @@ class Listing:
             return "processing"
         return self.position.review if Document.objects.exists() else "new desk"
 
-    def _row(self, document: Document, records: list[EventRecord]) -> Row:
+    def _row(self, document: Document, records: list[EventRecord]) -> QueueRow:
         standing = [record.value for record in records if record.status != EventRecord.Status.REJECTED]
         open_events = as_seen(list(filter(self.queue.is_open, records)))
-        return Row(document, self.position.url(document.pk), standing, open_events)
+        return QueueRow(document, self.position.url(document.pk), standing, open_events)

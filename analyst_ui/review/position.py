@@ -8,8 +8,8 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from analyst_ui.parameters import number
-from chainapp.desk.review.queue import Order
 from chainapp.models import Document
+from chainapp.review.queue import Order
 
 Review = Document.Review
 LISTS = {Review.WAITING: "To review", Review.APPROVAL: "To approve", Review.DONE: "Reviewed"}

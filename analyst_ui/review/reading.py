@@ -25,7 +25,7 @@ _SPACED_BREAK = re.compile(r"(?<=[.!?”\"])  +")
 
 
 @dataclass(frozen=True)
-class Mark:
+class Highlight:
     field: str  # empty for the evidence of an event that is not the open one
     span: Span
 
@@ -35,7 +35,7 @@ def is_shouted(text: str) -> bool:
     return text[:2000].isupper()
 
 
-def marked_up(text: str, marks: Sequence[Mark] = ()) -> SafeString:
+def marked_up(text: str, marks: Sequence[Highlight] = ()) -> SafeString:
     marks = [mark for mark in marks if text[mark.span.start : mark.span.end] == mark.span.text]
     plain = _CONTROLS.sub(" ", text)
     html = [
@@ -59,7 +59,7 @@ def _breaks(text: str) -> re.Pattern[str]:
     return _WRAPPED_BREAK if 40 < width <= _WIDEST_WRAP and cut_short >= len(lines) / 4 else _LINE_BREAK
 
 
-def _pieces(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[str]:
+def _pieces(text: str, start: int, end: int, marks: Sequence[Highlight]) -> Iterator[str]:
     inside = [mark for mark in marks if mark.span.start < end and start < mark.span.end]
     cuts = {start, end} | {edge for mark in inside for edge in (mark.span.start, mark.span.end) if start < edge < end}
     for left, right in pairwise(sorted(cuts)):

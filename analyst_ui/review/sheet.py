@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analyst_ui.review.editors import KEYS, Editor, Line
-from analyst_ui.review.listing import Listing, as_seen
-from analyst_ui.review.reading import Mark, is_shouted, marked_up
-from chainapp.desk.correcting.source import Source
-from chainapp.desk.correcting.suggestions import Suggester
-from chainapp.desk.review.actions import has_preference
-from chainapp.desk.review.history import Entry, history
+from analyst_ui.review.listing import QueueListing, as_seen
+from analyst_ui.review.reading import Highlight, is_shouted, marked_up
 from chainapp.events import Event
 from chainapp.events.evidence import evidence
 from chainapp.models import Comment, Document, EventRecord, Extraction
+from chainapp.review.actions import has_preference
+from chainapp.review.correcting.source import SourceText
+from chainapp.review.correcting.suggestions import Suggester
+from chainapp.review.history import HistoryEntry, history
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Card:
 
 
 class Sheet:
-    def __init__(self, document: Document, listing: Listing, event: int | None, refusal: Refusal | None) -> None:
+    def __init__(self, document: Document, listing: QueueListing, event: int | None, refusal: Refusal | None) -> None:
         self.document, self.refusal, self._position = document, refusal, listing.position
-        self.source = Source(document)
+        self.source = SourceText(document)
         self.records = list(document.events.order_by("pk"))
         self.open_records = list(filter(listing.queue.is_open, self.records))
         asked_for = [record for record in self.records if record.pk == event]
@@ -46,9 +46,9 @@ class Sheet:
         return self._position.but(event=self.active.pk if self.active else None).url(self.document.pk)
 
     def text(self) -> str:
-        marks = [Mark("", span) for card in self.cards for _, span in evidence(card.event)]
+        marks = [Highlight("", span) for card in self.cards for _, span in evidence(card.event)]
         if self.active:
-            marks += [Mark(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))]
+            marks += [Highlight(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))]
         return marked_up(self.document.text, marks)
 
     def untranslated_text(self) -> str:
@@ -92,10 +92,10 @@ class Sheet:
         return self._with_refusal(Editor("new", [{}], Suggester.of([], None, self.source).suggest("type")))
 
     @cached_property
-    def history(self) -> list[Entry]:
+    def history(self) -> list[HistoryEntry]:
         return history(self.active) if self.active else []
 
-    def changes_not_seen(self) -> list[Entry]:
+    def changes_not_seen(self) -> list[HistoryEntry]:
         seen = self.refusal.seen_revision if self.refusal else None
         return [] if seen is None else [entry for entry in self.history if entry.revision > seen]
 

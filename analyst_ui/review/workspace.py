@@ -8,17 +8,17 @@ from django.utils.cache import add_never_cache_headers
 
 from analyst_ui.review.commands import Command, Done
 from analyst_ui.review.editors import posted_lines
-from analyst_ui.review.listing import Listing
+from analyst_ui.review.listing import QueueListing
 from analyst_ui.review.position import Position, Review
 from analyst_ui.review.sheet import Refusal, Sheet
-from chainapp.desk.review.queue import Queue
 from chainapp.errors import UserError
 from chainapp.models import Document, User
+from chainapp.review.queue import Queue
 
 
 class Workspace:
     def __init__(self, user: User, position: Position, document: Document | None, refusal: Refusal | None = None):
-        self.listing = Listing(user, position, document)
+        self.listing = QueueListing(user, position, document)
         self.is_front = document is None  # so a phone shows the queue, and not its first document
         self.document = document or (self.listing.open and Document.objects.get(pk=self.listing.open.pk))
         self.sheet = self.document and Sheet(self.document, self.listing, position.event, refusal)

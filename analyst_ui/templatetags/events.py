@@ -8,7 +8,7 @@ from chainapp.events import DateRange, Event, Place
 from chainapp.events.document import publication_day
 from chainapp.events.wording import PLACE_PRECISIONS, date_precision, date_words
 from chainapp.models import Document, EventRecord
-from chainapp.places.lookup import label
+from chainapp.nlp.places.lookup import label
 
 register = template.Library()
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django import template
 from django.utils.html import format_html
 
-from chainapp.policy.learned import CONDITIONS
+from chainapp.chain.policy.learned import CONDITIONS
 
 register = template.Library()
 

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import VIEWER, require
-from chainapp.desk.accounts import create_token
 from chainapp.models import User
+from chainapp.review.accounts import create_token
 
 
 class TokenForm(forms.Form):

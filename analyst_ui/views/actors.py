@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.parameters import number
-from chainapp.desk import actors as register
 from chainapp.errors import UserError
-from chainapp.finding.filters import EventFilter
-from chainapp.finding.paging import COUNT_UP_TO, PAGE_SIZE, count_events
-from chainapp.finding.suggestions import unregistered_groups
 from chainapp.models import Actor
+from chainapp.registry import actors as register
+from chainapp.search.filters import EventFilter
+from chainapp.search.paging import COUNT_UP_TO, PAGE_SIZE, count_events
+from chainapp.search.suggestions import unregistered_groups
 
 
 def actors(request: HttpRequest, error: str = "") -> HttpResponse:

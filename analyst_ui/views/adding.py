@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from chainapp.desk.receiving import Receipt, pasted, receive
+from chainapp.documents.receiving import Receipt, pasted, receive
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, MEGABYTE, TEXT_CHARACTERS
 from chainapp.intake.media import SUFFIXES
 from chainapp.intake.reading import read_file, read_url

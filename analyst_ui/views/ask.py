@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from chainapp.ask import marks, suggesting
+from chainapp.ask import ratings, suggesting
 from chainapp.ask.answering import ask
 from chainapp.ask.examples import example_questions
 from chainapp.ask.question import LONGEST
@@ -19,7 +19,7 @@ from chainapp.errors import UserError
 from chainapp.models import Document, EventRecord
 
 
-class Mark(forms.Form):
+class RatingForm(forms.Form):
     question = forms.CharField()
     answer = forms.CharField(max_length=2000)
     document = forms.ModelChoiceField(Document.objects.only("pk"), required=False)
@@ -41,7 +41,7 @@ def ask_page(request: HttpRequest) -> HttpResponse:
         reply = ask(typed)
     except UserError as error:
         return render(request, "ask/page.html", context | {"error": str(error)}, status=422)
-    marked = marks.marks_by(user, typed)
+    marked = ratings.marks_by(user, typed)
     answers = [(answer, marked.get(answer.answer)) for answer in reply.answers]
     context |= {"reply": reply, "answers": answers, "filter_query": urlencode(reply.filter or {})}
     return render(request, "ask/page.html", context)
@@ -50,11 +50,11 @@ def ask_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def mark_answer(request: HttpRequest) -> HttpResponse:
     user = require(request, ANALYST)
-    form = Mark(request.POST)
+    form = RatingForm(request.POST)
     try:
         if not form.is_valid():
             raise UserError("That could not be saved. Ask again.")
-        marks.mark(user, **form.cleaned_data)
+        ratings.mark(user, **form.cleaned_data)
     except UserError as error:
         return render(request, "ask/marks.html", {"error": str(error)}, status=422)
     saved = form.cleaned_data

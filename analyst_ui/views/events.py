@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import TABS, filtered_page
-from chainapp.finding.filters import LONGEST_VALUE, EventFilter, FilterError
-from chainapp.finding.paging import COUNT_UP_TO, count_documents, count_events, newest_first, page_of
-from chainapp.finding.snippets import SEARCHED_CHARACTERS, snippet
-from chainapp.finding.suggestions import SUGGESTERS
 from chainapp.intake.text import storable
 from chainapp.models import EventRecord
+from chainapp.search.filters import LONGEST_VALUE, EventFilter, FilterError
+from chainapp.search.paging import COUNT_UP_TO, count_documents, count_events, newest_first, page_of
+from chainapp.search.snippets import SEARCHED_CHARACTERS, snippet
+from chainapp.search.suggestions import SUGGESTERS
 
 
 def events(request: HttpRequest) -> HttpResponse:

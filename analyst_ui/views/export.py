@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from analyst_ui.access import VIEWER, require
-from chainapp.exports.formats import CSV, FORMATS
-from chainapp.exports.tracing import record_export
-from chainapp.finding.filters import EventFilter, FilterError
+from chainapp.review.exporting import record_export
+from chainapp.search.exports.formats import CSV, FORMATS
+from chainapp.search.filters import EventFilter, FilterError
 
 
 def export(request: HttpRequest, name: str) -> HttpResponseBase:

@@ -7,7 +7,7 @@ from django.urls import path
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
 from analyst_ui.access import require_token_or_login
-from chainapp.desk.metrics import DeskMetrics
+from chainapp.dashboard.metrics import DeskMetrics
 from chainapp.models import Job
 
 

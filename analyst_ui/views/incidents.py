@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from chainapp.errors import UserError
-from chainapp.finding.filters import FilterError
-from chainapp.finding.paging import newest_first
 from chainapp.incidents import decisions
 from chainapp.incidents.overview import Overview
 from chainapp.incidents.settling import settle
 from chainapp.incidents.suggestions import one_for_each_pair, open_suggestions
 from chainapp.models import Decision, EventRecord, Incident, Report, User
+from chainapp.search.filters import FilterError
+from chainapp.search.paging import newest_first
 
 Action = Decision.Action
 DONE = {

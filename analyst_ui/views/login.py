@@ -13,9 +13,9 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from chainapp.desk import accounts
-from chainapp.desk.rates import TooOftenError
 from chainapp.models import User
+from chainapp.registry.rates import TooOftenError
+from chainapp.review import accounts
 
 
 def client_address(request: HttpRequest) -> str:

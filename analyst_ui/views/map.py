@@ -8,9 +8,9 @@ from django.urls import path
 
 from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import filtered_page
-from chainapp.finding.filters import EventFilter, FilterError
-from chainapp.finding.geography import Box, extent, marks
-from chainapp.places.countries import country_name
+from chainapp.nlp.places.countries import country_name
+from chainapp.search.filters import EventFilter, FilterError
+from chainapp.search.geography import Box, extent, marks
 
 
 class ViewForm(forms.Form):

@@ -7,8 +7,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from chainapp.desk import review
-from chainapp.desk.receiving import original_file
+from chainapp import review
+from chainapp.documents.receiving import original_file
 from chainapp.models import Document, User
 
 

@@ -7,11 +7,11 @@ from django.utils import formats, timezone
 
 from analyst_ui.access import ADMIN, require
 from analyst_ui.charts import Chart, line_chart
-from chainapp.desk.knowledge import current_toolbox
-from chainapp.feedback.versions import POLICY, frozen_names
-from chainapp.oversight import insight, trends, usage
-from chainapp.oversight.values import by_language
-from chainapp.oversight.versions import live_version
+from chainapp.dashboard import insight, trends, usage
+from chainapp.dashboard.values import by_language
+from chainapp.dashboard.versions import live_version
+from chainapp.registry.knowledge import current_toolbox
+from chainapp.registry.versions import POLICY, frozen_names
 
 CHARTS = {
     "corrections": ("Corrections per document", "Edits, additions and rejections. Lower is better."),
@@ -52,7 +52,7 @@ def values(request: HttpRequest) -> HttpResponse:
     return render(request, "policy/values.html", {"languages": by_language(insight.state_values())})
 
 
-def _chart(measure: str, periods: list[trends.Period]) -> Chart:
+def _chart(measure: str, periods: list[trends.TrendPoint]) -> Chart:
     times = [formats.date_format(timezone.localtime(period.last_judged), "j M Y, H:i") for period in periods]
     used, expert = zip(*(period.means[measure] for period in periods), strict=True)
     return line_chart(*CHARTS[measure], times, {"Chains used": used, "Expert chain": expert})

@@ -8,12 +8,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
+from chainapp.dashboard.versions import history, versioned_names
 from chainapp.errors import UserError
-from chainapp.feedback import versions as versioning
 from chainapp.feedback.learners import LEARNER_NAMES, REWARD_NAMES
-from chainapp.feedback.preferences import STATEMENTS
 from chainapp.feedback.setup import Setup, change_setup, current_setup
-from chainapp.oversight.versions import history, versioned_names
+from chainapp.registry import versions as versioning
+from chainapp.registry.preferences import STATEMENTS
 
 
 class SetupForm(forms.Form):

@@ -12,13 +12,13 @@ from analyst_ui.parameters import number
 from analyst_ui.review.commands import COMMANDS, Command
 from analyst_ui.review.position import Position
 from analyst_ui.review.workspace import Workspace
-from chainapp.desk.correcting.source import Source
-from chainapp.desk.correcting.suggestions import Suggester
-from chainapp.desk.review import ConflictError
-from chainapp.desk.review.checking import MAX_NAME_LENGTH
-from chainapp.desk.review.queue import Queue
 from chainapp.errors import UserError
 from chainapp.models import Document, ReviewRules
+from chainapp.review import ConflictError
+from chainapp.review.checking import MAX_NAME_LENGTH
+from chainapp.review.correcting.source import SourceText
+from chainapp.review.correcting.suggestions import Suggester
+from chainapp.review.queue import Queue
 
 
 @require_safe
@@ -58,7 +58,9 @@ def suggest(request: HttpRequest, pk: int, field: str) -> HttpResponse:
     records = list(document.events.order_by("pk"))
     active = next((record for record in records if record.pk == number(request.GET.get("open", ""))), None)
     typed = request.GET.get("value", "").replace("\0", "").strip()[:MAX_NAME_LENGTH]
-    suggestions = Suggester.of(records, active, Source(document)).suggest("type" if field == "new" else field, typed)
+    suggestions = Suggester.of(records, active, SourceText(document)).suggest(
+        "type" if field == "new" else field, typed
+    )
     return render(request, "review/suggestions.html", {"suggestions": suggestions, "name": field})
 
 

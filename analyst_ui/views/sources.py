@@ -13,13 +13,13 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.parameters import number
-from chainapp.desk import progress
-from chainapp.desk.feeds import poll_soon
-from chainapp.desk.knowledge import current_toolbox
+from chainapp.documents import status
+from chainapp.documents.feeds import poll_soon
 from chainapp.errors import UserError
 from chainapp.intake.programs import can_read_scans
 from chainapp.intake.web import web_address
 from chainapp.models import Feed
+from chainapp.registry.knowledge import current_toolbox
 
 
 class FeedForm(forms.ModelForm):
@@ -67,7 +67,7 @@ def live(request: HttpRequest) -> HttpResponse:
 
 
 def _live(request: HttpRequest) -> dict[str, Any]:
-    now, feeds = progress.snapshot(), list(Feed.objects.defer("seen").order_by("pk"))
+    now, feeds = status.snapshot(), list(Feed.objects.defer("seen").order_by("pk"))
     most = max(now.waiting, number(request.GET.get("most", "")) or 0) if now.waiting else 0
     shown = (now.waiting, now.failed, [(row.pk, row.status) for row in now.latest], [feed.polled for feed in feeds])
     return {
@@ -81,14 +81,14 @@ def _live(request: HttpRequest) -> dict[str, Any]:
 
 def failures(request: HttpRequest) -> HttpResponse:
     require(request, VIEWER)
-    page = Paginator(progress.failed_documents(), 50).get_page(request.GET.get("page"))
+    page = Paginator(status.failed_documents(), 50).get_page(request.GET.get("page"))
     return render(request, "intake/failures.html", {"page": page})
 
 
 @require_POST
 def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     require(request, ANALYST)
-    count = progress.retry_failed(pk)
+    count = status.retry_failed(pk)
     messages.success(request, f"Trying {count:,} {'document' if count == 1 else 'documents'} again.")
     return redirect("sources")
 

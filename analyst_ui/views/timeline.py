@@ -12,8 +12,8 @@ from analyst_ui.charts import round_step
 from analyst_ui.filtering import filtered_page
 from chainapp.events import DateRange
 from chainapp.events.wording import date_words
-from chainapp.finding.filters import EventFilter
-from chainapp.finding.timeline import Bar, Timeline, timeline
+from chainapp.search.filters import EventFilter
+from chainapp.search.timeline import Bar, Timeline, timeline
 
 LABELS = 6
 GRID_LINES = 4

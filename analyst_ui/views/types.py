@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
 from analyst_ui.parameters import number
-from chainapp.desk import event_types
-from chainapp.desk.triggers import TriggerList
 from chainapp.errors import UserError
 from chainapp.models import EventType
-from chainapp.text.lexicon import LANGUAGES
+from chainapp.nlp.word_lists import LANGUAGES
+from chainapp.review import event_types
+from chainapp.review.triggers import TriggerList
 
 KINDS = ("verb", "noun")
 

@@ -8,11 +8,11 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
-from chainapp.desk.deleting import delete_document
-from chainapp.desk.progress import failed_documents
+from chainapp.documents.status import failed_documents
 from chainapp.jobs import backlog
 from chainapp.jobs.kinds import KINDS
 from chainapp.models import Document
+from chainapp.operations.deleting import delete_document
 
 
 def jobs(request: HttpRequest) -> HttpResponse:

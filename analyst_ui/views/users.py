@@ -9,9 +9,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
-from chainapp.desk.accounts import set_access
 from chainapp.errors import UserError
 from chainapp.models import User
+from chainapp.review.accounts import set_access
 
 ROLE_HELP = "Viewers read and export. Analysts also review and add documents. Admins also run the desk."
 

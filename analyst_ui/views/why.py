@@ -7,9 +7,9 @@ from django.utils.http import content_disposition_header
 
 from analyst_ui.access import ANALYST, require
 from chainapp.chain.xml import to_xml
+from chainapp.dashboard.insight import explain
+from chainapp.dashboard.stored_resource import stored_resource
 from chainapp.models import Document, Reward
-from chainapp.oversight.insight import explain
-from chainapp.oversight.stored_resource import stored_resource
 
 
 def why(request: HttpRequest, pk: int) -> HttpResponse:

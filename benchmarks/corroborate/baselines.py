@@ -6,13 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from chainapp.events import Event
-from chainapp.incidents.account import Account
 from chainapp.incidents.fields import CONTESTED, value_of, with_value, wording
 from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.reconciling import sureness
+from chainapp.incidents.report_text import Account
 
 
-class Setting(NamedTuple):
+class BaselineConfig(NamedTuple):
     by_matcher: bool  # whether results are put in the matcher's order, and weighted by its chances
     depth: int
     least: float  # the likeness below which a result is left out
@@ -21,7 +21,7 @@ class Setting(NamedTuple):
 
 
 _CHOICES = (False, True), (1, 3, 5, 10), (0, 0.1, 0.3, 0.6), (False, True), (1, 0.5, 0.2)
-SETTINGS = [Setting(*values) for values in product(*_CHOICES)]
+SETTINGS = [BaselineConfig(*values) for values in product(*_CHOICES)]
 # From the accounts that state a value, with the source last, and a weight for each: the one to take it from.
 Rule = Callable[[Sequence[Account], Sequence[float], str], Account]
 
@@ -44,11 +44,11 @@ def majority(stating: Sequence[Account], weights: Sequence[float], field: str) -
 RULES: dict[str, Rule] = {"top_hit": top_hit, "confidence": confidence, "majority": majority}
 
 
-def settings_of(rule: Rule) -> list[Setting]:
+def settings_of(rule: Rule) -> list[BaselineConfig]:
     return [setting for setting in SETTINGS if rule is not top_hit or (setting.depth, setting.source_weight) == (1, 1)]
 
 
-def reconciled(inquiry: Inquiry, rule: Rule, setting: Setting) -> Event:
+def reconciled(inquiry: Inquiry, rule: Rule, setting: BaselineConfig) -> Event:
     page = inquiry.likeliest if setting.by_matcher else inquiry.page
     read = [*(one for one in page[: setting.depth] if inquiry.likeness(one) >= setting.least), inquiry.source]
     weight = {one: inquiry.chance(one) if setting.by_matcher else 1 for one in read}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.corroborate.baselines import RULES, settings_of
-from benchmarks.corroborate.reading import Readings, Story
+from benchmarks.corroborate.reading import Readings, SplitArticle
 from benchmarks.corroborate.shelf import Shelf
 from benchmarks.corroborate.tasks import EXPANSIONS, Task
 from chainapp.events import Submission
@@ -16,9 +16,13 @@ from learning.corroboration import Case, train
 
 
 def compare(
-    training: Sequence[Story], tested: Sequence[Story], pool: Sequence[Submission], readings: Readings, seeds: int
+    training: Sequence[SplitArticle],
+    tested: Sequence[SplitArticle],
+    pool: Sequence[Submission],
+    readings: Readings,
+    seeds: int,
 ) -> dict[str, Any]:
-    def headlines(sources: Sequence[Story], archived: Sequence[Story]) -> Task:
+    def headlines(sources: Sequence[SplitArticle], archived: Sequence[SplitArticle]) -> Task:
         return Task([one.headline for one in sources], Shelf([*(one.body for one in archived), *pool], readings))
 
     practice, test = headlines(training, training), headlines(tested, [*training, *tested])

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from benchmarks.corroborate.reading import Readings, Story, is_one_shooting
+from benchmarks.corroborate.reading import Readings, SplitArticle, is_one_shooting
 from benchmarks.corroborate.shelf import Shelf
 from chainapp.events import Submission
 from chainapp.jobs.queue import enqueue
@@ -13,7 +13,7 @@ from chainapp.models import Report
 
 
 def grouping(
-    tested: Sequence[Story], known: Sequence[Story], pool: Sequence[Submission], readings: Readings
+    tested: Sequence[SplitArticle], known: Sequence[SplitArticle], pool: Sequence[Submission], readings: Readings
 ) -> dict[str, float]:
     """`known` are the stories whose bodies are in the archive. The pool has no labels, so its pairs are not judged."""
     shelf = Shelf([*(story.headline for story in tested), *(story.body for story in known), *pool], readings)

@@ -19,7 +19,7 @@ FOLDS = 3
 Readings = dict[Submission, tuple[Event, ...]]
 
 
-class Story(NamedTuple):
+class SplitArticle(NamedTuple):
     """An article, and the two parts that it was cut into."""
 
     article: Submission
@@ -27,7 +27,7 @@ class Story(NamedTuple):
     body: Submission
 
 
-def stories(corpora: Path, split: str) -> list[Story]:
+def stories(corpora: Path, split: str) -> list[SplitArticle]:
     """Bodies have opaque ids, so an article's own is the one with the most of its words."""
     articles, headlines, bodies = (load(corpora, "shootings", split + part) for part in ("", "-headlines", "-bodies"))
     words = {one: set(one.content.split()) for one in (*articles, *bodies)}
@@ -36,10 +36,10 @@ def stories(corpora: Path, split: str) -> list[Story]:
     def likeness(article: Submission, body: Submission) -> float:
         return len(words[article] & words[body]) / len(words[article] | words[body])
 
-    return [Story(one, by_id[one.id], max(bodies, key=partial(likeness, one))) for one in articles]
+    return [SplitArticle(one, by_id[one.id], max(bodies, key=partial(likeness, one))) for one in articles]
 
 
-def is_one_shooting(one: Story, other: Story) -> bool:
+def is_one_shooting(one: SplitArticle, other: SplitArticle) -> bool:
     """The corpus has several articles on some shootings and does not say which, so equal labels have to stand in."""
     ours, theirs = ((e.place, e.killed, e.wounded) for story in (one, other) for e in story.article.events or ())
     return one.body == other.body or ours == theirs
@@ -50,7 +50,7 @@ def by_rule(documents: Iterable[Submission]) -> Readings:
     return _read(documents, "gazetteer", Knowledge())
 
 
-def by_model(train: Sequence[Story], others: Iterable[Submission]) -> Readings:
+def by_model(train: Sequence[SplitArticle], others: Iterable[Submission]) -> Readings:
     """As after `teach` on the articles of `train`, which are themselves read out of fold."""
     readings = _read(others, "trained", _taught(train))
     bodies = list(dict.fromkeys(story.body for story in train))
@@ -61,7 +61,7 @@ def by_model(train: Sequence[Story], others: Iterable[Submission]) -> Readings:
     return readings
 
 
-def _taught(train: Sequence[Story]) -> Knowledge:
+def _taught(train: Sequence[SplitArticle]) -> Knowledge:
     content = Trained(Knowledge()).train(examples(story.article for story in train))
     return Knowledge(models={Trained.name: Model(str(hash(content)), lambda: content)})
 

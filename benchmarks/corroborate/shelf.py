@@ -7,8 +7,8 @@ from django.core.management import call_command
 
 from benchmarks.corroborate.reading import Readings
 from chainapp.events import Event, Submission
-from chainapp.incidents.account import Account, accounts_of
-from chainapp.incidents.archive import Archive
+from chainapp.incidents.archive import ReportArchive
+from chainapp.incidents.report_text import Account, accounts_of
 from chainapp.models import Document, EventRecord
 
 
@@ -19,7 +19,7 @@ class Shelf:
         call_command("flush", interactive=False, verbosity=0)
         self.readings = readings
         self.ids = _store(dict.fromkeys(documents), readings)
-        self.search = cache(Archive().search)
+        self.search = cache(ReportArchive().search)
 
     def source(self, document: Submission) -> Account:
         """Its first event, or a blank one, as a document that is not in the archive."""

@@ -7,22 +7,22 @@ from functools import cached_property, partial
 import numpy as np
 
 from benchmarks import scoring
-from benchmarks.corroborate.baselines import Rule, Setting, reconciled
+from benchmarks.corroborate.baselines import BaselineConfig, Rule, reconciled
 from benchmarks.corroborate.shelf import Shelf
 from chainapp.events import STARTING_TYPES, Event, Submission
-from chainapp.incidents.account import Account
 from chainapp.incidents.cases import case_of
 from chainapp.incidents.fields import CONTESTED, with_value
-from chainapp.incidents.inquiry import Inquiry, Term
+from chainapp.incidents.inquiry import ExpansionTerm, Inquiry
 from chainapp.incidents.matching import Matcher
+from chainapp.incidents.report_text import Account
 from learning.corroboration import Case, reconcile
 from learning.network import Weights
 
 SCORED_AS = {"perpetrator": "shooter", "killed": "killed", "wounded": "wounded", "place": "city"}
 # One for each field, as in the agent that the paper compares with.
 _WORDS = ("", "identified arrested charged", "killed dead died", "injured wounded hospital", "city county area")
-TEMPLATES = [Term(words, np.eye(len(_WORDS))[number].tolist()) for number, words in enumerate(_WORDS)]
-EXPANSIONS: dict[str, Callable[[Inquiry], Sequence[Term]]] = {
+TEMPLATES = [ExpansionTerm(words, np.eye(len(_WORDS))[number].tolist()) for number, words in enumerate(_WORDS)]
+EXPANSIONS: dict[str, Callable[[Inquiry], Sequence[ExpansionTerm]]] = {
     "templates": lambda inquiry: TEMPLATES,
     "agent": lambda inquiry: inquiry.feedback_terms,
 }
@@ -49,7 +49,7 @@ class Task:
     def source_only(self) -> dict[str, float]:
         return self.score([inquiry.source.event for inquiry in self.inquiries])
 
-    def by_rule(self, rule: Rule, setting: Setting) -> dict[str, float]:
+    def by_rule(self, rule: Rule, setting: BaselineConfig) -> dict[str, float]:
         return self.score([reconciled(inquiry, rule, setting) for inquiry in self.inquiries])
 
     def by_agent(self, name: str, weights: Weights) -> dict[str, float]:

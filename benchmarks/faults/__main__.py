@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import cli
 from benchmarks.faults.setups import SETUPS
-from benchmarks.faults.trial import Plan, trial
+from benchmarks.faults.trial import KillPlan, trial
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the desks' homes and logs")
     given = parser.parse_args()
-    plan = Plan(given.documents, given.kills, given.seed, given.keep)
+    plan = KillPlan(given.documents, given.kills, given.seed, given.keep)
     # Django can be set up for only one database in a process.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         results = {name: pool.submit(trial, name, plan).result() for name in given.setup}

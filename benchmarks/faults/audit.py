@@ -5,7 +5,7 @@ from collections import Counter
 from django.db.models import Count
 
 from benchmarks.faults.people import Action, Ledger
-from chainapp.feedback.judging import judge
+from chainapp.feedback.rewards import judge
 from chainapp.feedback.setup import current_setup
 from chainapp.models import Document, EventRecord, Extraction, Reward, Trace
 

@@ -17,14 +17,14 @@ from chainapp.jobs.kinds import QUEUES
 VARIABLES = {"CHAINAPP_API_REQUESTS_A_MINUTE": "1000000", "CHAINAPP_WEB_PROCESSES": "1"}
 
 
-class Setup(NamedTuple):
+class Deployment(NamedTuple):
     desk: Desk  # for commands. This process is attached to its database
     programs: list[Program]
     victims: dict[str, Callable[[], bool]]  # each kills something, and says whether there was anything to kill
 
 
 @contextmanager
-def embedded(folder: Path, port: int) -> Iterator[Setup]:
+def embedded(folder: Path, port: int) -> Iterator[Deployment]:
     """`chainapp serve` starts its own children again. SQLite lives in every process, so it dies when they all do."""
     desk = Desk(folder / "home", **VARIABLES, CHAINAPP_WORKER_PROCESSES="2")
     desk.attach()
@@ -37,11 +37,11 @@ def embedded(folder: Path, port: int) -> Iterator[Setup]:
 
     with desk.program("serve", "--port", port) as serve:
         victims: dict[str, Callable[[], bool]] = {"database": partial(_kill_whole, serve), "broker": lose_messages}
-        yield Setup(desk, [serve], _processes([serve]) | victims)
+        yield Deployment(desk, [serve], _processes([serve]) | victims)
 
 
 @contextmanager
-def separate(folder: Path, port: int) -> Iterator[Setup]:
+def separate(folder: Path, port: int) -> Iterator[Deployment]:
     """Each process has a home of its own, as if on its own host."""
     commands = [
         ["web", "--port", str(port)],
@@ -54,7 +54,7 @@ def separate(folder: Path, port: int) -> Iterator[Setup]:
         programs = [stack.enter_context(host.program(*command)) for host, command in zip(hosts, commands, strict=True)]
         shared = {"database": running.database, "broker": running.broker}
         victims = {name: partial(_kill_whole, server) for name, server in shared.items()}
-        yield Setup(desk, [*shared.values(), *programs], _processes(programs) | victims)
+        yield Deployment(desk, [*shared.values(), *programs], _processes(programs) | victims)
 
 
 SETUPS = {"embedded": embedded, "postgresql_redis": separate}

@@ -20,21 +20,21 @@ from django.utils import timezone
 from benchmarks.desks.desk import is_healthy
 from benchmarks.desks.programs import free_port, wait_for
 from benchmarks.faults.people import PASSWORD, Ledger, Person, documents
-from benchmarks.faults.setups import SETUPS, Setup
+from benchmarks.faults.setups import SETUPS, Deployment
 
 ANALYSTS = 4
 PATIENCE = 300  # seconds for the desk to come back, or at the end to get any further. What is still owed is lost
 AUDITED_KINDS = ("process", "process_slow", "judge")
 
 
-class Plan(NamedTuple):
+class KillPlan(NamedTuple):
     documents: int
     kills: int
     seed: int
     keep: Path | None
 
 
-def trial(name: str, plan: Plan) -> dict[str, Any]:
+def trial(name: str, plan: KillPlan) -> dict[str, Any]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # however the benchmark ends, its desk must stop
     set_pdeathsig("SIGTERM")
     random.seed(plan.seed)
@@ -44,7 +44,7 @@ def trial(name: str, plan: Plan) -> dict[str, Any]:
         from benchmarks.faults.audit import audit
         from chainapp.jobs.backlog import set_aside_jobs
 
-        run = Trial(setup, f"http://127.0.0.1:{port}")
+        run = KillRun(setup, f"http://127.0.0.1:{port}")
         run.play(plan)
         lost, duplicated = audit(run.ledger)
         return {
@@ -65,13 +65,13 @@ def trial(name: str, plan: Plan) -> dict[str, Any]:
         }
 
 
-class Trial:
-    def __init__(self, setup: Setup, url: str) -> None:
+class KillRun:
+    def __init__(self, setup: Deployment, url: str) -> None:
         self.setup, self.url, self.ledger = setup, url, Ledger()
         self.kills: Counter[str] = Counter()
         self.busy_kills = 0
 
-    def play(self, plan: Plan) -> None:
+    def play(self, plan: KillPlan) -> None:
         """In each round a share of the documents is sent, and something is killed while workers hold them."""
         feeder, *analysts = (self._person(f"analyst{number}") for number in range(ANALYSTS + 1))
         rows, enough = documents(plan.documents), threading.Event()
@@ -135,8 +135,8 @@ class Trial:
         wait_for(check, seconds)
 
     def _person(self, name: str) -> Person:
-        from chainapp.desk.accounts import create_token
         from chainapp.models import User
+        from chainapp.review.accounts import create_token
 
         return Person(self.url, name, create_token(User.objects.create_user(name, password=PASSWORD), ""), self.ledger)
 

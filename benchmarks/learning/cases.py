@@ -10,6 +10,8 @@ from benchmarks.corpora import examples
 from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import expert, first_of
 from chainapp.chain.knowledge import Knowledge, Model
+from chainapp.chain.policy.options import extracts
+from chainapp.chain.policy.replay import Replayed, replay, start
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Policy, run
 from chainapp.chain.service import Service, Stage, Trainable
@@ -17,11 +19,9 @@ from chainapp.chain.toolbox import Toolbox
 from chainapp.errors import ServiceError
 from chainapp.events import STARTING_TYPES, Event, Submission
 from chainapp.feedback.learners import Setup
-from chainapp.feedback.lessons import Scored, outcome
-from chainapp.feedback.verdict import Verdict
-from chainapp.policy.options import extracts
-from chainapp.policy.replay import Replayed, replay, start
-from learning.replay.lesson import Lesson
+from chainapp.feedback.scored_replay import ScoredReplay, outcome
+from chainapp.registry.verdict import Verdict
+from learning.replay.tree import ReplayTree
 
 SETUP = Setup()
 LEFT_OUT = ("neural", "translate")  # they depend on what a machine has installed
@@ -50,16 +50,16 @@ def sabotaged(toolbox: Toolbox, name: str, answer: tuple[Event, ...] | None) -> 
     return Toolbox(broken if one is service else one for one in toolbox.values())
 
 
-class Case:
+class ReplayedDocument:
     def __init__(self, toolbox: Toolbox, document: Submission) -> None:
         self.document, self.labels = document, document.events or ()
         self.start = start(toolbox, document)
         self.lesson = cache(self._lesson)
         self._picks: dict[object, Verdict | None] = {}
 
-    def under(self, toolbox: Toolbox) -> "Case":
+    def under(self, toolbox: Toolbox) -> "ReplayedDocument":
         """The same document, with the calls of the services that have not changed."""
-        other = Case(toolbox, self.document)
+        other = ReplayedDocument(toolbox, self.document)
         kept = {key: call for key, call in self.start.calls.items() if toolbox[key[0]] is self.start.toolbox[key[0]]}
         other.start.calls.update(kept)
         return other
@@ -71,9 +71,9 @@ class Case:
         return replayed
 
     @cached_property
-    def truth(self) -> Lesson:
+    def truth(self) -> ReplayTree:
         """Scored against the labels themselves."""
-        return Scored.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).lesson(SETUP, 1)
+        return ScoredReplay.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).lesson(SETUP, 1)
 
     def reward_of(self, policy: Policy) -> float:
         episode = run(self.start, policy)
@@ -101,6 +101,6 @@ class Case:
         around = [name for name, one in toolbox.items() if not Stage.IDENTIFY < one.stage < Stage.ENRICH]
         return run(self.start, partial(first_of, [name for name in toolbox if name in (other, *around)]))
 
-    def _lesson(self, verdict: Verdict) -> Lesson:
-        scored = Scored.of(self.replayed, verdict.events, verdict.unjudged, SETUP, STARTING_TYPES)
+    def _lesson(self, verdict: Verdict) -> ReplayTree:
+        scored = ScoredReplay.of(self.replayed, verdict.events, verdict.unjudged, SETUP, STARTING_TYPES)
         return scored.lesson(SETUP, verdict.weight)

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from benchmarks import plots
 from benchmarks.corpora import CORPORA, load
 from benchmarks.curves import reached, spread
-from benchmarks.learning.cases import Case, sabotaged, trained_toolbox
+from benchmarks.learning.cases import ReplayedDocument, sabotaged, trained_toolbox
 from benchmarks.learning.default import Student, corrects, errs, picks
 from benchmarks.learning.plain import Maze, contenders
 from chainapp.chain.fixed import expert, first_of
 from chainapp.chain.runner import Policy
-from learning.replay.table import Table
+from learning.replay.table import ReplayTable
 
 CHECKPOINTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300)
 LONG_CHECKPOINTS = (*CHECKPOINTS, 400, 500, 750, 1000, 1500, 2000, 3000)
@@ -49,8 +49,8 @@ class Experiments:
     def __init__(self, corpora: Path, split: str, seeds: int) -> None:
         train = {corpus: load(corpora, corpus, "train") for corpus in CORPORA}
         self._toolbox = trained_toolbox([one for corpus in CORPORA for one in train[corpus][REVIEWED[corpus] :]])
-        streams = {c: [Case(self._toolbox, one) for one in train[c][: REVIEWED[c]]] for c in CORPORA}
-        unseen = {c: [Case(self._toolbox, one) for one in load(corpora, c, split)] for c in CORPORA}
+        streams = {c: [ReplayedDocument(self._toolbox, one) for one in train[c][: REVIEWED[c]]] for c in CORPORA}
+        unseen = {c: [ReplayedDocument(self._toolbox, one) for one in load(corpora, c, split)] for c in CORPORA}
         self._stream, self._unseen = ([*cases["muc4"], *cases["shootings"]] for cases in (streams, unseen))
         self._french = streams["popcorn"], unseen["popcorn"]
         self._seeds = range(seeds)
@@ -131,13 +131,13 @@ class Experiments:
         self.tuned[name] = asdict(best.settings) | {"offset": best.offset}
 
 
-def _expert_level(cases: Sequence[Case]) -> float:
+def _expert_level(cases: Sequence[ReplayedDocument]) -> float:
     return max(_mean_reward(cases, policy) for policy in EXPERTS.values())
 
 
-def _table(cases: Sequence[Case]) -> Table:
-    return Table([case.truth for case in cases], from_expert=False)
+def _table(cases: Sequence[ReplayedDocument]) -> ReplayTable:
+    return ReplayTable([case.truth for case in cases], from_expert=False)
 
 
-def _mean_reward(cases: Sequence[Case], policy: Policy) -> float:
+def _mean_reward(cases: Sequence[ReplayedDocument], policy: Policy) -> float:
     return fmean(case.reward_of(policy) for case in cases)

@@ -11,16 +11,16 @@ from functools import cache, partial
 from itertools import islice, product
 from statistics import fmean
 
-from benchmarks.learning.cases import SETUP, Case
+from benchmarks.learning.cases import SETUP, ReplayedDocument
 from chainapp.chain.episode import STOP, Episode, setting
+from chainapp.chain.policy.options import LIKELY, options
 from chainapp.chain.runner import Budget
 from chainapp.events import STARTING_TYPES, Event
 from chainapp.events.similarity import document_similarity
-from chainapp.feedback.lessons import outcome
-from chainapp.policy.options import LIKELY, options
+from chainapp.feedback.scored_replay import outcome
 from learning.catalogue import LEARNERS
 from learning.experience import Learner, Move, Outcome
-from learning.q_learning import Settings
+from learning.q_learning import QLearningConfig
 
 Chooser = Callable[[str, tuple[str, ...]], Move]
 
@@ -57,7 +57,7 @@ class _Node:
 class Maze:
     """One document, to be played many times."""
 
-    def __init__(self, case: Case, masked: bool) -> None:
+    def __init__(self, case: ReplayedDocument, masked: bool) -> None:
         self._root = _Node(case.start, {}, masked)
         self._case = case
         of_events = cache(self._judged)
@@ -88,7 +88,7 @@ class Maze:
 @dataclass(frozen=True)
 class Contender:
     algorithm: str
-    settings: Settings
+    settings: QLearningConfig
     offset: float = 0  # taken from Q-learning's reward: 1 makes untried actions look better than any tried
 
     def study(
@@ -113,9 +113,11 @@ class Contender:
 def contenders(algorithm: str, wide: bool) -> list[Contender]:
     """The paper's settings, or a wider search around them."""
     if not wide:
-        return [Contender(algorithm, Settings(gamma=g, trace_decay=t)) for g, t in product((0.9, 1), (0, 0.95, 1))]
+        return [
+            Contender(algorithm, QLearningConfig(gamma=g, trace_decay=t)) for g, t in product((0.9, 1), (0, 0.95, 1))
+        ]
     grid = product((0.1, 0.4), (0.9, 1), (0, 0.95), (None, 0.05), (0, 0.6))
-    return [Contender(algorithm, Settings(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
+    return [Contender(algorithm, QLearningConfig(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
 
 
 def _stream(mazes: Sequence[Maze], chance: random.Random) -> Iterator[Maze]:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from benchmarks import cli, corpora
 from benchmarks.curves import TOLERANCE, reached, spread
 from benchmarks.paper.experiments import FEEDBACK, GRID, Experiment, Score, score
-from benchmarks.paper.world import Case
+from benchmarks.paper.world import CachedDocument
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.toolbox import Toolbox
 
@@ -76,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = parser.parse_args(argv)
     toolbox = Toolbox.installed(Knowledge())
     train, unseen = (
-        [Case(toolbox, document) for document in corpora.load(options.corpora, "muc4", split)]
+        [CachedDocument(toolbox, document) for document in corpora.load(options.corpora, "muc4", split)]
         for split in ("train", options.split)
     )
     expert = score([case.play_expert() for case in unseen])

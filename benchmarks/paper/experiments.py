@@ -8,11 +8,11 @@ from itertools import islice, product
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.paper.world import ACTIONS, Case
+from benchmarks.paper.world import ACTIONS, CachedDocument
 from learning.catalogue import LEARNERS
 from learning.experience import Learner, Outcome
 from learning.paper_feedback import quality_per_second
-from learning.q_learning import QLearning, Settings
+from learning.q_learning import QLearning, QLearningConfig
 
 ROUND = 63
 
@@ -26,7 +26,7 @@ class Score(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     algorithm: str
-    settings: Settings
+    settings: QLearningConfig
     documents: int = 5000
     check_every: int = 200
     pool: int | None = None  # so many documents over and over in one order, in place of the whole corpus
@@ -38,7 +38,7 @@ class Experiment:
     def checkpoints(self) -> range:
         return range(self.check_every, self.documents + 1, self.check_every)
 
-    def run(self, train: Sequence[Case], unseen: Sequence[Case], seed: int) -> list[Score]:
+    def run(self, train: Sequence[CachedDocument], unseen: Sequence[CachedDocument], seed: int) -> list[Score]:
         """The score at each checkpoint."""
         chance, learner = random.Random(f"documents {seed}"), self._learner(seed)
         explore = partial(learner.choose, offered=ACTIONS, explore=True)
@@ -60,7 +60,7 @@ class Experiment:
             return QLearning(seed, self.settings, quality_per_real_second)
         return LEARNERS[self.algorithm](seed, self.settings)
 
-    def _stream(self, train: Sequence[Case], chance: random.Random) -> Iterator[Case]:
+    def _stream(self, train: Sequence[CachedDocument], chance: random.Random) -> Iterator[CachedDocument]:
         pool = chance.sample(train, min(self.pool, len(train))) if self.pool else None
         while True:
             yield from pool or chance.sample(train, len(train))
@@ -79,7 +79,7 @@ def score(outcomes: Sequence[Outcome]) -> Score:
     )
 
 
-_NUMERICAL = Settings(epsilon=0.4, halve_every=500, min_epsilon=0.1, gamma=0.9, trace_decay=0, alpha=0.2)
+_NUMERICAL = QLearningConfig(epsilon=0.4, halve_every=500, min_epsilon=0.1, gamma=0.9, trace_decay=0, alpha=0.2)
 _INSTANT = Experiment("ql", _NUMERICAL, documents=160 * ROUND, check_every=4 * ROUND, pool=ROUND)
 
 FEEDBACK = {
@@ -91,6 +91,8 @@ FEEDBACK = {
 }
 
 GRID = [
-    Experiment(algorithm, Settings(epsilon=0.4, halve_every=halve_every, min_epsilon=0, gamma=gamma, trace_decay=decay))
+    Experiment(
+        algorithm, QLearningConfig(epsilon=0.4, halve_every=halve_every, min_epsilon=0, gamma=gamma, trace_decay=decay)
+    )
     for algorithm, halve_every, gamma, decay in product(("ql", "dom", "mag"), (1000, 2500), (0.9, 1), (0, 0.95, 1))
 ]

@@ -35,13 +35,13 @@ WEIGHTS = Weights(type=20)
 Chooser = Callable[[str], Move]
 
 
-class Reading(NamedTuple):
+class ExtractorResult(NamedTuple):
     found: int = 0
     interesting: bool = False
     quality: float = 0.0
 
 
-class Progress(NamedTuple):
+class ChainState(NamedTuple):
     """What the actions so far have done, whatever the document."""
 
     has_text: bool = False
@@ -52,7 +52,7 @@ class Progress(NamedTuple):
     services: int = 0
 
 
-class Case:
+class CachedDocument:
     """A labelled document. Each service runs on it once for each choice of gazetteers."""
 
     def __init__(self, toolbox: Toolbox, document: Submission) -> None:
@@ -62,7 +62,7 @@ class Case:
 
     def play(self, choose: Chooser) -> tuple[list[Move], Outcome]:
         """Any action may be taken in any state. A run that never stops returns nothing."""
-        progress, reading, moves = Progress(), Reading(), []
+        progress, reading, moves = ChainState(), ExtractorResult(), []
         for _ in range(STEP_BUDGET):
             moves.append(move := choose(_state(progress, self.language, reading.found > 0, reading.interesting)))
             progress = _after(progress, move.action)
@@ -77,18 +77,18 @@ class Case:
         return self.play(lambda state: Move(state, next(actions), ACTIONS))[1]
 
 
-def _read(identified: Episode, verbs: str, nouns: str) -> Reading:
+def _read(identified: Episode, verbs: str, nouns: str) -> ExtractorResult:
     episode = identified.after(setting("gazetteer", "verbs", verbs)).after(setting("gazetteer", "nouns", nouns))
     if not (events := episode.after("gazetteer").resource.events):
-        return Reading()
+        return ExtractorResult()
     quality = document_similarity(events, episode.resource.document.events or (), weights=WEIGHTS)
-    return Reading(len(events), any(event.type == INTERESTING for event in events), quality)
+    return ExtractorResult(len(events), any(event.type == INTERESTING for event in events), quality)
 
 
 @cache
-def _after(progress: Progress, action: str) -> Progress:
+def _after(progress: ChainState, action: str) -> ChainState:
     """The geocoder is the paper's useless service: it takes its time, and nothing that it adds is scored."""
-    return Progress(
+    return ChainState(
         has_text=progress.has_text or action == "normalise",
         has_language=progress.has_language or (progress.has_text and action == "language"),
         verbs=VERBS.get(action, progress.verbs),
@@ -99,7 +99,7 @@ def _after(progress: Progress, action: str) -> Progress:
 
 
 @cache
-def _state(progress: Progress, language: str | None, found: bool, interesting: bool) -> str:
+def _state(progress: ChainState, language: str | None, found: bool, interesting: bool) -> str:
     descriptors = {
         "format": "text/plain" if progress.has_text else "",
         "language": language if progress.has_language else "",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks.cli import parser, report
 from benchmarks.scratch import scratch_desk
-from chainapp.extractor.neural import pretrained
+from chainapp.extraction.trained.neural import pretrained
 
 arguments = parser(__doc__)
 arguments.add_argument("--seeds", type=int, default=10)

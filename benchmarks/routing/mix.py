@@ -12,17 +12,17 @@ from benchmarks.curves import spread
 from benchmarks.routing.chart import draw
 from benchmarks.routing.resampling import resampled_policies
 from chainapp.chain.fixed import expert, first_of, full
+from chainapp.chain.policy.options import RECALL
+from chainapp.chain.policy.replay import CachedEpisode, replay, start
 from chainapp.chain.runner import Policy, run
 from chainapp.chain.service import Stage
-from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.events import Event
-from chainapp.feedback.fixes import fixes
-from chainapp.feedback.lessons import outcome
-from chainapp.feedback.live import live_policy
-from chainapp.feedback.preferences import Preferences
-from chainapp.feedback.teaching import teach
-from chainapp.policy.options import RECALL
-from chainapp.policy.replay import CachedEpisode, replay, start
+from chainapp.feedback.scored_replay import outcome
+from chainapp.operations.teaching import teach
+from chainapp.registry.edit_cost import edit_cost
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
+from chainapp.registry.policy import live_policy
+from chainapp.registry.preferences import Preferences
 
 
 class _Case(NamedTuple):
@@ -77,7 +77,7 @@ def _result(policy: Policy, cases: list[_Case]) -> _Result:
     for case in cases:
         episode = run(case.start, policy)
         events = episode.resource.events
-        quality = preferences.quality(fixes(events, case.labels))
+        quality = preferences.quality(edit_cost(events, case.labels))
         reward = preferences.reward(outcome(quality, len(events), len(case.labels), episode.elapsed_ms, 0))
         results.append((reward, quality, episode.cpu_ms))
     return _Result(*(round(fmean(column), 4) for column in zip(*results, strict=True)))

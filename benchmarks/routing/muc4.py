@@ -17,10 +17,10 @@ from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import expert, full
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Policy, run
-from chainapp.desk.knowledge import current_knowledge, current_toolbox
 from chainapp.events import Submission
-from chainapp.feedback.live import live_policy
-from chainapp.feedback.teaching import teach
+from chainapp.operations.teaching import teach
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
+from chainapp.registry.policy import live_policy
 
 WARM_UP = 30  # documents, so that loading models is not timed
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks import cli
 from benchmarks.speed.analysts import analysts
-from benchmarks.speed.bench import Plan
+from benchmarks.speed.bench import SpeedPlan
 from benchmarks.speed.extracting import length, start
 from benchmarks.speed.growing import export, learning, pages
 from benchmarks.speed.ingesting import ingest, memory
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--events", type=int, help="for export (100000) and pages (the same; PostgreSQL: 1000000)")
     parser.add_argument("--analysts", type=int, default=20)
     given = parser.parse_args()
-    plan = Plan(given.database, given.corpora, given.documents, given.events, given.analysts)
+    plan = SpeedPlan(given.database, given.corpora, given.documents, given.events, given.analysts)
     figures = {}
     # Django can be set up for only one database in a process.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:

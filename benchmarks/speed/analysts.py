@@ -11,7 +11,7 @@ import httpx
 from benchmarks.desks.desk import is_healthy
 from benchmarks.desks.programs import free_port, wait_for
 from benchmarks.faults.people import PASSWORD, Ledger, Person
-from benchmarks.speed.bench import Figures, Plan, new_desk
+from benchmarks.speed.bench import Figures, SpeedPlan, new_desk
 from benchmarks.speed.ingesting import background, ingest_all
 from benchmarks.speed.texts import news, saved
 
@@ -19,7 +19,7 @@ DOCUMENTS = 5000
 IDLE_EDITS = 12
 
 
-def analysts(plan: Plan) -> Figures:
+def analysts(plan: SpeedPlan) -> Figures:
     port = free_port()
     with new_desk(plan.database) as desk, desk.program("web", "--port", port), background(desk, 2):
         path = saved(news(plan.corpora, plan.documents or DOCUMENTS), desk.home / "news.jsonl")
@@ -70,7 +70,7 @@ class _Team:
             review.result()
 
     def _person(self, name: str) -> Person:
-        from chainapp.desk.accounts import create_token
         from chainapp.models import User
+        from chainapp.review.accounts import create_token
 
         return Person(self.url, name, create_token(User.objects.create_user(name, password=PASSWORD), ""), self.ledger)

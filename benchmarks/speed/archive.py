@@ -14,11 +14,9 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from benchmarks.speed.texts import demo
-from chainapp.desk import review
-from chainapp.desk.storing import store
+from chainapp import review
+from chainapp.documents.storing import store
 from chainapp.events import STARTING_TYPES, DateRange, Event, Participant, Place, Submission
-from chainapp.feedback.memory import remember
-from chainapp.finding.mentions import index_mentions
 from chainapp.incidents.settling import seat
 from chainapp.jobs.running import run_due
 from chainapp.models import (
@@ -35,7 +33,9 @@ from chainapp.models import (
     Trace,
     User,
 )
-from chainapp.places.countries import countries
+from chainapp.nlp.places.countries import countries
+from chainapp.registry.memory import remember
+from chainapp.search.name_index import index_mentions
 
 BLOCK = 10_000  # events
 FIRST_DAY = date(2016, 1, 1)
@@ -49,7 +49,7 @@ _TABLES: tuple[type[Model], ...] = (Document, Run, Extraction, EventRecord, Ment
 _REVIEW_TABLES: tuple[type[Model], ...] = (Trace, Reward, Anchor)
 
 
-class Archive:
+class SyntheticArchive:
     """It starts with one BLOCK over ten years, and grows by copies, so every filter matches as many times more."""
 
     def __init__(self, user: User) -> None:

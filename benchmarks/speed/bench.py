@@ -14,7 +14,7 @@ from benchmarks.desks.servers import servers
 Figures = dict[str, Any]
 
 
-class Plan(NamedTuple):
+class SpeedPlan(NamedTuple):
     """A size that is None is the part's own."""
 
     database: str

@@ -6,7 +6,7 @@ import sys
 from itertools import pairwise
 
 from benchmarks.desks.desk import Desk
-from benchmarks.speed.bench import Figures, Plan, childrens_cpu, command, new_desk, seconds
+from benchmarks.speed.bench import Figures, SpeedPlan, childrens_cpu, command, new_desk, seconds
 from benchmarks.speed.texts import demo, news, saved
 
 LENGTHS = (2000, 20_000, 200_000)  # characters
@@ -16,7 +16,7 @@ _SETUPS = {
 }
 
 
-def start(plan: Plan) -> Figures:
+def start(plan: SpeedPlan) -> Figures:
     with new_desk(plan.database) as desk:
         short = saved(demo()[:1], desk.home / "short.jsonl")
         extract = seconds(lambda: command(desk, "extract", short), 5, childrens_cpu)
@@ -24,7 +24,7 @@ def start(plan: Plan) -> Figures:
     return {"extract_seconds": extract} | {f"times_{name}": extract / setup for name, setup in setups.items()}
 
 
-def length(plan: Plan) -> Figures:
+def length(plan: SpeedPlan) -> Figures:
     """The same words are cut into documents of each length, so only the length differs."""
     text = "\n\n".join(row["text"] for row in news(plan.corpora, 3000))[: 2 * LENGTHS[-1]]
     with new_desk(plan.database) as desk:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import psutil
 
 from benchmarks.desks.desk import Desk
-from benchmarks.speed.bench import Figures, Plan, new_desk, seconds
+from benchmarks.speed.bench import Figures, SpeedPlan, new_desk, seconds
 from benchmarks.speed.texts import news
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ EXPORTED_EVENTS = 100_000
 TIMED_REVIEWS = 5
 
 
-def pages(plan: Plan) -> Figures:
+def pages(plan: SpeedPlan) -> Figures:
     events = plan.events or EVENTS[plan.database]
     with new_desk(plan.database):
         from django.test import Client
@@ -35,17 +35,17 @@ def pages(plan: Plan) -> Figures:
         return {"events": events} | compared(*_small_and_large(user, events, partial(page_times, client)))
 
 
-def export(plan: Plan) -> Figures:
+def export(plan: SpeedPlan) -> Figures:
     events = plan.events or EXPORTED_EVENTS
     with new_desk(plan.database) as desk:
-        from chainapp.exports.formats import FORMATS
+        from chainapp.search.exports.formats import FORMATS
 
         small, large = _small_and_large(_admin(), events, lambda: {name: _export(desk, name) for name in FORMATS})
     growth = {name: large[name] | {"growth": large[name]["megabytes"] / small[name]["megabytes"]} for name in FORMATS}
     return {"events": events} | growth
 
 
-def learning(plan: Plan) -> Figures:
+def learning(plan: SpeedPlan) -> Figures:
     with new_desk(plan.database):
         from benchmarks.speed.archive import BLOCK, REVIEWED_BLOCKS, REVIEWS
 
@@ -65,9 +65,9 @@ def _admin() -> "User":
 
 
 def _small_and_large(user: "User", events: int, measure: Callable[[], T]) -> tuple[T, T]:
-    from benchmarks.speed.archive import Archive
+    from benchmarks.speed.archive import SyntheticArchive
 
-    archive = Archive(user)
+    archive = SyntheticArchive(user)
     small = measure()
     archive.grow(events)
     return small, measure()
@@ -88,10 +88,10 @@ def _export(desk: Desk, format: str) -> Figures:
 
 def _learn_from(user: "User", text: str) -> float:
     """The seconds of the jobs that follow a review: its replay and reward, a new policy, and the check for training."""
-    from chainapp.desk import review
-    from chainapp.desk.storing import store
+    from chainapp import review
+    from chainapp.documents.storing import store
     from chainapp.events import Event, Submission
-    from chainapp.feedback.judging import judge_documents
+    from chainapp.feedback.rewards import judge_documents
     from chainapp.feedback.training import train_if_due
     from chainapp.feedback.updating import update_policy
     from chainapp.jobs.running import run_due

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.desks.desk import Desk
 from benchmarks.desks.programs import Program, family, wait_for
-from benchmarks.speed.bench import Figures, Plan, command, new_desk, seconds
+from benchmarks.speed.bench import Figures, SpeedPlan, command, new_desk, seconds
 from benchmarks.speed.texts import demo, news, saved
 from chainapp.jobs.kinds import QUEUES
 
@@ -16,7 +16,7 @@ DOCUMENTS, MEMORY_DOCUMENTS = 3000, 20_000
 PATIENCE = 1800  # seconds
 
 
-def ingest(plan: Plan) -> Figures:
+def ingest(plan: SpeedPlan) -> Figures:
     """Each number of workers gets an empty desk. Both `extract` and `ingest` are timed from their start."""
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         one, two = (pool.apply(_rates, (plan, workers)) for workers in (1, 2))
@@ -28,7 +28,7 @@ def ingest(plan: Plan) -> Figures:
     }
 
 
-def memory(plan: Plan) -> Figures:
+def memory(plan: SpeedPlan) -> Figures:
     """Resident megabytes of the process that does the work, after each tenth of the documents."""
     rows, sizes, processes = news(plan.corpora, plan.documents or MEMORY_DOCUMENTS), [], set()
     with new_desk(plan.database) as desk, _document_worker(desk, 1) as worker:
@@ -59,7 +59,7 @@ def wait_until_done(*kinds: str) -> None:
     wait_for(lambda: not Job.objects.filter(kind__in=kinds, due__isnull=False).exists(), PATIENCE)
 
 
-def _rates(plan: Plan, workers: int) -> Figures:
+def _rates(plan: SpeedPlan, workers: int) -> Figures:
     rows = news(plan.corpora, plan.documents or DOCUMENTS)
     with new_desk(plan.database) as desk:
         path = saved(rows, desk.home / "news.jsonl")

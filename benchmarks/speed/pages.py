@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from django.test import Client
 
 from benchmarks.speed.bench import Figures, seconds
-from chainapp.finding.ranking import Ranker
 from chainapp.models import Document, EventRecord
+from chainapp.search.ranking import Ranker
 
 FILTERS = {
     "none": "",

@@ -8,23 +8,23 @@ import msgspec
 from django.db.models import Max
 from django.utils import timezone
 
-from chainapp.ask import active, from_events, nesting
-from chainapp.ask.archive import Archive
-from chainapp.ask.from_events import Match
-from chainapp.ask.marks import in_marked_order
-from chainapp.ask.practice import f1
+from chainapp.ask import from_events, multi_hop, reformulation
+from chainapp.ask.answer_types import AGENTS
+from chainapp.ask.archive import DocumentArchive
+from chainapp.ask.from_events import EventMatch
 from chainapp.ask.question import Question, checked, parse
+from chainapp.ask.ratings import in_marked_order
 from chainapp.ask.reader import Reader
 from chainapp.ask.reply import Answer, Basis, Hop, Reply
 from chainapp.ask.scope import is_in_scope
 from chainapp.ask.suggesting import event_hop, suggestions_for
+from chainapp.ask.synthetic_questions import f1
 from chainapp.ask.table import filter_for
-from chainapp.ask.wants import AGENTS
 from chainapp.ask.weights import ASKER, live_weights
 from chainapp.ask.words import listed_stems
-from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord
-from chainapp.text.stems import stem
+from chainapp.nlp.stems import stem
+from chainapp.search.filters import EventFilter
 
 MOST_HOPS = 3  # descriptions, one inside another
 MOST_BRIDGES = 3  # answers to the inner question that are tried in turn
@@ -35,26 +35,26 @@ _SCOPE = "Events record who did what to whom, where, when, with what, and how ma
 def ask(typed: str) -> Reply:
     """Raises UserError for a question that is empty or too long."""
     typed = checked(typed)
-    reply = _reply(typed, Archive(), MOST_HOPS)
+    reply = _reply(typed, DocumentArchive(), MOST_HOPS)
     reply.answers = in_marked_order(typed, reply.answers)
     return reply
 
 
-def understood(typed: str, archive: Archive) -> Question:
+def understood(typed: str, archive: DocumentArchive) -> Question:
     today = timezone.localdate()
     newest = EventRecord.objects.filter(date_end__lte=today).aggregate(newest=Max("date_end"))["newest"]
     return parse(typed, archive.knowledge.types.parents, today, newest)
 
 
-def _reply(typed: str, archive: Archive, hops: int) -> Reply:
+def _reply(typed: str, archive: DocumentArchive, hops: int) -> Reply:
     question = understood(typed, archive)
-    nested = nesting.split(question) if hops > 1 else None
+    nested = multi_hop.split(question) if hops > 1 else None
     if nested and is_in_scope(understood(f"{nested.before}them{nested.after}", archive)):
         return _in_hops(nested, archive, hops)
     return _direct(question, archive)
 
 
-def _direct(question: Question, archive: Archive, without: Collection[int] = ()) -> Reply:
+def _direct(question: Question, archive: DocumentArchive, without: Collection[int] = ()) -> Reply:
     if not is_in_scope(question):
         return Reply(note=_SCOPE)
     wanted, unplaced = filter_for(question, archive.knowledge.types)
@@ -85,11 +85,11 @@ def _with_words(wanted: EventFilter, words: list[str]) -> EventFilter:
     return replace(wanted, q=" ".join([wanted.q, *words]).strip())
 
 
-def _is_checked(match: Match, question: Question) -> bool:
+def _is_checked(match: EventMatch, question: Question) -> bool:
     return match.record.status == EventRecord.Status.ACCEPTED and question.wants not in match.event.unlabelled
 
 
-def _counted(question: Question, wanted: EventFilter, words: list[str], archive: Archive) -> Reply:
+def _counted(question: Question, wanted: EventFilter, words: list[str], archive: DocumentArchive) -> Reply:
     """Words that are no known place or actor are looked for in the documents. None there is not a count of 0."""
     reply = from_events.count(question, _with_words(wanted, words), archive)
     if words:
@@ -98,24 +98,24 @@ def _counted(question: Question, wanted: EventFilter, words: list[str], archive:
     return Reply(filter=reply.filter, note="No event fits.") if is_unheard_of and not reply.answers[0].events else reply
 
 
-def _from_matches(matches: list[Match], question: Question, archive: Archive) -> Reply | None:
+def _from_matches(matches: list[EventMatch], question: Question, archive: DocumentArchive) -> Reply | None:
     if not (answers := from_events.answers_from(matches, question, archive)):
         return None
     is_unclaimed = question.wants in AGENTS and not any(match.event.named("organization") for match in matches)
     return Reply(answers, suggestions_for(matches[0].record) if is_unclaimed else [])
 
 
-def _unanswered(matches: list[Match], question: Question) -> Reply:
+def _unanswered(matches: list[EventMatch], question: Question) -> Reply:
     if not matches:
         return Reply()
     suggestions = suggestions_for(matches[0].record) if question.wants in AGENTS else []
     return Reply(suggestions=suggestions, note="The event is on record, but that part of it is not.")
 
 
-def _with_readings(answers: list[Answer], question: Question, archive: Archive) -> list[Answer]:
+def _with_readings(answers: list[Answer], question: Question, archive: DocumentArchive) -> list[Answer]:
     if question.wants == "events" and answers:
         return answers
-    agent = active.Agent(live_weights(ASKER, active.untrained), Reader(archive))
+    agent = reformulation.Agent(live_weights(ASKER, reformulation.untrained), Reader(archive))
     read = [
         Answer(option.answer, "text", [archive.evidence(option.reading.document, option.reading.sentence)])
         for option in agent.answer(question)
@@ -134,7 +134,7 @@ def _as_reports(read: list[Answer]) -> list[Answer]:
     return list(reports.values())
 
 
-def _in_hops(nested: nesting.Nesting, archive: Archive, hops: int) -> Reply:
+def _in_hops(nested: multi_hop.Nesting, archive: DocumentArchive, hops: int) -> Reply:
     """Recorded links are followed where there are any, and the walker supplies a missing group."""
     inner = _reply(nested.inner, archive, hops - 1)
     bridges = [Answer(one.answer, "inferred", [], path=one.path) for one in inner.suggestions] or inner.answers

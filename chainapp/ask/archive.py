@@ -9,14 +9,14 @@ from chainapp.ask.passages import Passages, passages_of
 from chainapp.ask.question import Question
 from chainapp.ask.reply import Evidence
 from chainapp.ask.words import is_grammar
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import Span
-from chainapp.finding.mentions import name_key
-from chainapp.finding.query import parse
-from chainapp.finding.ranking import Ranker
+from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
-from chainapp.text.phrases import Phrases
-from chainapp.text.tokens import words_of
+from chainapp.nlp.phrases import PhraseMatcher
+from chainapp.nlp.tokens import words_of
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.search.query import parse
+from chainapp.search.ranking import Ranker
 
 LONGEST_NAME = 8  # tokens
 MOST_ALIASES = 50
@@ -26,12 +26,12 @@ RECENT_EVENTS = 2000  # whose names the reader and the selector know
 
 def registered_names(wordings: Iterable[str]) -> Callable[[str], str]:
     """From each of these wordings to the register's name for it, or else to itself."""
-    known = ActorAlias.objects.filter(key__in={name_key(wording) for wording in wordings})
+    known = ActorAlias.objects.filter(key__in={index_key(wording) for wording in wordings})
     names = dict(known.values_list("key", "actor__name"))
-    return lambda wording: names.get(name_key(wording), " ".join(wording.split()))
+    return lambda wording: names.get(index_key(wording), " ".join(wording.split()))
 
 
-class Archive:
+class DocumentArchive:
     """It remembers what it has looked up, so it lasts for one question or one training."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Archive:
         """All the names of each registered actor that the question mentions."""
         words, telling = question.text.words, {term.index for term in question.needed}
         runs = (range(first, first + length) for first in range(len(words)) for length in range(1, LONGEST_NAME + 1))
-        keys = {name_key(" ".join(words[run.start : run.stop])) for run in runs if telling.intersection(run)}
+        keys = {index_key(" ".join(words[run.start : run.stop])) for run in runs if telling.intersection(run)}
         actors = ActorAlias.objects.filter(key__in=keys).values("actor")
         found = defaultdict(list)
         for actor, wording in ActorAlias.objects.filter(actor__in=actors).values_list("actor", "wording")[
@@ -78,9 +78,9 @@ class Archive:
         return {document for role in roles for document in self._naming.get((role, word), ())}
 
     @cached_property
-    def groups(self) -> Phrases[bool]:
+    def groups(self) -> PhraseMatcher[bool]:
         """The names that analysts have accepted for a group."""
-        return Phrases((words_of(key), True) for role, key, _ in self._accepted if role == "organization")
+        return PhraseMatcher((words_of(key), True) for role, key, _ in self._accepted if role == "organization")
 
     @cached_property
     def _naming(self) -> dict[tuple[str, str], set[int]]:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from chainapp.ask.answer_types import AGENTS, Wants
 from chainapp.ask.passages import Passages
 from chainapp.ask.reply import date_answer, place_answer
-from chainapp.ask.wants import AGENTS, Wants
 from chainapp.ask.words import is_grammar
 from chainapp.events import DateRange
-from chainapp.places.countries import country_name
-from chainapp.places.mentions import find_places
-from chainapp.text.dates import own_day
-from chainapp.text.lexicon import listed
-from chainapp.text.periods import MONTHS, WEEKDAYS
-from chainapp.text.phrases import Phrases
-from chainapp.text.tokens import Text, word_set
-from chainapp.text.tolls import find_tolls
+from chainapp.nlp.dates import own_day
+from chainapp.nlp.periods import MONTHS, WEEKDAYS
+from chainapp.nlp.phrases import PhraseMatcher
+from chainapp.nlp.places.countries import country_name
+from chainapp.nlp.places.mentions import find_places
+from chainapp.nlp.tokens import Text, word_set
+from chainapp.nlp.tolls import find_tolls
+from chainapp.nlp.word_lists import listed
 
 _PLACE_ROLES = {"site": 1.0, "other": 0.5, "qualifier": 0.4, "dateline": 0.3}
 _NOT_NOUNS = word_set("took take place left made went came began found held led ago night morning afternoon evening")
@@ -23,14 +23,14 @@ _ORDINALS = word_set("st nd rd d th")
 _SKIPPED = word_set("the a an alleged suspected presumed several two three four five of group members member")
 
 
-class Candidate(NamedTuple):
+class AnswerCandidate(NamedTuple):
     tokens: range
     answer: str
     prior: float  # from 0 to 1: how much it looks like such an answer
     is_general: bool = False  # like a dateline, it holds for the whole document
 
 
-def candidates(passages: Passages, wants: Wants, groups: Phrases[bool]) -> list[Candidate]:
+def candidates(passages: Passages, wants: Wants, groups: PhraseMatcher[bool]) -> list[AnswerCandidate]:
     """`groups` are names that the desk knows for those behind events."""
     text = passages.text
     if wants == "date":
@@ -39,34 +39,36 @@ def candidates(passages: Passages, wants: Wants, groups: Phrases[bool]) -> list[
         return list(_places(text, wants))
     if wants in ("killed", "wounded"):
         tolls = [toll for toll in find_tolls(text, "en") if toll.kind == wants and toll.count is not None]
-        return [Candidate(text.tokens_in(toll.span), str(toll.count), 1.0 if toll.is_firm else 0.4) for toll in tolls]
+        return [
+            AnswerCandidate(text.tokens_in(toll.span), str(toll.count), 1.0 if toll.is_firm else 0.4) for toll in tolls
+        ]
     if wants == "weapon":
         return [_named(text, tokens, 1.0) for tokens, _ in listed("weapons", "en").find(text)]
     found = _agents(passages, wants, groups) if wants in AGENTS else _patients(passages, wants)
     return [candidate for candidate in found if candidate.prior >= 0.25]
 
 
-def _dates(passages: Passages) -> Iterator[Candidate]:
+def _dates(passages: Passages) -> Iterator[AnswerCandidate]:
     text = passages.text
     today = own_day(text, passages.published, "en")
     for date in passages.dates:
         if date.span and (today is None or (date.start or date.end) <= today):
-            yield Candidate(text.tokens_in(date.span), date_answer(date), 1.0 if date.start == date.end else 0.5)
+            yield AnswerCandidate(text.tokens_in(date.span), date_answer(date), 1.0 if date.start == date.end else 0.5)
     if today and text.words:
-        yield Candidate(range(1), date_answer(DateRange(None, today)), 0.0, is_general=True)
+        yield AnswerCandidate(range(1), date_answer(DateRange(None, today)), 0.0, is_general=True)
 
 
-def _places(text: Text, wants: Wants) -> Iterator[Candidate]:
+def _places(text: Text, wants: Wants) -> Iterator[AnswerCandidate]:
     for mention in find_places(text, "en"):
         place, prior = mention.place, _PLACE_ROLES[mention.role]
         if wants == "place":
             prior *= 0.5 if place.precision == "country" else 1
-            yield Candidate(mention.tokens, place_answer(place), prior, mention.role == "dateline")
+            yield AnswerCandidate(mention.tokens, place_answer(place), prior, mention.role == "dateline")
         elif place.country:
-            yield Candidate(mention.tokens, country_name(place.country), prior, mention.role == "dateline")
+            yield AnswerCandidate(mention.tokens, country_name(place.country), prior, mention.role == "dateline")
 
 
-def _agents(passages: Passages, wants: Wants, groups: Phrases[bool]) -> Iterator[Candidate]:
+def _agents(passages: Passages, wants: Wants, groups: PhraseMatcher[bool]) -> Iterator[AnswerCandidate]:
     text, verbs = passages.text, {tokens.start for tokens, _ in passages.cues}
     known = [tokens for tokens, _ in groups.find(text)]
     for tokens in {*known, *_noun_phrases(passages)}:
@@ -85,7 +87,7 @@ def _agents(passages: Passages, wants: Wants, groups: Phrases[bool]) -> Iterator
         yield _named(text, tokens, min(prior + 0.2 * (is_group and wants == "organization"), 1.0))
 
 
-def _patients(passages: Passages, wants: Wants) -> Iterator[Candidate]:
+def _patients(passages: Passages, wants: Wants) -> Iterator[AnswerCandidate]:
     text = passages.text
     firsts, lasts = {cue.start for cue, _ in passages.cues}, {cue[-1] for cue, _ in passages.cues}
     for tokens in _noun_phrases(passages):
@@ -141,5 +143,5 @@ def _has(text: Text, tokens: range, *lists: str) -> bool:
     return any(listed(name, "en").at(text, index) for name in lists for index in tokens)
 
 
-def _named(text: Text, tokens: range, prior: float) -> Candidate:
-    return Candidate(tokens, " ".join(text.span(tokens.start, tokens.stop).text.split()), prior)
+def _named(text: Text, tokens: range, prior: float) -> AnswerCandidate:
+    return AnswerCandidate(tokens, " ".join(text.span(tokens.start, tokens.stop).text.split()), prior)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from chainapp.events import Event
-from chainapp.text.stems import stems_of
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
+from chainapp.nlp.stems import stems_of
 from learning import walker
 from learning.graph import Graph
 from learning.network import Weights
@@ -19,14 +19,14 @@ RELATIONS = (
 )
 GROUP = RELATIONS.index("organization")
 _SIZES = 8  # classes of a node's degree
-SETTINGS = walker.Settings(
+SETTINGS = walker.WalkerConfig(
     steps=3, size=16, updates=100, queries=16, rollouts=16, entropy_bonus=0.3, floor=0.01, beam=1000
 )
 
 Canonical = Callable[[str], str]  # a group's wording -> the one name that it goes by
 
 
-class Step(NamedTuple):
+class Edge(NamedTuple):
     relation: str
     to: str | int  # a name, or the position of an incident
 
@@ -34,7 +34,7 @@ class Step(NamedTuple):
 class Guess(NamedTuple):
     group: str
     share: float
-    path: list[Step]
+    path: list[Edge]
 
 
 class EventGraph:
@@ -48,7 +48,11 @@ class EventGraph:
             country = event.place.country if event.place else None
             for relation, name in _links(event):
                 # "Guerrillas" and "the army" are not the same in another country.
-                node = relation, stems_of(key_of(canonical(name) if relation == "organization" else name)), country
+                node = (
+                    relation,
+                    stems_of(spelling_key(canonical(name) if relation == "organization" else name)),
+                    country,
+                )
                 if node not in numbers:
                     numbers[node] = len(self.names)
                     self.names.append(name)
@@ -68,8 +72,8 @@ class EventGraph:
             for node, chance in sorted(chances.items(), key=lambda pair: -pair[1])
         ]
 
-    def _steps(self, path: walker.Path) -> list[Step]:
-        return [Step(RELATIONS[relation % len(RELATIONS)], self.names[node]) for relation, node in path]
+    def _steps(self, path: walker.Path) -> list[Edge]:
+        return [Edge(RELATIONS[relation % len(RELATIONS)], self.names[node]) for relation, node in path]
 
 
 def untrained() -> Weights:
@@ -97,7 +101,7 @@ def _links(event: Event) -> Iterator[tuple[str, str]]:
         if one.role in ("organization", "victim"):
             yield one.role, " ".join(one.name.split())
         else:  # its head noun is what "urban guerrillas" and "guerrillas of the front" have in common
-            yield from ((one.role, noun) for noun in key_of(one.name).split(" of ")[0].split()[-1:])
+            yield from ((one.role, noun) for noun in spelling_key(one.name).split(" of ")[0].split()[-1:])
     if place := event.place:
         yield "place", place.name
         yield from (("area", name) for name in place.within[-1:] or [place.name])

@@ -1,8 +1,8 @@
 """Questions that this desk can answer, to show what may be asked."""
 
+from chainapp.ask.answer_types import Wants
 from chainapp.ask.reply import values_of
-from chainapp.ask.wants import Wants
-from chainapp.finding.filters import EventFilter
+from chainapp.search.filters import EventFilter
 
 RECENT = 50  # events
 _EXAMPLES: dict[Wants, str] = {

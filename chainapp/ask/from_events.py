@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from chainapp.ask.archive import Archive, registered_names
-from chainapp.ask.matching import Report, fit
+from chainapp.ask.answer_types import AGENTS
+from chainapp.ask.archive import DocumentArchive, registered_names
+from chainapp.ask.matching import SourcedEvent, fit
 from chainapp.ask.question import Question
 from chainapp.ask.reply import Answer, Basis, Evidence, Reply, values_of
-from chainapp.ask.wants import AGENTS
 from chainapp.events import Event
-from chainapp.finding.filters import EventFilter
-from chainapp.finding.mentions import name_key
-from chainapp.finding.paging import page_of
+from chainapp.events.comparison import index_key
 from chainapp.models import EventRecord
-from chainapp.text.stems import stems_of
+from chainapp.nlp.stems import stems_of
+from chainapp.search.filters import EventFilter
+from chainapp.search.paging import page_of
 
 MOST_LISTED = 2000  # events behind a list
 MOST_ANSWERS = 50
@@ -32,7 +32,7 @@ _UNREVIEWED = ~Q(status=EventRecord.Status.ACCEPTED)
 _SHARPNESS = 25  # so that one event that fits better outweighs several that fit a little worse
 
 
-class Match(NamedTuple):
+class EventMatch(NamedTuple):
     record: EventRecord
     event: Event  # the record's own value, or its incident's
     weight: float
@@ -44,7 +44,7 @@ class _Given(NamedTuple):
     record: EventRecord
 
 
-def described(question: Question, archive: Archive, wanted: EventFilter) -> list[Match]:
+def described(question: Question, archive: DocumentArchive, wanted: EventFilter) -> list[EventMatch]:
     """The events that fit the question's description, best first. `wanted` is as much of it as a filter can say."""
     aliases = archive.aliases_in(question)
     same = {stems_of(alias): [stems_of(other) for other in names] for names in aliases for alias in names}
@@ -53,8 +53,8 @@ def described(question: Question, archive: Archive, wanted: EventFilter) -> list
     candidates = _candidates(question, [*chain(*aliases)], wanted, archive)
     archive.load(record.document_id for record in candidates)
     for record in candidates:
-        report = Report(record.value, archive.passages(record.document_id), same)
-        fits.append(Match(record, report.event, fit(question, report, rarity, archive.knowledge.types)))
+        report = SourcedEvent(record.value, archive.passages(record.document_id), same)
+        fits.append(EventMatch(record, report.event, fit(question, report, rarity, archive.knowledge.types)))
     least = _MARGIN * max((match.weight for match in fits), default=0)
     close = [one._replace(weight=math.exp(_SHARPNESS * (one.weight - 1))) for one in fits if one.weight > least]
     close.sort(key=lambda match: (-match.weight, match.record.pk))
@@ -62,10 +62,12 @@ def described(question: Question, archive: Archive, wanted: EventFilter) -> list
     share = 10 if question.wants in ("killed", "wounded") else 0.1
     weights = {_incident(match.record): match.weight * share for match in reversed(close)}
     leads = EventRecord.objects.filter(pk__in=weights, combined__isnull=False)
-    return close + [Match(lead, lead.counted_value, weights[lead.pk]) for lead in leads]
+    return close + [EventMatch(lead, lead.counted_value, weights[lead.pk]) for lead in leads]
 
 
-def _candidates(question: Question, aliases: list[str], wanted: EventFilter, archive: Archive) -> set[EventRecord]:
+def _candidates(
+    question: Question, aliases: list[str], wanted: EventFilter, archive: DocumentArchive
+) -> set[EventRecord]:
     words = [term.word for term in question.terms]
     documents = {*archive.search(words, _SEARCHED), *archive.search(words + aliases, _SEARCHED)}
     found = set(EventFilter().reports().filter(document__in=documents))
@@ -74,25 +76,25 @@ def _candidates(question: Question, aliases: list[str], wanted: EventFilter, arc
     return found.union(_newest(replace(wanted, type="", q=needed).reports(), _FILTERED))
 
 
-def listed(question: Question, wanted: EventFilter) -> list[Match]:
+def listed(question: Question, wanted: EventFilter) -> list[EventMatch]:
     """The filter's newest events. Those of just the type, place and days that were asked for weigh most."""
 
     def weight(record: EventRecord) -> float:
         is_dated = not question.period or bool(record.date_start and record.date_start >= (wanted.since or date.min))
-        is_here = not wanted.place or name_key(record.place_name) == name_key(wanted.place)
+        is_here = not wanted.place or index_key(record.place_name) == index_key(wanted.place)
         return (1.0 if is_dated else 0.5) * (1.0 if record.type == wanted.type else 0.9) * (1.0 if is_here else 0.9)
 
-    matches = [Match(one, one.counted_value, weight(one)) for one in _newest(wanted.events(), MOST_LISTED)]
+    matches = [EventMatch(one, one.counted_value, weight(one)) for one in _newest(wanted.events(), MOST_LISTED)]
     return sorted(matches, key=lambda match: -match.weight)
 
 
-def answers_from(matches: Sequence[Match], question: Question, archive: Archive) -> list[Answer]:
+def answers_from(matches: Sequence[EventMatch], question: Question, archive: DocumentArchive) -> list[Answer]:
     """Each value that the events give. Those that an analyst has accepted come first."""
     values = [values_of(match.event, question.wants) for match in matches]
     actor = registered_names(value for some in values for value, _ in some if question.wants in AGENTS)
     by_value: dict[str, list[_Given]] = defaultdict(list)
     for (record, _, weight), some in zip(matches, values, strict=True):
-        for key, (value, worth) in {name_key(actor(one[0])): one for one in reversed(some)}.items():
+        for key, (value, worth) in {index_key(actor(one[0])): one for one in reversed(some)}.items():
             by_value[key].append(_Given(weight * worth * _aptness(value, question), value, record))
 
     def support(given: list[_Given]) -> tuple[bool, float]:
@@ -114,7 +116,7 @@ def _aptness(value: str, question: Question) -> float:
     return 0.01 if asked.issuperset(stems) else 1.0
 
 
-def _answer(given: list[_Given], others: list[EventRecord], question: Question, archive: Archive) -> Answer:
+def _answer(given: list[_Given], others: list[EventRecord], question: Question, archive: DocumentArchive) -> Answer:
     reports = {_report_of(one, others, question): one.value for one in given[:MOST_EVIDENCE]}
     cited = [cite(report, question, value, archive) for report, value in reports.items()]
     basis: Basis = "reviewed" if any(map(_is_accepted, reports)) else "unreviewed"
@@ -128,7 +130,7 @@ def _report_of(given: _Given, others: list[EventRecord], question: Question) -> 
     return next(stating, given.record)
 
 
-def count(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
+def count(question: Question, wanted: EventFilter, archive: DocumentArchive) -> Reply:
     events = wanted.events()
     total, unreviewed = events.aggregate(every=Count("pk"), unreviewed=Count("pk", filter=_UNREVIEWED)).values()
     cited = _cite_all(_newest(events, MOST_CITED), question, archive)
@@ -137,7 +139,7 @@ def count(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
     return Reply([answer], filter=wanted.params(), note=note)
 
 
-def total_toll(question: Question, wanted: EventFilter, archive: Archive) -> Reply:
+def total_toll(question: Question, wanted: EventFilter, archive: DocumentArchive) -> Reply:
     events, toll = wanted.events(), question.wants
     sums = events.aggregate(
         toll=Sum(toll), stated=Count(toll), unreviewed=Count(toll, filter=_UNREVIEWED), every=Count("pk")
@@ -152,16 +154,16 @@ def total_toll(question: Question, wanted: EventFilter, archive: Archive) -> Rep
     return Reply([Answer(str(sums["toll"]), basis, cited, sums["stated"])], filter=wanted.params(), note=note)
 
 
-def _cite_all(records: Sequence[EventRecord], question: Question, archive: Archive) -> list[Evidence]:
+def _cite_all(records: Sequence[EventRecord], question: Question, archive: DocumentArchive) -> list[Evidence]:
     archive.load(record.document_id for record in records)
     return [cite(record, question, "", archive) for record in records]
 
 
-def cite(record: EventRecord, question: Question, answer: str, archive: Archive) -> Evidence:
+def cite(record: EventRecord, question: Question, answer: str, archive: DocumentArchive) -> Evidence:
     event, passages = record.value, archive.passages(record.document_id)
     stated = {"date": event.date and event.date.span, "killed": event.killed_span, "wounded": event.wounded_span}
     span = stated.get(question.wants)
-    number = Report(event, passages, {}).sentence_for(question, span.text if span else answer.split(",")[0])
+    number = SourcedEvent(event, passages, {}).sentence_for(question, span.text if span else answer.split(",")[0])
     return archive.evidence(record.document_id, number, record.pk)
 
 

@@ -6,14 +6,14 @@ from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
+from chainapp.ask.answer_types import AGENTS, ROLES_OF
 from chainapp.ask.passages import Passages
-from chainapp.ask.question import Question, Term
-from chainapp.ask.wants import AGENTS, ROLES_OF
+from chainapp.ask.question import Question, QuestionTerm
 from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, listed_stems
 from chainapp.events import DateRange, Event, Taxonomy
 from chainapp.events.evidence import evidence
-from chainapp.places.countries import country_name
-from chainapp.text.stems import stem, stems_of
+from chainapp.nlp.places.countries import country_name
+from chainapp.nlp.stems import stem, stems_of
 
 # How surely a word describes an event, by where it is found.
 IN_FIELD, BESIDE_NAME, IN_SENTENCE, NEARBY, IN_DOCUMENT = 1.0, 0.85, 0.6, 0.4, 0.2
@@ -25,7 +25,7 @@ Aliases = Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]  # by stems: a nam
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class SourcedEvent:
     """An event, with the document that it comes from."""
 
     event: Event
@@ -73,7 +73,7 @@ class Report:
         return max(sorted(self.sentences | answering), key=lambda n: sum(n in mark for mark in marks), default=None)
 
 
-def fit(question: Question, report: Report, rarity: Mapping[str, float], types: Taxonomy) -> float:
+def fit(question: Question, report: SourcedEvent, rarity: Mapping[str, float], types: Taxonomy) -> float:
     """About 1 for an event that is just as described, and 0 for one that is not the one meant."""
     levels = {term: _level(term, question, report) for term in question.terms}
     needed = {term: levels[term] for term in _needed(question, report)}
@@ -90,7 +90,7 @@ def fit(question: Question, report: Report, rarity: Mapping[str, float], types: 
     return described * kind * _date_fit(question, report) * details
 
 
-def _needed(question: Question, report: Report) -> list[Term]:
+def _needed(question: Question, report: SourcedEvent) -> list[QuestionTerm]:
     """Once a victim or a target is named in full, stray nouns elsewhere are taken for turns of phrase."""
     asked = {stem(word) for word in question.text.words}
     named = {word for role, stems in report.names if role in _PATIENTS and asked.issuperset(stems) for word in stems}
@@ -102,12 +102,12 @@ def _needed(question: Question, report: Report) -> list[Term]:
     ]
 
 
-def _least(term: Term) -> float:
+def _least(term: QuestionTerm) -> float:
     """A victim's name must not be pieced together from other people's."""
     return IN_SENTENCE if term.is_name and term.side == "patient" else IN_DOCUMENT
 
 
-def _level(term: Term, question: Question, report: Report) -> float:
+def _level(term: QuestionTerm, question: Question, report: SourcedEvent) -> float:
     roles = {role for role, stems in report.names if any(_is_same(term.stem, other) for other in stems)}
     if term.side == "agent":
         wrong = set(_PATIENTS)
@@ -135,7 +135,7 @@ def _is_same(asked: str, stored: str) -> bool:
     return asked == stored or (len(asked) > 6 and OSA.distance(asked, stored, score_cutoff=1) <= 1)
 
 
-def _is_of_something_else(term: Term, question: Question, report: Report, token: int) -> bool:
+def _is_of_something_else(term: QuestionTerm, question: Question, report: SourcedEvent, token: int) -> bool:
     """The president of a cooperative in Peru is not the president of Peru."""
     stems = report.passages.stems
     if question.text.word(term.index + 1) != "of" or stems.word(token + 1) != "of":
@@ -144,14 +144,14 @@ def _is_of_something_else(term: Term, question: Question, report: Report, token:
     return owners.isdisjoint(stems.after(token, _BESIDE))
 
 
-def _is_beside(report: Report, token: int) -> bool:
+def _is_beside(report: SourcedEvent, token: int) -> bool:
     """Whether it stands where a title does: "Enrique Ruiz, the mayor of Achi"."""
     sentence = report.passages.text.sentence_around(token)
     near = (name for name in report.patients if name.start in sentence)
     return any(name.start - _BESIDE <= token < name.stop + _BESIDE for name in near)
 
 
-def _whole_names(question: Question, report: Report) -> float:
+def _whole_names(question: Question, report: SourcedEvent) -> float:
     """The share of the best name, and of the best place, that the question has. "Bus" fits a bus, not a bus station."""
     asked, best = {term.stem for term in question.terms}, {True: 0.0, False: 0.0}
     for role, stems in report.names:
@@ -160,7 +160,7 @@ def _whole_names(question: Question, report: Report) -> float:
     return (best[False] * 2 + best[True]) / 3
 
 
-def _kind_fit(cue: Cue, question: Question, tokens: range, report: Report, types: Taxonomy) -> float:
+def _kind_fit(cue: Cue, question: Question, tokens: range, report: SourcedEvent, types: Taxonomy) -> float:
     event = report.event
     asked = stems_of(" ".join(question.text.words[tokens.start : tokens.stop]))
     if any(event.type in types.family(meaning) for meaning in cue.meanings):
@@ -177,7 +177,7 @@ def _kind_fit(cue: Cue, question: Question, tokens: range, report: Report, types
     return 0.7 if told and is_broader else 0.0
 
 
-def _date_fit(question: Question, report: Report) -> float:
+def _date_fit(question: Question, report: SourcedEvent) -> float:
     period, event = question.period, report.event
     if not period:
         return 1.0

@@ -10,9 +10,9 @@ from itertools import takewhile
 from chainapp.ask.words import Cue, cues
 from chainapp.events import DateRange, Span
 from chainapp.events.document import publication_day
-from chainapp.text.dates import find_dates
-from chainapp.text.stems import stemmed, stems_of
-from chainapp.text.tokens import Text, analyse
+from chainapp.nlp.dates import find_dates
+from chainapp.nlp.stems import stemmed, stems_of
+from chainapp.nlp.tokens import Text, analyse
 
 LONGEST = 50_000  # characters of a document that are read
 

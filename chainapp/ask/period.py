@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, replace
 
 from chainapp.events import DateRange
-from chainapp.text.dates import find_dates
-from chainapp.text.periods import DAY, MONTHS, whole_month, whole_year
-from chainapp.text.tokens import Text, word_set
+from chainapp.nlp.dates import find_dates
+from chainapp.nlp.periods import DAY, MONTHS, whole_month, whole_year
+from chainapp.nlp.tokens import Text, word_set
 
 _YEAR = r"(?:19|20)\d\d"
 _BEFORE, _UP_TO, _AFTER = word_set("before prior"), word_set("until till through"), word_set("after")

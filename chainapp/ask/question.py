@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from chainapp.ask.answer_types import Wants, find_wants
 from chainapp.ask.period import Period, find_period
-from chainapp.ask.wants import Wants, find_wants
 from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_grammar, listed_stems
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
-from chainapp.text.lexicon import listed
-from chainapp.text.stems import stem, stemmed
-from chainapp.text.tokens import Text, analyse, word_set
+from chainapp.nlp.stems import stem, stemmed
+from chainapp.nlp.tokens import Text, analyse, word_set
+from chainapp.nlp.word_lists import listed
 
 LONGEST = 500  # characters
 
@@ -31,7 +31,7 @@ _CONTRACTIONS = {r"\b(who|what|where|when)['’]s\b": r"\1 is", r"\b(who|what|wh
 
 
 @dataclass(frozen=True)
-class Term:
+class QuestionTerm:
     """A word that describes the event."""
 
     index: int  # among the question's tokens
@@ -48,12 +48,12 @@ class Question:
     text: Text
     wants: Wants
     asking: range  # the characters that say what it wants
-    terms: tuple[Term, ...]
+    terms: tuple[QuestionTerm, ...]
     cues: tuple[tuple[range, Cue], ...]  # each with its tokens
     period: Period
 
     @property
-    def needed(self) -> list[Term]:
+    def needed(self) -> list[QuestionTerm]:
         """The terms that an answer's evidence has to bear out."""
         telling = [
             term for term in self.terms if term.stem not in listed_stems("vague names") and term.side != "source"
@@ -126,10 +126,10 @@ class _Clause:
     verbs: set[int]  # the tokens of cues
     content: set[int]
 
-    def term(self, index: int) -> Term:
+    def term(self, index: int) -> QuestionTerm:
         word, is_name = self.text.words[index], _is_name(self.text, range(index, index + 1))
         phrase = self._phrase(index, through=("of", *_INSIDE_NAMES, *DETERMINERS))
-        return Term(
+        return QuestionTerm(
             index, word, stem(word), self._side(phrase), is_name or self._is_required(index), is_name, phrase.start
         )
 

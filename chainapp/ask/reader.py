@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from chainapp.ask.archive import Archive
-from chainapp.ask.candidates import Candidate, candidates
+from chainapp.ask.answer_types import Wants
+from chainapp.ask.archive import DocumentArchive
+from chainapp.ask.candidates import AnswerCandidate, candidates
 from chainapp.ask.passages import Passages
-from chainapp.ask.wants import Wants
-from chainapp.crashes import left_out_on_crash
-from chainapp.text.stems import stem
-from chainapp.text.tokens import Text
+from chainapp.core.crashes import left_out_on_crash
+from chainapp.nlp.stems import stem
+from chainapp.nlp.tokens import Text
 
 DOCUMENTS = 3  # read for one question
 _IN_NEXT_SENTENCE, _IN_DOCUMENT = 0.5, 0.25
@@ -21,8 +21,8 @@ _REACH = 8  # tokens at which a word counts half for an answer's nearness
 Found = list[tuple[float, list[int]]]  # for each word of the question that a document has, its weight and its tokens
 
 
-class Reading(NamedTuple):
-    candidate: Candidate
+class ReaderAnswer(NamedTuple):
+    candidate: AnswerCandidate
     words: tuple[str, ...]  # that the text has for it
     document: int
     sentence: int
@@ -30,17 +30,17 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: DocumentArchive) -> None:
         self.archive = archive
         self._candidates = lru_cache(maxsize=4000)(self._find_candidates)
 
-    def read(self, words: Sequence[str], wants: Wants) -> Reading | None:
+    def read(self, words: Sequence[str], wants: Wants) -> ReaderAnswer | None:
         """The best answer. A word counts for more if it is rare or repeated, and kidnap* is any that starts so."""
         weights = {word: times * self.archive.rarity(word) for word, times in Counter(words).items()}
         readings = (self._best_in(document, weights, wants) for document in self.archive.search(words, DOCUMENTS))
         return max(filter(None, readings), key=lambda reading: reading.confidence, default=None)
 
-    def _best_in(self, document: int, weights: dict[str, float], wants: Wants) -> Reading | None:
+    def _best_in(self, document: int, weights: dict[str, float], wants: Wants) -> ReaderAnswer | None:
         passages, total = self.archive.passages(document), sum(weights.values())
         text = passages.text
         found = [(weight / total, at) for word, weight in weights.items() if (at := _positions(passages, word))]
@@ -56,10 +56,10 @@ class Reader:
             tokens = [at for at in candidate.tokens if text.words[at][0].isalnum() and not candidate.is_general]
             confidence = (fit + _NEARNESS * _nearness(tokens, found)) * worth
             if not (tokens and asked.issuperset(tokens)) and (best is None or confidence > best.confidence):
-                best = Reading(candidate, tuple(text.words[at] for at in tokens), document, sentence, confidence)
+                best = ReaderAnswer(candidate, tuple(text.words[at] for at in tokens), document, sentence, confidence)
         return best
 
-    def _find_candidates(self, document: int, wants: Wants) -> list[Candidate]:
+    def _find_candidates(self, document: int, wants: Wants) -> list[AnswerCandidate]:
         passages, found = self.archive.passages(document), []
         with left_out_on_crash(passages.text.raw):
             found = list(candidates(passages, wants, self.archive.groups))

@@ -5,9 +5,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from chainapp.ask.wants import ROLES_OF, Wants
+from chainapp.ask.answer_types import ROLES_OF, Wants
 from chainapp.events import DateRange, Event, Place
-from chainapp.places.countries import country_name
+from chainapp.nlp.places.countries import country_name
 
 DONT_KNOW = "I don't know."
 Basis = Literal["reviewed", "unreviewed", "text", "inferred"]  # surest first
@@ -42,7 +42,7 @@ class Answer(Struct, frozen=True):
     path: list[Hop] = []
 
 
-class Suggestion(Struct, frozen=True):
+class PredictedLink(Struct, frozen=True):
     """A link that no document states. It stays out of the event until an analyst accepts it."""
 
     answer: str
@@ -55,7 +55,7 @@ class Suggestion(Struct, frozen=True):
 
 class Reply(Struct):
     answers: list[Answer] = []  # best first
-    suggestions: list[Suggestion] = []
+    suggestions: list[PredictedLink] = []
     filter: dict[str, str] | None = None  # behind a count or a list, as the events page takes it
     note: str = ""
 

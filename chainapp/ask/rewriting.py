@@ -10,12 +10,12 @@ from typing import NamedTuple, get_args
 import autograd.numpy as anp
 import numpy as np
 
-from chainapp.ask.archive import Archive
+from chainapp.ask.answer_types import AGENTS, Wants
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.question import Question
-from chainapp.ask.wants import AGENTS, Wants
 from chainapp.ask.words import is_grammar
-from chainapp.text.stems import stem
-from chainapp.text.tokens import words_of
+from chainapp.nlp.stems import stem
+from chainapp.nlp.tokens import words_of
 from learning.network import Array, Weights
 from learning.policy_gradient import beyond_the_others, log_policy, policy_loss, score, scorer
 
@@ -57,7 +57,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class RewriteTemplate:
     """What a question's rewrites are made of."""
 
     slots: list[Slot]
@@ -75,14 +75,14 @@ def unchanged(question: Question) -> tuple[str, ...]:
     return tuple(word for word in question.text.words if word[0].isalnum())
 
 
-def slots_of(question: Question, archive: Archive) -> list[Slot]:
+def slots_of(question: Question, archive: DocumentArchive) -> list[Slot]:
     own = list(_own_words(question))
     stems = {stem(word) for slot in own for word in slot.words}
     added = {slot.words: slot for slot in _added_words(question, archive) if slot.words}
     return own + [slot for words, slot in added.items() if not stems.issuperset(map(stem, words))]
 
 
-def draft(question: Question, slots: list[Slot], archive: Archive) -> Draft:
+def draft(question: Question, slots: list[Slot], archive: DocumentArchive) -> RewriteTemplate:
     features = [
         [
             *(kind == one for one in _KINDS),
@@ -93,7 +93,7 @@ def draft(question: Question, slots: list[Slot], archive: Archive) -> Draft:
         ]
         for words, kind, side in slots
     ]
-    return Draft(slots, np.array(features, np.float32).reshape(-1, FEATURES))
+    return RewriteTemplate(slots, np.array(features, np.float32).reshape(-1, FEATURES))
 
 
 def untrained(random: np.random.Generator) -> Weights:
@@ -104,12 +104,12 @@ def untrained(random: np.random.Generator) -> Weights:
     return weights
 
 
-def policy(weights: Weights, draft: Draft) -> Array:
+def policy(weights: Weights, draft: RewriteTemplate) -> Array:
     """Log-probabilities: words × ACTIONS."""
     return log_policy(anp.stack([score(weights, action, draft.features) for action in ACTIONS], axis=1))
 
 
-def loss(weights: Weights, tries: list[tuple[Draft, Array, Array]]) -> Array:
+def loss(weights: Weights, tries: list[tuple[RewriteTemplate, Array, Array]]) -> Array:
     """REINFORCE. For each question: its draft, the actions of rewrites × words, and the reward of each rewrite."""
     total = 0
     for draft, actions, rewards in tries:
@@ -129,7 +129,7 @@ def _own_words(question: Question) -> Iterator[Slot]:
             yield Slot((word,), "grammar" if is_grammar(word) else kind)
 
 
-def _added_words(question: Question, archive: Archive) -> Iterator[Slot]:
+def _added_words(question: Question, archive: DocumentArchive) -> Iterator[Slot]:
     hints = _HINTS.get("perpetrator" if question.wants in AGENTS else question.wants, "")
     yield from (Slot((word,), "hint") for word in hints.split())
     for _, cue in question.cues[:2]:

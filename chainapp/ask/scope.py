@@ -4,8 +4,8 @@ from itertools import dropwhile, takewhile
 
 from chainapp.ask.question import DETERMINERS, Question
 from chainapp.ask.words import is_grammar, listed_stems
-from chainapp.text.stems import stem
-from chainapp.text.tokens import word_set
+from chainapp.nlp.stems import stem
+from chainapp.nlp.tokens import word_set
 
 _COPULAS = word_set("was were is are")
 _BESIDE = word_set("with at near beside around there outside inside")

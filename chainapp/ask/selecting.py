@@ -8,15 +8,15 @@ from itertools import pairwise
 import autograd.numpy as anp
 import numpy as np
 
-from chainapp.ask.archive import Archive
-from chainapp.ask.practice import f1
+from chainapp.ask.answer_types import AGENTS, ROLES_OF
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.question import Question
-from chainapp.ask.reader import Reading
+from chainapp.ask.reader import ReaderAnswer
 from chainapp.ask.support import Support, support_for, verbs_for
-from chainapp.ask.wants import AGENTS, ROLES_OF
+from chainapp.ask.synthetic_questions import f1
 from chainapp.ask.words import is_grammar
-from chainapp.text.stems import stem
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
+from chainapp.nlp.stems import stem
 from learning.network import Array, Weights
 from learning.policy_gradient import log_policy, score, scorer
 
@@ -37,7 +37,7 @@ _PRIOR_WEIGHTS = np.array([*_PRIORS.values()], np.float32)
 class Option:
     """One answer, with the reading of it that is best supported."""
 
-    reading: Reading
+    reading: ReaderAnswer
     votes: float  # the sum of the confidences of the rewrites that gave it
     support: Support
     features: list[float]
@@ -51,11 +51,11 @@ def untrained(random: np.random.Generator) -> Weights:
     return scorer(random, SELECTOR, len(_PRIORS), hidden=16) | {SELECTOR: _PRIOR_WEIGHTS.copy()}
 
 
-def options(question: Question, readings: Sequence[Reading | None], archive: Archive) -> list[Option]:
+def options(question: Question, readings: Sequence[ReaderAnswer | None], archive: DocumentArchive) -> list[Option]:
     """The first reading is that of the unchanged question."""
-    grouped: dict[str, list[Reading]] = {}
+    grouped: dict[str, list[ReaderAnswer]] = {}
     for reading in filter(None, readings):
-        grouped.setdefault(key_of(reading.candidate.answer), []).append(reading)
+        grouped.setdefault(spelling_key(reading.candidate.answer), []).append(reading)
     found = []
     for same in grouped.values():
         distinct = {(one.document, one.sentence): one for one in sorted(same, key=lambda one: one.confidence)}
@@ -92,9 +92,9 @@ def loss(weights: Weights, features: Array, offered: Array, rewards: Array) -> A
     return DECAY * (drift + size) - anp.sum(fit)
 
 
-def _features(question: Question, reading: Reading, archive: Archive) -> dict[str, float]:
+def _features(question: Question, reading: ReaderAnswer, archive: DocumentArchive) -> dict[str, float]:
     passages, candidate, wants = archive.passages(reading.document), reading.candidate, question.wants
-    words = [word for word in key_of(candidate.answer.split(",")[0]).split() if not is_grammar(word)] or [""]
+    words = [word for word in spelling_key(candidate.answer.split(",")[0]).split() if not is_grammar(word)] or [""]
     asked = [stem(word) for word in question.text.words]
     pairs = {pair for pair in pairwise(asked) if {term.stem for term in question.terms}.issuperset(pair)}
 

@@ -5,15 +5,16 @@ from functools import partial
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from chainapp import review
 from chainapp.ask import event_graph
 from chainapp.ask.archive import registered_names
-from chainapp.ask.event_graph import Canonical, EventGraph, Step
-from chainapp.ask.reply import Hop, Suggestion, event_answer
+from chainapp.ask.event_graph import Canonical, Edge, EventGraph
+from chainapp.ask.reply import Hop, PredictedLink, event_answer
 from chainapp.ask.weights import WALKER, live_weights
-from chainapp.desk import actors, review
 from chainapp.events import Participant
-from chainapp.finding.filters import EventFilter
 from chainapp.models import EventRecord, Mention, Trace, User
+from chainapp.registry import actors
+from chainapp.search.filters import EventFilter
 
 NEIGHBOURS = 300  # incidents on each side of the date
 ENOUGH_REVIEWED = 10  # incidents, to leave the unreviewed ones out
@@ -30,7 +31,7 @@ def canonical_names(records: Iterable[EventRecord]) -> Canonical:
     return registered_names(one.name for record in records for one in record.counted_value.named("organization"))
 
 
-def suggestions_for(record: EventRecord) -> list[Suggestion]:
+def suggestions_for(record: EventRecord) -> list[PredictedLink]:
     """The walk is over the incidents of the same country that are nearest in time."""
     if not record.country or record.counted_value.named("organization"):
         return []
@@ -52,7 +53,7 @@ def suggestions_for(record: EventRecord) -> list[Suggestion]:
     guesses = graph.guesses(live_weights(WALKER, event_graph.untrained), 0)[:MOST_SUGGESTIONS]
     hop = partial(_hop, records)
     return [
-        Suggestion(group, record.pk, record.revision, round(share, 2), [event_hop("", record), *map(hop, path)])
+        PredictedLink(group, record.pk, record.revision, round(share, 2), [event_hop("", record), *map(hop, path)])
         for group, share, path in guesses
         if share >= LEAST_SHARE
     ]
@@ -70,7 +71,7 @@ def event_hop(relation: str, record: EventRecord) -> Hop:
     return Hop(relation, event_answer(record.value), record.document_id, record.pk)
 
 
-def _hop(records: list[EventRecord], step: Step) -> Hop:
+def _hop(records: list[EventRecord], step: Edge) -> Hop:
     if isinstance(step.to, int):
         return event_hop(f"{step.relation} of", records[step.to])
     return Hop(step.relation, step.to)

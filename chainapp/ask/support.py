@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chainapp.ask.archive import Archive
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question
-from chainapp.ask.reader import Reading
+from chainapp.ask.reader import ReaderAnswer
 from chainapp.ask.words import ATTACK
-from chainapp.text.lexicon import listed
-from chainapp.text.tokens import word_set
+from chainapp.nlp.tokens import word_set
+from chainapp.nlp.word_lists import listed
 
 _NEAR = 7  # tokens between a verb and the one whom it befell
 _SPEAKING = word_set("said says told according by has have")
@@ -29,7 +29,7 @@ class Support(NamedTuple):
         return self.described >= 0.8 and self.weakest >= 0.5 and min(self.kind, self.befell, self.dated) >= 0.5
 
 
-def support_for(question: Question, reading: Reading, archive: Archive) -> Support:
+def support_for(question: Question, reading: ReaderAnswer, archive: DocumentArchive) -> Support:
     passages = archive.passages(reading.document)
     sentence_of, verbs = passages.text.sentence_of, verbs_for(question, passages)
 
@@ -68,7 +68,7 @@ def _befell(token: int, verbs: Sequence[range], passages: Passages) -> float:
     return 0.5 if harms and not acts and _SPEAKING.isdisjoint(text.before(token, 4)) else 0.0
 
 
-def _dated(question: Question, reading: Reading, passages: Passages) -> float:
+def _dated(question: Question, reading: ReaderAnswer, passages: Passages) -> float:
     period, text = question.period, passages.text
     if not period:
         return 1.0

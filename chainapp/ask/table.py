@@ -3,21 +3,21 @@
 from dataclasses import replace
 from typing import Any
 
+from chainapp.ask.answer_types import AGENTS, ROLES_OF
 from chainapp.ask.archive import LONGEST_NAME
-from chainapp.ask.question import Question, Term
-from chainapp.ask.wants import AGENTS, ROLES_OF
+from chainapp.ask.question import Question, QuestionTerm
 from chainapp.ask.words import KILLING, WOUNDING, Cue
 from chainapp.events import Taxonomy
-from chainapp.finding.filters import EventFilter, counted_events
-from chainapp.finding.mentions import name_key
+from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Mention
-from chainapp.places.lookup import country_code
-from chainapp.text.tokens import words_of
+from chainapp.nlp.places.lookup import country_code
+from chainapp.nlp.tokens import words_of
+from chainapp.search.filters import EventFilter, counted_events
 
 _OUTCOMES = {KILLING: "killed OR murdered OR assassinated OR dead OR death", WOUNDING: "wounded OR injured OR hurt"}
 
 
-def filter_for(question: Question, types: Taxonomy) -> tuple[EventFilter, list[Term]]:
+def filter_for(question: Question, types: Taxonomy) -> tuple[EventFilter, list[QuestionTerm]]:
     """The filter, and the terms that it has no field for."""
     fields: dict[str, Any] = {"since": question.period.since, "until": question.period.until}
     left, named = {term.index: term for term in question.terms}, set[int]()
@@ -50,9 +50,9 @@ def _is_after(question: Question, tokens: range, named: set[int]) -> bool:
     return question.text.word(tokens.start - 1) == "," and tokens.start - 2 in named
 
 
-def _meaning(words: str, term: Term, question: Question) -> tuple[str, str]:
+def _meaning(words: str, term: QuestionTerm, question: Question) -> tuple[str, str]:
     """The filter's field that the words are a value for, if any."""
-    key = name_key(words)
+    key = index_key(words)
 
     def is_named(*roles: str) -> bool:
         return Mention.objects.filter(key=key, role__in=roles).exists()

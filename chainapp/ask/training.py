@@ -4,19 +4,19 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from chainapp.ask import active, event_graph
+from chainapp.ask import event_graph, reformulation
 from chainapp.ask.answering import understood
-from chainapp.ask.archive import Archive
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.event_graph import EventGraph, unclaimed
-from chainapp.ask.practice import WORDINGS, Exercise, questions_about, right_answers
 from chainapp.ask.reader import Reader
 from chainapp.ask.suggesting import canonical_names, claimed
+from chainapp.ask.synthetic_questions import WORDINGS, Exercise, questions_about, right_answers
 from chainapp.ask.weights import ASKER, WALKER, live_weights
-from chainapp.feedback.versions import frozen_names, offer
-from chainapp.finding.filters import EventFilter
 from chainapp.models import AnswerMark, EventRecord, Version
-from learning.gate import compare
+from chainapp.registry.versions import frozen_names, offer
+from chainapp.search.filters import EventFilter
 from learning.network import Weights, to_bytes
+from learning.promotion import compare
 
 RECENT = 2000  # events that are learned from
 FEWEST = 20  # events
@@ -33,7 +33,7 @@ def train(keys: Sequence[str] = ()) -> list[Version]:
 
 
 def train_asker() -> Version | None:
-    archive, chance = Archive(), random.Random(0)
+    archive, chance = DocumentArchive(), random.Random(0)
     records = list(EventFilter(status=EventRecord.Status.ACCEPTED).reports().order_by("-pk")[:RECENT])
     marked = _marked(archive)
     if len(records) < FEWEST and not marked:
@@ -44,8 +44,8 @@ def train_asker() -> Version | None:
     chance.shuffle(exercises)
     reader = Reader(archive)
     candidate, live = (
-        active.Agent(active.untrained(), reader),
-        active.Agent(live_weights(ASKER, active.untrained), reader),
+        reformulation.Agent(reformulation.untrained(), reader),
+        reformulation.Agent(live_weights(ASKER, reformulation.untrained), reader),
     )
     candidate.train(exercises)
     tests = _exercises(held_out, min(len(held_out) // 3 + 1, MOST_TRIED), archive, chance)
@@ -78,7 +78,9 @@ def _split(records: list[EventRecord]) -> tuple[list[EventRecord], list[EventRec
     return [record for record in records if record.document_id % HOLD_OUT_ONE_IN], held_out
 
 
-def _exercises(records: list[EventRecord], count: int, archive: Archive, chance: random.Random) -> list[Exercise]:
+def _exercises(
+    records: list[EventRecord], count: int, archive: DocumentArchive, chance: random.Random
+) -> list[Exercise]:
     events = [record.value for record in records]
     asked = [(typed, right_answers(e, wants)) for e in events for wants, typed in questions_about(e, WORDINGS, chance)]
     return [
@@ -86,7 +88,7 @@ def _exercises(records: list[EventRecord], count: int, archive: Archive, chance:
     ]
 
 
-def _marked(archive: Archive) -> list[Exercise]:
+def _marked(archive: DocumentArchive) -> list[Exercise]:
     by_question = defaultdict(list)
     for one in AnswerMark.objects.order_by("-pk")[:MOST_QUESTIONS]:
         by_question[one.question_key].append(one)
@@ -101,6 +103,6 @@ def _marked(archive: Archive) -> list[Exercise]:
     return [one for one in exercises if one.question.terms and one.question.wants not in ("count", "other")]
 
 
-def _reward(agent: active.Agent, exercise: Exercise) -> float:
-    options = agent.answer(exercise.question, active.TRAINING_ROUNDS)
+def _reward(agent: reformulation.Agent, exercise: Exercise) -> float:
+    options = agent.answer(exercise.question, reformulation.TRAINING_ROUNDS)
     return exercise.reward(options[0].answer) if options else 0.0

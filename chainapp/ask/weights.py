@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from chainapp.desk.knowledge import current_knowledge
+from chainapp.registry.knowledge import current_knowledge
 from learning.network import Weights, from_bytes
 
 ASKER, WALKER = "asker", "walker"

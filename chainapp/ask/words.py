@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from chainapp.text.lexicon import listed, read_lists
-from chainapp.text.phrases import Phrases
-from chainapp.text.stems import stem, stems_of
+from chainapp.nlp.phrases import PhraseMatcher
+from chainapp.nlp.stems import stem, stems_of
+from chainapp.nlp.word_lists import listed, read_lists
 
 KILLING, WOUNDING, ATTACK = "killing", "wounding", "attack"
 _LISTS = Path(__file__).with_name("wording.ini")
@@ -38,9 +38,9 @@ def listed_stems(section: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4)
-def cues(types: tuple[str, ...] = ()) -> Phrases[Cue]:
+def cues(types: tuple[str, ...] = ()) -> PhraseMatcher[Cue]:
     """To be found in a `stemmed` text. The name of each of a desk's own `types` is a cue for it."""
     lists = read_lists(_LISTS)
     entries = [Cue((name,), (name,)) for name in types]
     entries += [Cue(tuple(name.split("/")), tuple(words)) for name, words in lists["cues"].items()]
-    return Phrases((stems_of(word), cue) for cue in entries for word in cue.words)
+    return PhraseMatcher((stems_of(word), cue) for cue in entries for word in cue.words)

@@ -12,9 +12,9 @@ from typing import Any, Self
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service
 from chainapp.chain.toolbox import Toolbox
+from chainapp.core.loading import seconds_loading
 from chainapp.errors import ServiceError
 from chainapp.events.event import Value
-from chainapp.loading import seconds_loading
 
 STOP = "stop"
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from chainapp.events import STARTING_TYPES, Event, Place, Taxonomy
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Knowledge:
 
     @cached_property
     def places_by_key(self) -> dict[str, Place]:
-        return {key_of(wording): place for wording, place in self.places.items()}
+        return {spelling_key(wording): place for wording, place in self.places.items()}
 
     def current_type(self, name: str) -> str | None:
         """What the desk now calls a type that a list or a model knows, or None if it no longer records it."""

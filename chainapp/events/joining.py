@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from chainapp.events.comparison import same_name
 from chainapp.events.event import Event
 
 
@@ -17,8 +18,11 @@ def joined(first: Event, second: Event) -> Event:
                 filled[f"{field}_span"] = getattr(second, f"{field}_span")
         elif theirs is not None and theirs != ours:
             runners_up[field] = tuple(dict.fromkeys([theirs, *getattr(first.runners_up, field)]))
-    named = {(participant.role, participant.name.casefold()) for participant in first.participants}
-    further = [other for other in second.participants if (other.role, other.name.casefold()) not in named]
+    further = [
+        other
+        for other in second.participants
+        if not any(same_name(other.name, one.name) for one in first.named(other.role))
+    ]
     return first.but(
         **filled,
         participants=(*first.participants, *further),

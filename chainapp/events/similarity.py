@@ -1,11 +1,11 @@
 """σ, the similarity of two events in Nicart et al. (ICTAI 2016), section V-A."""
 
-import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple, Self, TypeVar
 
+from chainapp.events.comparison import compatible_dates
 from chainapp.events.event import DateRange, Event, Place
 from chainapp.events.pairing import best_pairing
 from chainapp.events.taxonomy import STARTING_TYPES, Taxonomy
@@ -76,10 +76,8 @@ def type_similarity(first: str, second: str, types: Taxonomy = STARTING_TYPES) -
 
 def date_similarity(first: DateRange | PartialDate, second: DateRange | PartialDate) -> float:
     """1 if they have a day in common, and otherwise a little for the same weekday or month."""
-    if isinstance(first, DateRange) and isinstance(second, DateRange):
-        latest_start = max(first.start or datetime.date.min, second.start or datetime.date.min)
-        if latest_start <= min(first.end, second.end):
-            return 1.0
+    if isinstance(first, DateRange) and isinstance(second, DateRange) and compatible_dates(first, second):
+        return 1.0
     one, other = (PartialDate.of(date) if isinstance(date, DateRange) else date for date in (first, second))
     if one.weekday is not None and one.weekday == other.weekday:
         return SAME_WEEKDAY

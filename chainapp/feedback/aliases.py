@@ -6,15 +6,14 @@ from itertools import permutations
 
 import msgspec
 
-from chainapp.desk import actors
-from chainapp.desk.knowledge import knowledge_changed
 from chainapp.events import Participant, Place
-from chainapp.feedback.verdict import PASSIVE, Verdict
-from chainapp.finding.mentions import name_key
+from chainapp.events.comparison import index_key, spelling_key
 from chainapp.jobs.queue import enqueue
 from chainapp.models import ActorAlias, Document, Extraction, Mention, PlaceAlias, Reward
-from chainapp.places.lookup import resolve
-from chainapp.text.tokens import key_of
+from chainapp.nlp.places.lookup import resolve
+from chainapp.registry import actors
+from chainapp.registry.knowledge import knowledge_changed
+from chainapp.registry.verdict import PASSIVE, Verdict
 
 _WITNESSES = 200  # the latest reviews that are asked whether they teach a withdrawn alias too
 
@@ -24,7 +23,7 @@ Naming = tuple[str, list[str]]  # an actor's name, and the wordings that mean it
 def learn_from(document: Document, verdict: Verdict | None) -> None:
     """An alias lasts as long as the verdict that it came from."""
     events = verdict.events if verdict and verdict.action not in PASSIVE else ()
-    text = f" {key_of(document.text)} "
+    text = f" {spelling_key(document.text)} "
     _learn_places(document, [event.place for event in events if event.place], text)
     is_firm = verdict and verdict.settled and verdict.weight == 1
     groups = [group for event in events for group in event.named("organization")] if is_firm else []
@@ -35,7 +34,7 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
 
 def withdraw_actors(document: Document, but: Sequence[Naming] = ()) -> None:
     """Take what the document taught out of the register. Other reviews that teach the same put it back."""
-    kept = {(actors.find(name), name_key(wording)) for name, wordings in but for wording in (name, *wordings)}
+    kept = {(actors.find(name), index_key(wording)) for name, wordings in but for wording in (name, *wordings)}
     taught = ActorAlias.objects.filter(taught_by=document).select_related("actor", "origin")
     if withdrawn := [alias for alias in taught if (alias.actor, alias.key) not in kept]:
         keys = ActorAlias.objects.filter(actor__in={alias.actor for alias in withdrawn}).values("key")
@@ -64,8 +63,8 @@ def _namings(document: Document, groups: list[Participant], text: str) -> Iterat
     """Most of a label's aliases are only how one text refers back, as with "the group", and hold nowhere else."""
     for group in groups:
         # A name that the text does not have is the analyst's own word for it.
-        renamed = [group.span.text] if group.span and f" {key_of(group.name)} " not in text else []
-        supplied = [alias for alias in group.aliases if f" {key_of(alias)} " not in text]
+        renamed = [group.span.text] if group.span and f" {spelling_key(group.name)} " not in text else []
+        supplied = [alias for alias in group.aliases if f" {spelling_key(alias)} " not in text]
         if wordings := [*supplied, *renamed]:
             yield group.actor or group.name, [group.name, *wordings]
         for name, other in permutations((group.name, *group.aliases), 2):
@@ -81,9 +80,11 @@ def _defines(text: str, name: str, other: str) -> bool:
 
 def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:
     """Either GeoNames does not know the wording, or the analyst chose another place of the same name."""
-    name = key_of(place.name)
+    name = spelling_key(place.name)
     if resolve(wording) is None:
-        return name == key_of(wording) or f" {name} " not in text
+        return name == spelling_key(wording) or f" {name} " not in text
     extracted = (e.place for row in Extraction.objects.filter(run__document=document, shown=True) for e in row.events)
     rivals = [other for other in extracted if other and other.span and other.span.text == wording]
-    return name == key_of(wording) and bool(rivals) and all((r.lat, r.lon) != (place.lat, place.lon) for r in rivals)
+    return (
+        name == spelling_key(wording) and bool(rivals) and all((r.lat, r.lon) != (place.lat, place.lon) for r in rivals)
+    )

@@ -6,13 +6,15 @@ from datetime import datetime
 from django.db import transaction
 
 from chainapp.chain.service import Trainable
-from chainapp.desk.knowledge import current_toolbox
 from chainapp.feedback.training import FEWEST, example_for, latest_examples
-from chainapp.feedback.versions import freeze, frozen_names, offer, restore
 from chainapp.models import Version
-from learning.gate import Trial
+from chainapp.registry.knowledge import current_toolbox
+from chainapp.registry.versions import freeze, frozen_names, offer, restore
+from learning.promotion import PromotionTest
 
-_UNGATED = Trial(True, note="It was trained again without a deleted document, and replaced the version that had it.")
+_UNGATED = PromotionTest(
+    True, note="It was trained again without a deleted document, and replaced the version that had it."
+)
 
 
 def forget(keys: Sequence[str]) -> None:

@@ -10,15 +10,15 @@ import numpy as np
 from chainapp.errors import UserError
 from chainapp.events import Event, Taxonomy
 from chainapp.events.similarity import document_similarity
-from chainapp.feedback.fixes import fixes
-from chainapp.feedback.preferences import Preferences
+from chainapp.registry.edit_cost import edit_cost
+from chainapp.registry.preferences import Preferences
 from learning.catalogue import LEARNERS, REWARDS
 from learning.experience import Learner, Outcome
 from learning.replay import induction
-from learning.replay.lesson import Lesson
+from learning.replay.decision_trees import Rules
 from learning.replay.proposing import Fitter
-from learning.replay.rules import Rules
-from learning.replay.table import Table
+from learning.replay.table import ReplayTable
+from learning.replay.tree import ReplayTree
 from learning.replay.trials import rules_by_trial
 
 DEFAULT, ORDINAL = "default", "ordinal"
@@ -48,7 +48,7 @@ class Setup:
     ) -> float:
         """The paper's rewards are made for its σ."""
         if self.reward in (DEFAULT, ORDINAL):
-            return self.weights.quality(fixes(said, wanted, unjudged))
+            return self.weights.quality(edit_cost(said, wanted, unjudged))
         return document_similarity(said, [*wanted, *unjudged], types)
 
     def rewards(self, outcomes: Sequence[Outcome]) -> list[float]:
@@ -60,10 +60,10 @@ class Setup:
         standing = {f: sum(n * self.weights.phi(f, other) for other, n in counts.items()) for f in counts}
         return [ORDINAL_SCALE * standing[outcome] / len(rounded) for outcome in rounded]
 
-    def fitter(self, lessons: Sequence[Lesson], outcomes: Sequence[Sequence[Outcome]]) -> Fitter:
+    def fitter(self, lessons: Sequence[ReplayTree], outcomes: Sequence[Sequence[Outcome]]) -> Fitter:
         """For a table of these lessons, newest first."""
 
-        def by_trial(table: Table, used: np.ndarray) -> tuple[Rules, np.ndarray]:
+        def by_trial(table: ReplayTable, used: np.ndarray) -> tuple[Rules, np.ndarray]:
             oldest_first = np.flatnonzero(used)[::-1]
             rules = rules_by_trial(self._trial_learner(), ((lessons[n], outcomes[n]) for n in oldest_first))
             return rules, table.rewards_of(rules)

@@ -2,15 +2,15 @@
 
 import time
 
+from chainapp.chain.policy.replay import replay, start
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage, Trainable
 from chainapp.chain.toolbox import Toolbox
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.desk.rates import Rate, TooOftenError
-from chainapp.environment import option
-from chainapp.feedback.live import live_policy
+from chainapp.core.environment import option
 from chainapp.models import Document, Replay
-from chainapp.policy.replay import replay, start
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.policy import live_policy
+from chainapp.registry.rates import Rate, TooOftenError
 
 DAY = 24 * 60 * 60
 

@@ -5,15 +5,15 @@ from statistics import fmean
 
 from chainapp.chain.fixed import first_of
 from chainapp.chain.knowledge import Example
+from chainapp.chain.policy.replay import start
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
 from chainapp.chain.service import Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Submission
-from chainapp.feedback.fixes import fixes
-from chainapp.feedback.preferences import Preferences
-from chainapp.policy.replay import start
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
+from chainapp.registry.edit_cost import edit_cost
+from chainapp.registry.preferences import Preferences
 
 READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 for dropping every labelled name
 
@@ -26,7 +26,7 @@ def score(toolbox: Toolbox, name: str, example: Example, preferences: Preference
     resource = run(start(toolbox, document), partial(first_of, chain)).resource
     provides = toolbox[name].provides
     if "events" in provides:
-        return preferences.quality(fixes(resource.events, example.events))
+        return preferences.quality(edit_cost(resource.events, example.events))
     if "relevance" in provides:
         return 1 - ((resource.relevance or 0) - bool(example.events)) ** 2
     return _kept(resource, example) if "passages" in provides else 0
@@ -34,7 +34,7 @@ def score(toolbox: Toolbox, name: str, example: Example, preferences: Preference
 
 def _kept(resource: Resource, example: Example) -> float:
     passages = " ".join(span.text for span in resource.passages)
-    kept = key_of(passages)
+    kept = spelling_key(passages)
     participants = (one for event in example.events for one in event.participants)
-    found = [any(key_of(name) in kept for name in (one.name, *one.aliases)) for one in participants]
+    found = [any(spelling_key(name) in kept for name in (one.name, *one.aliases)) for one in participants]
     return fmean(found or [1]) - READING_ALL * len(passages) / max(len(resource.text), 1)

@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from chainapp.desk.knowledge import knowledge_changed
 from chainapp.feedback.learners import Setup
 from chainapp.jobs.queue import enqueue
 from chainapp.models import LearningSetup
+from chainapp.registry.knowledge import knowledge_changed
 
 __all__ = ["Setup", "change_setup", "current_setup"]
 

@@ -8,17 +8,17 @@ from uuid import uuid4
 from chainapp.chain.knowledge import Example, Knowledge, Model
 from chainapp.chain.service import Trainable
 from chainapp.chain.toolbox import Toolbox
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.feedback.judging import judge
-from chainapp.feedback.memory import example_of
+from chainapp.core.progress import Progress, quietly
 from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.rewards import judge
 from chainapp.feedback.service_scores import score
 from chainapp.feedback.setup import current_setup
-from chainapp.feedback.versions import frozen_names, offer
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Reward, Version
-from chainapp.progress import Progress, quietly
-from learning.gate import Trial, compare
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.memory import example_of
+from chainapp.registry.versions import frozen_names, offer
+from learning.promotion import PromotionTest, compare
 
 FIRST_AT = 20  # new examples
 GROWTH = 0.25  # so that the cost of training, spread over the reviews, stays flat
@@ -104,11 +104,11 @@ class _Trials:
             if store_replay(row.document, toolbox):
                 judge(row.document, self._setup)
 
-    def result(self, name: str) -> Trial:
+    def result(self, name: str) -> PromotionTest:
         if scores := self._scores[name]:
             return compare(*zip(*scores, strict=True))
         note = "The live version had been trained on every held-out review, so the two could not be compared."
-        return Trial(len(self.examples) >= ENOUGH_ALONE, note=note)
+        return PromotionTest(len(self.examples) >= ENOUGH_ALONE, note=note)
 
     def _compare(self, name: str, candidate: Toolbox, examples: list[Example]) -> None:
         pair = candidate, Toolbox.installed(self.live)

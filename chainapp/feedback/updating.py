@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from heapq import nlargest
 
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.feedback.judging import judge
-from chainapp.feedback.lessons import Scored
-from chainapp.feedback.live import POLICY, live_policy
+from chainapp.chain.policy.learned import LearnedPolicy
+from chainapp.core.progress import Progress, quietly
+from chainapp.feedback.rewards import judge
+from chainapp.feedback.scored_replay import ScoredReplay
 from chainapp.feedback.setup import current_setup
-from chainapp.feedback.versions import frozen_names, offer
 from chainapp.models import Document, Reward, Trace, Version
-from chainapp.policy.learned import LearnedPolicy
-from chainapp.progress import Progress, quietly
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.policy import POLICY, live_policy
+from chainapp.registry.versions import frozen_names, offer
 from learning.replay.proposing import propose
-from learning.replay.table import Table
+from learning.replay.table import ReplayTable
 
 WINDOW = 1000  # reviews. Older ones would count for little, and this keeps the cost of learning flat
 _CONSIDERED = 4  # times as many, among which those that count most are chosen
@@ -28,17 +28,17 @@ def update_policy(keys: Sequence[str] = ()) -> Version | None:
     if not scored and not version:
         return None
     lessons = [one.lesson(setup, weight) for one, weight in scored]
-    rules, trial = propose(Table(lessons), live.rules, setup.fitter(lessons, [one.outcomes for one, _ in scored]))
+    rules, trial = propose(ReplayTable(lessons), live.rules, setup.fitter(lessons, [one.outcomes for one, _ in scored]))
     return offer(POLICY, LearnedPolicy(rules).to_bytes(), trial)
 
 
-def latest_lessons(most: int = WINDOW) -> list[tuple[Scored, float]]:
+def latest_lessons(most: int = WINDOW) -> list[tuple[ScoredReplay, float]]:
     """With their weights, newest first. A flood of weak signs, as from one export, does not push out firm reviews."""
     latest = Reward.objects.filter(lesson__isnull=False).order_by("-judged", "-draw")
     weights = list(latest.values_list("pk", "weight")[: most * _CONSIDERED])
     worth = {pk: weight * 0.5 ** (age / most) for age, (pk, weight) in enumerate(weights)}
     rows = latest.filter(pk__in=nlargest(most, worth, worth.__getitem__)).values_list("lesson", "weight")
-    return [(Scored.from_bytes(bytes(content or b"")), weight) for content, weight in rows]
+    return [(ScoredReplay.from_bytes(bytes(content or b"")), weight) for content, weight in rows]
 
 
 def rebuild(keys: Sequence[str] = (), progress: Progress = quietly) -> Version | None:

@@ -8,10 +8,10 @@ from django.db import connection
 from django.db.models import Case, Value, When
 
 from chainapp.events import Event
-from chainapp.finding.ranking import Ranker
-from chainapp.incidents.account import Account
-from chainapp.incidents.fields import is_area
+from chainapp.events.comparison import is_area
+from chainapp.incidents.report_text import Account
 from chainapp.models import Document, EventRecord
+from chainapp.search.ranking import Ranker
 
 RESULTS = 10  # documents for a query
 _DAYS_AROUND = datetime.timedelta(days=3)
@@ -22,7 +22,7 @@ _SAME_TOWN = f"""SELECT document_id FROM {EventRecord._meta.db_table}
     ORDER BY date_end DESC, id DESC LIMIT %s"""
 
 
-class Archive:
+class ReportArchive:
     """It keeps what it has read, so make a new one for each job."""
 
     def __init__(self) -> None:

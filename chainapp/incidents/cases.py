@@ -10,10 +10,10 @@ from math import log1p
 import numpy as np
 
 from chainapp.events import ROLES, Event
-from chainapp.incidents.account import Account
 from chainapp.incidents.fields import CONTESTED, TOLLS, span_of, value_of, wording
-from chainapp.incidents.inquiry import TERMS, Inquiry, Term
+from chainapp.incidents.inquiry import TERMS, ExpansionTerm, Inquiry
 from chainapp.incidents.reconciling import sureness
+from chainapp.incidents.report_text import Account
 from chainapp.incidents.words import content_words
 from learning.corroboration import SOURCE, Case
 
@@ -26,7 +26,7 @@ Worth = Callable[[Event, str], float]  # what an event's value for a field adds 
 
 
 def case_of(
-    inquiry: Inquiry, terms: Sequence[Term], worth: Worth = lambda event, field: 0
+    inquiry: Inquiry, terms: Sequence[ExpansionTerm], worth: Worth = lambda event, field: 0
 ) -> tuple[Case, list[Account]]:
     """The case, and the accounts that are its documents."""
     pages = [inquiry.results(term.words) for term in terms]

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.incidents.account import Account
-from chainapp.incidents.archive import Archive
+from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.cases import case_of
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import CONTESTED
@@ -12,8 +10,10 @@ from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import live_agent, live_matcher
 from chainapp.incidents.matching import DOUBTFUL
 from chainapp.incidents.publishing import publish
+from chainapp.incidents.report_text import Account
 from chainapp.incidents.settling import locked
 from chainapp.models import Incident, Match, Report
+from chainapp.registry.knowledge import current_knowledge
 from learning.corroboration import Case, reconcile
 
 
@@ -21,7 +21,7 @@ def corroborate(keys: Sequence[str]) -> None:
     """The job that follows a related report. The source is the incident's first."""
     if (weights := live_agent()) is None:
         return
-    archive, matcher, types = Archive(), live_matcher(), current_knowledge().types
+    archive, matcher, types = ReportArchive(), live_matcher(), current_knowledge().types
     for incident, dossier in dossiers_of(records_of([int(key) for key in keys])).items():
         inquiry = Inquiry(dossier.accounts[0], archive.search, matcher, types)
         case, accounts = case_of(inquiry, inquiry.feedback_terms)

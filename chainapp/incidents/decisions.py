@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from uuid import UUID, uuid4
 
-from chainapp.desk.review import ConflictError
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.incidents import settling
@@ -12,6 +11,7 @@ from chainapp.incidents.fields import FIELDS, with_value, wording
 from chainapp.incidents.publishing import publish, without_spans
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Decision, EventRecord, Incident, Match, Report, User
+from chainapp.review import ConflictError
 
 Action = Decision.Action
 STALE = "That has changed since you saw it. Nothing was done."

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import Event
-from chainapp.incidents.archive import Archive
+from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.fields import FIELDS, wording
 from chainapp.incidents.reconciling import Dossier
 from chainapp.models import Decision, EventRecord, Incident, Trace
+from chainapp.registry.knowledge import current_knowledge
 
 Status = EventRecord.Status
 
@@ -36,7 +36,7 @@ def records_of(incidents: Collection[int]) -> dict[int, list[EventRecord]]:
 def dossiers_of(records: dict[int, list[EventRecord]]) -> dict[int, Dossier]:
     """For those of the incidents that have an event which is not rejected."""
     every = [record for some in records.values() for record in some if record.status != Status.REJECTED]
-    accounts = {one.id: one for some in Archive().of({record.document_id for record in every}) for one in some}
+    accounts = {one.id: one for some in ReportArchive().of({record.document_id for record in every}) for one in some}
     accepted = {record.pk for record in every if record.status in (Status.ACCEPTED, Status.PROPOSED)}
     held: dict[int, dict[str, Event]] = defaultdict(dict)
     for setting in sorted([*_edits(every), *_takes(records)], key=lambda setting: setting.time):

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from chainapp.core.folding import fold
 from chainapp.events import ROLES, Span
-from chainapp.incidents.account import OPENING, Account
 from chainapp.incidents.fields import FIELDS, TOLLS, span_of, value_of, wording
 from chainapp.incidents.reconciling import Dossier
+from chainapp.incidents.report_text import OPENING, Account
 from chainapp.incidents.words import sentence_around
-from chainapp.text.tokens import analyse, fold
-from chainapp.text.tolls import find_tolls
+from chainapp.nlp.tokens import analyse
+from chainapp.nlp.tolls import find_tolls
 
 MOST_QUOTES = 5  # for one value
 

@@ -3,49 +3,51 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from chainapp.crashes import left_out_on_crash
-from chainapp.desk.knowledge import current_knowledge
+from chainapp.core.crashes import left_out_on_crash
 from chainapp.events import Event
 from chainapp.events.document import publication_day
-from chainapp.gazetteers.extraction import RuleExtractor
-from chainapp.incidents.account import OPENING, Account, accounts_of
-from chainapp.incidents.archive import Archive
+from chainapp.extraction.rules.extraction import RuleExtractor
+from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import CONTESTED, value_of
+from chainapp.incidents.report_text import OPENING, Account, accounts_of
 from chainapp.models import Decision, Document, Extraction, Reward
-from chainapp.text.language import identify
-from chainapp.text.lexicon import LANGUAGES
+from chainapp.nlp.language import identify
+from chainapp.nlp.word_lists import LANGUAGES
+from chainapp.registry.knowledge import current_knowledge
 
 MOST = 150  # of each kind, the latest
 
 
-class Example(NamedTuple):
+class SettledExample(NamedTuple):
     document: int
     label: Event
     fields: tuple[str, ...]  # that the label speaks for
 
 
-def examples() -> list[Example]:
+def examples() -> list[SettledExample]:
     return [example for example in (*_reviewed(), *_chosen()) if example.fields]
 
 
-def _reviewed() -> Iterator[Example]:
+def _reviewed() -> Iterator[SettledExample]:
     """That a report leaves a field unknown does not make another report's value wrong, so it teaches nothing."""
     rewards = Reward.objects.filter(is_example=True, event_data__0__isnull=False, event_data__1__isnull=True)
     for reward in rewards.order_by("-judged", "-draw")[:MOST]:
         (label,) = reward.events
-        yield Example(reward.pk, label, tuple(field for field in CONTESTED if value_of(label, field) is not None))
+        yield SettledExample(
+            reward.pk, label, tuple(field for field in CONTESTED if value_of(label, field) is not None)
+        )
 
 
-def _chosen() -> Iterator[Example]:
+def _chosen() -> Iterator[SettledExample]:
     takes = Decision.objects.filter(action=Decision.Action.TAKE, undone_by=None).order_by("-pk")
     for dossier in dossiers_of(records_of(set(takes.values_list("report__incident", flat=True)[:MOST]))).values():
-        yield Example(
+        yield SettledExample(
             dossier.accounts[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
         )
 
 
-class MachineArchive(Archive):
+class MachineArchive(ReportArchive):
     """Each document has the events that a run found in it, and not the corrected ones.
 
     A taught document has had no run, and the trained extractor knows it by heart, so the gazetteer reads it.

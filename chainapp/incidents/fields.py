@@ -1,20 +1,17 @@
 """An event as separate fields, each of which may be taken from another report."""
 
-import datetime
-import math
 from collections.abc import Iterable
 from typing import Any
 
 from chainapp.events import ROLES, DateRange, Event, Participant, Place, Span
+from chainapp.events.comparison import compatible_dates, compatible_participants, compatible_places
 from chainapp.events.wording import date_words
-from chainapp.places.lookup import label
-from chainapp.text.tokens import key_of
+from chainapp.nlp.places.lookup import label
 
 TOLLS = ("killed", "wounded")
 CONTESTED = ("date", "place", "perpetrator", "organization", *TOLLS)  # reports compete for these
 POOLED = tuple(role for role in ROLES if role not in CONTESTED)  # and add to these
 FIELDS = ("type", *CONTESTED, *POOLED)
-NEARBY_KM = 25
 
 
 def value_of(event: Event, field: str) -> Any:
@@ -63,63 +60,20 @@ def agree(one: Event, other: Event, field: str) -> bool:
     if first is None or second is None:
         return False
     if field == "date":
-        return days_apart(first, second) == 0
+        return compatible_dates(first, second)
     if field == "place":
-        return is_same_spot(first, second) or lies_in(first, second) or lies_in(second, first)
+        return compatible_places(first, second)
     if field in ROLES:
-        return any(is_same_name(left, right) for left in first for right in second)
+        return any(compatible_participants(left, right) for left in first for right in second)
     return first == second
-
-
-def days_apart(one: DateRange, other: DateRange) -> int:
-    latest_start = max(one.start or datetime.date.min, other.start or datetime.date.min)
-    return max((latest_start - min(one.end, other.end)).days, 0)
-
-
-def is_same_spot(one: Place, other: Place) -> bool:
-    if key_of(one.name) == key_of(other.name):
-        return one.country == other.country or not (one.country and other.country)
-    return not (is_area(one) or is_area(other)) and kilometres(one, other) <= NEARBY_KM
-
-
-def lies_in(inner: Place, outer: Place) -> bool:
-    if outer.precision == "country":
-        return inner.country == outer.country
-    return key_of(outer.name) in map(key_of, inner.within)
-
-
-def is_area(place: Place) -> bool:
-    return place.precision in ("province", "country")
-
-
-def kilometres(one: Place, other: Place) -> float:
-    """Roughly. Infinite if either is not on the map."""
-    if one.lat is None or one.lon is None or other.lat is None or other.lon is None:
-        return math.inf
-    return 111 * math.hypot(one.lat - other.lat, (one.lon - other.lon) * math.cos(math.radians(one.lat)))
-
-
-def is_same_name(one: Participant, other: Participant) -> bool:
-    """The words of one name are all in the other, or it is the other's initials."""
-    return any(
-        set(short) <= set(long) or short == ["".join(word[0] for word in long)]
-        for left in _names(one)
-        for right in _names(other)
-        for short, long in [sorted((left, right), key=len)]
-    )
 
 
 def distinct(participants: Iterable[Participant]) -> tuple[Participant, ...]:
     kept: list[Participant] = []
     for one in participants:
-        if not any(is_same_name(one, other) for other in kept):
+        if not any(compatible_participants(one, other) for other in kept):
             kept.append(one)
     return tuple(kept)
-
-
-def _names(participant: Participant) -> list[list[str]]:
-    names = (participant.name, participant.actor or "", *participant.aliases)
-    return [words for name in names if (words := key_of(name).removeprefix("the ").split())]
 
 
 def _full_name(participant: Participant) -> str:

@@ -8,11 +8,11 @@ from collections.abc import Collection, Sequence
 from itertools import compress
 
 from chainapp.incidents import searxng
-from chainapp.incidents.archive import RESULTS, Archive
+from chainapp.incidents.archive import RESULTS, ReportArchive
+from chainapp.incidents.candidates import Prospects, prospects_of
 from chainapp.incidents.live import has_agent
 from chainapp.incidents.matching import DOUBTFUL, SURE
 from chainapp.incidents.membership import Membership
-from chainapp.incidents.prospects import Prospects, prospects_of
 from chainapp.incidents.publishing import publish
 from chainapp.incidents.settling import locked, merge, move, seat, settle
 from chainapp.jobs.queue import enqueue
@@ -27,7 +27,7 @@ def group(keys: Sequence[str]) -> None:
     documents = [int(key) for key in keys]
     for at in range(0, len(documents), _AT_ONCE):
         settle(documents[at : at + _AT_ONCE])
-    archive = Archive()  # those that look again have much the same words and candidates
+    archive = ReportArchive()  # those that look again have much the same words and candidates
     concerned = _place(documents, archive, are_new=True)
     while concerned:
         concerned = _place(concerned, archive, are_new=False)
@@ -35,7 +35,7 @@ def group(keys: Sequence[str]) -> None:
         enqueue("search_web", documents)
 
 
-def _place(documents: Collection[int], archive: Archive, are_new: bool) -> set[int]:
+def _place(documents: Collection[int], archive: ReportArchive, are_new: bool) -> set[int]:
     """Returns the documents that have to look again."""
     reports = Report.objects.filter(document__in=documents)
     found = prospects_of(documents, _mates(list(reports.values_list("event", "incident"))), archive)

@@ -7,8 +7,8 @@ from math import log1p
 from typing import NamedTuple
 
 from chainapp.events import Taxonomy
-from chainapp.incidents.account import OPENING, Account, Search
 from chainapp.incidents.matching import Matcher, chances
+from chainapp.incidents.report_text import OPENING, Account, Search
 from chainapp.incidents.words import content_words
 
 TERMS = 5  # the empty one included
@@ -16,7 +16,7 @@ _FEEDBACK = 3  # results that terms are drawn from
 _STRESS = 3  # times that a term is repeated in its query, or it would hardly change the results
 
 
-class Term(NamedTuple):
+class ExpansionTerm(NamedTuple):
     words: str
     features: Sequence[float]
 
@@ -60,7 +60,7 @@ class Inquiry:
         return self._kinship[account]
 
     @cached_property
-    def feedback_terms(self) -> list[Term]:
+    def feedback_terms(self) -> list[ExpansionTerm]:
         """The empty term, and the words that stand out in the likeliest results."""
         top, asked = self.likeliest[:_FEEDBACK], {word.stem for word in content_words(self.query)}
         pull: Counter[str] = Counter()
@@ -69,12 +69,12 @@ class Inquiry:
             pull.update({stem: chance * weight for stem, weight in one.bag.weights.items() if stem not in asked})
         words = {word.stem: word for one in top for word in content_words(f"{one.title} {one.text[:OPENING]}")}
         of_query = [log1p(len(asked)), self.chance(top[0]) if top else 0]
-        terms = [Term("", [1, 0, 0, 0, 0, *of_query])]
+        terms = [ExpansionTerm("", [1, 0, 0, 0, 0, *of_query])]
         for stem, weight in pull.most_common(TERMS - 1):
             if word := words.get(stem):
                 shared = sum(stem in one.bag.counts for one in top) / _FEEDBACK
                 of_term = [0, 3 * weight, word.rarity, shared, stem in self.source.bag.counts]
-                terms.append(Term(word.written, [*of_term, *of_query]))
+                terms.append(ExpansionTerm(word.written, [*of_term, *of_query]))
         return terms
 
     def _found(self, query: str) -> list[Sequence[Account]]:

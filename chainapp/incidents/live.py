@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from chainapp.chain.knowledge import Model
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.incidents.matching import Matcher
+from chainapp.registry.knowledge import current_knowledge
 
 if TYPE_CHECKING:
     from learning.network import Weights

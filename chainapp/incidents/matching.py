@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import msgspec
 
 from chainapp.events import Taxonomy
-from chainapp.incidents.account import Account
-from chainapp.incidents.signs import Signs, crowd_of, may_be_one, signs_between, signs_of
+from chainapp.incidents.features import Signs, crowd_of, may_be_one, signs_between, signs_of
+from chainapp.incidents.report_text import Account
 
 SURE = 0.6  # reports are merged from this chance, which counts rival matches in
 DOUBTFUL = 0.12  # and suggested from this
@@ -69,7 +69,7 @@ _CONFLICTS = frozenset(
 )
 
 
-class Lesson(NamedTuple):
+class RankingExample(NamedTuple):
     """An account's signs with each of some candidates, and which of those are the same occurrence."""
 
     signs: Sequence[Signs]
@@ -102,7 +102,7 @@ class Matcher:
         odds = sum(self.weights.get(name, 0) * value for name, value in signs.items())
         return odds if _CONFLICTS.isdisjoint(signs) else min(odds, 0)
 
-    def refined(self, lessons: Sequence[Lesson], names: Sequence[str], stiffness: float) -> Self:
+    def refined(self, lessons: Sequence[RankingExample], names: Sequence[str], stiffness: float) -> Self:
         """The named weights that best explain the lessons, held towards their present values by `stiffness`."""
         import numpy as np
         from scipy.optimize import minimize

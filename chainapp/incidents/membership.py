@@ -6,8 +6,8 @@ from itertools import product
 from django.db.models import Q
 
 from chainapp.events import DateRange
-from chainapp.incidents.fields import days_apart
-from chainapp.incidents.signs import DAYS_OF_SLACK
+from chainapp.events.comparison import days_apart
+from chainapp.incidents.features import DAYS_OF_SLACK
 from chainapp.models import Decision, Match, Report
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from chainapp.desk.locking import lock_documents
-from chainapp.finding.mentions import index_mentions
+from chainapp.documents.locking import lock_documents
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import TOLLS
 from chainapp.incidents.reconciling import Dossier
 from chainapp.models import EventRecord, Report
+from chainapp.search.name_index import index_mentions
 
 Status = EventRecord.Status
 _STANDING = (Status.ACCEPTED, Status.PROPOSED, Status.UNREVIEWED, Status.IGNORED)  # the first to lead comes first

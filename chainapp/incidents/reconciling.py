@@ -6,18 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from chainapp.events import ROLES, Answers, Event, Taxonomy
-from chainapp.incidents.account import Account
-from chainapp.incidents.fields import (
-    FIELDS,
-    POOLED,
-    TOLLS,
-    agree,
-    distinct,
-    is_same_spot,
-    span_of,
-    value_of,
-    with_value,
-)
+from chainapp.events.comparison import same_place
+from chainapp.incidents.fields import FIELDS, POOLED, TOLLS, agree, distinct, span_of, value_of, with_value
+from chainapp.incidents.report_text import Account
 
 COPIED = 0.6  # of the shorter text's pairs of words
 TOLL_HALF_LIFE = datetime.timedelta(hours=6)
@@ -90,7 +81,7 @@ class Dossier:
         donor = (self._surest(accepted, name) if accepted else self._picked(name) or self._surest(stating, name)).event
         if name == "place" and donor.place and donor.place.lat is None:  # another report may have it on the map
             located = (one.event for one in stating if one.event.place and one.event.place.lat is not None)
-            return next((event for event in located if event.place and is_same_spot(event.place, donor.place)), donor)
+            return next((event for event in located if event.place and same_place(event.place, donor.place)), donor)
         return donor
 
     def _picked(self, name: str) -> Account | None:

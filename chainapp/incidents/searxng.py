@@ -8,21 +8,21 @@ from urllib.parse import urlencode
 import msgspec
 from django.db import transaction
 
-from chainapp.consulting.endpoint import Endpoint, parsed
-from chainapp.desk.knowledge import current_knowledge
-from chainapp.desk.rates import Rate, TooOftenError
-from chainapp.desk.storing import store
-from chainapp.environment import option
+from chainapp.core.environment import option
+from chainapp.documents.storing import store
 from chainapp.errors import UserError
 from chainapp.events import Event, Submission
-from chainapp.incidents.account import Account
-from chainapp.incidents.archive import RESULTS, Archive
+from chainapp.extraction.remote.endpoint import Endpoint, parsed
+from chainapp.incidents.archive import RESULTS, ReportArchive
 from chainapp.incidents.live import live_matcher
 from chainapp.incidents.matching import DOUBTFUL, logit
+from chainapp.incidents.report_text import Account
 from chainapp.incidents.words import content_words
 from chainapp.intake.reading import read_url
 from chainapp.intake.rows import submission_of
 from chainapp.models import Document, WebSearch
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.rates import Rate, TooOftenError
 
 SOURCE = "SearXNG"
 MOST_KEPT = 3  # results for one document
@@ -47,7 +47,7 @@ def is_configured() -> bool:
 def search_web(keys: Sequence[str]) -> None:
     """Once for each document that waits for review. Only the words of its headline and its place leave the machine."""
     waiting = Document.objects.filter(pk__in=keys, review=Document.Review.WAITING, websearch=None)
-    for accounts in Archive().of(list(waiting.values_list("pk", flat=True))) if is_configured() else ():
+    for accounts in ReportArchive().of(list(waiting.values_list("pk", flat=True))) if is_configured() else ():
         for source in accounts[:1]:
             try:
                 Rate("SearXNG queries", option("SEARXNG_DAILY_QUERIES", 500), _DAY).spend("all")

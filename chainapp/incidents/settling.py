@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 from django.db.models import Q
 
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import type_similarity
 from chainapp.incidents.publishing import publish
 from chainapp.models import Document, EventRecord, GroupingLock, Incident, Report
+from chainapp.registry.knowledge import current_knowledge
 
 
 @contextmanager

@@ -6,24 +6,25 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.events import Event
-from chainapp.feedback.versions import frozen_names, offer
-from chainapp.incidents.account import Account, accounts_of
-from chainapp.incidents.archive import Archive
+from chainapp.events.comparison import is_area
+from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.cases import case_of
-from chainapp.incidents.examples import Example, MachineArchive, examples
-from chainapp.incidents.fields import CONTESTED, agree, is_area
+from chainapp.incidents.examples import MachineArchive, SettledExample, examples
+from chainapp.incidents.features import signs_between
+from chainapp.incidents.fields import CONTESTED, agree
 from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import AGENT, MATCHER, live_agent, live_matcher
-from chainapp.incidents.matching import SURE, Lesson, Matcher, chances
+from chainapp.incidents.matching import SURE, Matcher, RankingExample, chances
 from chainapp.incidents.reconciling import Dossier
-from chainapp.incidents.signs import signs_between
+from chainapp.incidents.report_text import Account, accounts_of
 from chainapp.models import Match, Version
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.versions import frozen_names, offer
 from learning import corroboration
-from learning.corroboration import SOURCE, Case, Settings, reconcile
-from learning.gate import compare
+from learning.corroboration import SOURCE, Case, CorroborationConfig, reconcile
 from learning.network import to_bytes
+from learning.promotion import compare
 
 FEWEST_EXAMPLES, FEWEST_PAIRS = 40, 12
 MOST_PAIRS = 1000
@@ -47,7 +48,7 @@ def train_agent(keys: Sequence[str] = ()) -> list[Version]:
     promising = sum((case.worth > case.worth[SOURCE]).any() for case, _ in learned)
     if promising < FEWEST_EXAMPLES // 2 or not held_out:
         return []
-    settings = replace(Settings(), updates=min(Settings.updates, len(learned)))
+    settings = replace(CorroborationConfig(), updates=min(CorroborationConfig.updates, len(learned)))
     candidate = corroboration.train(Case.stacked([case for case, _ in learned]), seed=0, settings=settings)
     tests, live = Case.stacked([case for case, _ in held_out]), live_agent()
     standing = tests.accuracy(reconcile(live, tests)).tolist() if live else [one.by_rule for one in held_out]
@@ -55,7 +56,7 @@ def train_agent(keys: Sequence[str] = ()) -> list[Version]:
     return [offer(AGENT, to_bytes(candidate), trial)]
 
 
-def _practice(example: Example, archive: MachineArchive) -> Iterator[_Practice]:
+def _practice(example: SettledExample, archive: MachineArchive) -> Iterator[_Practice]:
     types, worth = current_knowledge().types, partial(_worth, example)
     for source in _sources(example, archive):
         inquiry = Inquiry(source, archive.search, live_matcher(), types)
@@ -65,7 +66,7 @@ def _practice(example: Example, archive: MachineArchive) -> Iterator[_Practice]:
         yield _Practice(case, sum(worth(by_rule, field) for field in CONTESTED))
 
 
-def _sources(example: Example, archive: MachineArchive) -> Iterator[Account]:
+def _sources(example: SettledExample, archive: MachineArchive) -> Iterator[Account]:
     """The document, and its headline alone: a first alert whose fuller report is sure to be in the archive."""
     for whole in archive.of([example.document])[0][:1]:
         yield whole
@@ -74,7 +75,7 @@ def _sources(example: Example, archive: MachineArchive) -> Iterator[Account]:
             yield accounts_of(0, events, whole.headline, published=whole.published)[0]
 
 
-def _worth(example: Example, event: Event, field: str) -> float:
+def _worth(example: SettledExample, event: Event, field: str) -> float:
     label = example.label
     if field not in example.fields or not agree(event, label, field):
         return 0
@@ -93,13 +94,13 @@ def train_matcher(keys: Sequence[str] = ()) -> list[Version]:
     if MATCHER in frozen_names() or len(pairs) < FEWEST_PAIRS:
         return []
     documents = {document for pair in pairs for document in (pair[0], pair[2])}
-    accounts = {one.id: one for some in Archive().of(documents) for one in some}
-    learned: list[Lesson] = []
-    held_out: list[Lesson] = []
+    accounts = {one.id: one for some in ReportArchive().of(documents) for one in some}
+    learned: list[RankingExample] = []
+    held_out: list[RankingExample] = []
     for _, one, _, other, decision, chance in pairs:
         if one in accounts and other in accounts:
             signs = signs_between(accounts[one], accounts[other], current_knowledge().types)
-            (learned if decision % HOLD_OUT_ONE_IN else held_out).append(Lesson([signs], [chance == 1]))
+            (learned if decision % HOLD_OUT_ONE_IN else held_out).append(RankingExample([signs], [chance == 1]))
     if not learned or not held_out:
         return []
     shipped = Matcher()
@@ -108,6 +109,6 @@ def train_matcher(keys: Sequence[str] = ()) -> list[Version]:
     return [offer(MATCHER, candidate.to_bytes(), compare(new, old, [1] * len(held_out)))]
 
 
-def _likelihood(matcher: Matcher, lesson: Lesson) -> float:
+def _likelihood(matcher: Matcher, lesson: RankingExample) -> float:
     odds = matcher.weigh(lesson.signs[0])
     return math.log(chances([odds if lesson.same[0] else -odds])[0])

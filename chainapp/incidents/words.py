@@ -8,11 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from chainapp.events import Span
-from chainapp.extractor.lexicon import lexicon
-from chainapp.text.lexicon import listed
-from chainapp.text.numbers import NUMBER_WORDS, number_at
-from chainapp.text.stems import stem
-from chainapp.text.tokens import analyse, key_of
+from chainapp.events.comparison import spelling_key
+from chainapp.nlp.numbers import NUMBER_WORDS, number_at
+from chainapp.nlp.stems import stem
+from chainapp.nlp.tokens import analyse
+from chainapp.nlp.word_lists import listed
+from chainapp.nlp.word_vectors import lexicon
 
 _REACH = 300  # characters on either side of a span, in which its sentence is looked for
 
@@ -36,7 +37,7 @@ class Bag:
 
 
 def content_words(text: str) -> list[Word]:
-    return [word for word in map(_word, key_of(text).split()) if word]
+    return [word for word in map(_word, spelling_key(text).split()) if word]
 
 
 @lru_cache(maxsize=500)

@@ -10,7 +10,7 @@ from typing import Any
 from chainapp.errors import UserError
 from chainapp.events import Answers, DateRange, Event, Participant, Place, Precision, Role, Span, Submission
 from chainapp.intake.text import document_text, storable
-from chainapp.places.lookup import country_code
+from chainapp.nlp.places.lookup import country_code
 
 # Names are plain: attacktype1_txt is attacktype1txt.
 COLUMNS = frozenset({"summary", "iyear", "imonth", "iday"})

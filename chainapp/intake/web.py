@@ -14,7 +14,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
-from chainapp.environment import option
+from chainapp.core.environment import option
 from chainapp.errors import UserError
 from chainapp.intake import limits
 
@@ -22,7 +22,7 @@ _REDIRECTS = {301, 302, 303, 307, 308}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-class Reply(NamedTuple):
+class HttpResponse(NamedTuple):
     url: str
     status: int
     headers: Mapping[str, str]
@@ -33,7 +33,7 @@ class Reply(NamedTuple):
         return self.headers.get("Content-Type", "")
 
 
-def fetch(url: str, headers: Mapping[str, str] | None = None, most_bytes: int = limits.DOCUMENT_BYTES) -> Reply:
+def fetch(url: str, headers: Mapping[str, str] | None = None, most_bytes: int = limits.DOCUMENT_BYTES) -> HttpResponse:
     """Get an address that a user gave, following redirects. None of them may lead into a private network."""
     deadline = time.monotonic() + limits.FETCH_SECONDS
     for _ in range(limits.REDIRECTS + 1):
@@ -50,7 +50,7 @@ def fetch(url: str, headers: Mapping[str, str] | None = None, most_bytes: int = 
     return reply
 
 
-def post(url: str, body: bytes, headers: Mapping[str, str], deadline: float, most_bytes: int) -> Reply:
+def post(url: str, body: bytes, headers: Mapping[str, str], deadline: float, most_bytes: int) -> HttpResponse:
     """Post to an address from the desk's own configuration, which may well be private."""
     target = web_address(url)
     return _exchange(target, _addresses(target), body, headers, deadline, most_bytes)
@@ -103,7 +103,7 @@ def _public_addresses(target: Url) -> list[str]:
 
 def _exchange(
     target: Url, addresses: list[str], body: bytes | None, headers: Mapping[str, str], deadline: float, most_bytes: int
-) -> Reply:
+) -> HttpResponse:
     sent = {"Host": target.netloc or "", "User-Agent": "Chainapp", "Accept-Encoding": "gzip", **headers}
     try:
         with closing(_connect(target, addresses, deadline)) as connection, _cut_off(connection, deadline):
@@ -121,7 +121,7 @@ def _exchange(
             raise UserError(f"The connection to {target.host} failed: {cause}.") from None
     if time.monotonic() >= deadline:  # a reply that was cut off can look whole
         raise UserError(f"{target.host} did not answer within the time limit.")
-    return Reply(target.url, response.status, response.headers, bytes(content))
+    return HttpResponse(target.url, response.status, response.headers, bytes(content))
 
 
 def _connect(target: Url, addresses: list[str], deadline: float) -> HTTPConnection:

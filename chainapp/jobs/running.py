@@ -10,12 +10,12 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from chainapp.db.outages import is_outage
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
 from chainapp.jobs.kinds import KINDS, KindName, Queue
 from chainapp.jobs.leases import change_claimed, renewing, take
 from chainapp.models import Job
-from chainapp.outages import is_outage
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """The full-text index of documents. Triggers keep it in step, whatever code writes a document.
 
-SQLite's triggers are in chainapp.finding.text_index, because they have to be put back after later migrations.
+SQLite's triggers are in chainapp.search.text_index, because they have to be put back after later migrations.
 """
 
 from django.db import migrations

@@ -18,7 +18,7 @@ class ActorAlias(models.Model):
     """One way of naming an actor. The actor's own name is one of its aliases."""
 
     wording = models.CharField(max_length=200)
-    key = models.CharField(max_length=200, unique=True)  # see chainapp.finding.mentions.name_key
+    key = models.CharField(max_length=200, unique=True)  # see chainapp.events.comparison.index_key
     actor = models.ForeignKey(Actor, models.CASCADE, related_name="aliases")  # whom it means now
     origin = models.ForeignKey(Actor, models.CASCADE, related_name="+")  # whom it meant before any merge
     taught_by = models.ForeignKey("Document", models.SET_NULL, null=True, related_name="+")  # None if it was typed

@@ -2,7 +2,7 @@ import hashlib
 
 from django.db import models
 
-from chainapp.text.tokens import key_of
+from chainapp.events.comparison import spelling_key
 
 
 class AnswerMark(models.Model):
@@ -23,4 +23,4 @@ class AnswerMark(models.Model):
     @staticmethod
     def key(words: str) -> str:
         """The same whatever the letter case and punctuation, and short enough for an index."""
-        return hashlib.sha256(key_of(words).encode()).hexdigest()
+        return hashlib.sha256(spelling_key(words).encode()).hexdigest()

@@ -17,7 +17,7 @@ class Mention(models.Model):
 
     event = models.ForeignKey("EventRecord", models.CASCADE, related_name="mentions")
     role = models.CharField(max_length=15)  # a participant's role, or PLACE
-    key = models.CharField(max_length=200)  # see chainapp.finding.mentions.name_key
+    key = models.CharField(max_length=200)  # see chainapp.events.comparison.index_key
 
     class Meta:
         indexes = [

@@ -4,10 +4,10 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
-from chainapp.extractor.labels import Labelled
-from chainapp.extractor.network import Network
-from chainapp.extractor.relevance import telling_chances
-from chainapp.extractor.service import LearnedService
+from chainapp.extraction.trained.labels import LabelledDoc
+from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.relevance import telling_chances
+from chainapp.extraction.trained.service import LearnedService
 
 _THRESHOLD = 0.35
 _SHORT = 200  # tokens. A shorter text has less to save and less to spare, so its threshold is lower
@@ -29,7 +29,7 @@ class Filter(LearnedService):
         runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
         return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}
 
-    def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
-        from chainapp.extractor.training import train_filter
+    def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        from chainapp.extraction.trained.training import train_filter
 
         return train_filter(documents, parents)

@@ -3,11 +3,11 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
-from chainapp.extractor.labels import Labelled
-from chainapp.extractor.network import Network
-from chainapp.extractor.relevance import verdict_row
-from chainapp.extractor.rows import chance
-from chainapp.extractor.service import LearnedService
+from chainapp.extraction.trained.features import sigmoid
+from chainapp.extraction.trained.labels import LabelledDoc
+from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.relevance import verdict_row
+from chainapp.extraction.trained.service import LearnedService
 
 _BY_A_NEW_TRIGGER = 0.9
 
@@ -23,10 +23,10 @@ class Gate(LearnedService):
         if not (page := self.page(resource)):
             return {"relevance": 0.0}
         document, sentence, verdict = (self.model.by_name[name] for name in ("document", "sentence", "verdict"))
-        relevance = round(chance(verdict(verdict_row(document, sentence, page))).item(), 4)
+        relevance = round(sigmoid(verdict(verdict_row(document, sentence, page))).item(), 4)
         return {"relevance": max(relevance, _BY_A_NEW_TRIGGER) if self.unfamiliar_types(page) else relevance}
 
-    def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
-        from chainapp.extractor.training import train_gate
+    def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        from chainapp.extraction.trained.training import train_gate
 
         return train_gate(documents, parents)

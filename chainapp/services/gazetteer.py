@@ -4,10 +4,10 @@ from typing import Any
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.gazetteers.extraction import RuleExtractor
-from chainapp.gazetteers.triggers import ALL
-from chainapp.places.index import open_index
-from chainapp.text.lexicon import LANGUAGES
+from chainapp.extraction.rules.extraction import RuleExtractor
+from chainapp.extraction.rules.triggers import ALL
+from chainapp.nlp.places.index import open_index
+from chainapp.nlp.word_lists import LANGUAGES
 
 _LISTS = (ALL, "bombing", "shooting", "kidnapping", "none")
 

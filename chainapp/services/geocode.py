@@ -4,11 +4,12 @@ from typing import Any
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.events import Event, Place
-from chainapp.places.countries import country_name
-from chainapp.places.index import open_index
-from chainapp.places.lookup import resolve
-from chainapp.places.mentions import find_places, locate
-from chainapp.text.tokens import Text, analyse, key_of
+from chainapp.events.comparison import spelling_key
+from chainapp.nlp.places.countries import country_name
+from chainapp.nlp.places.index import open_index
+from chainapp.nlp.places.lookup import resolve
+from chainapp.nlp.places.mentions import find_places, locate
+from chainapp.nlp.tokens import Text, analyse
 
 
 class Geocode(Service):
@@ -36,7 +37,7 @@ class _Geocoder:
         self.text, self.language, self.aliases = text, language, aliases
         mentions = find_places(text, language, aliases)
         self.at_token = {index: mention.place for mention in mentions for index in mention.tokens}
-        self.by_name = {key_of(m.place.span.text): m.place for m in reversed(mentions) if m.place.span}
+        self.by_name = {spelling_key(m.place.span.text): m.place for m in reversed(mentions) if m.place.span}
 
     def placed(self, event: Event) -> Event:
         place = event.place and self._resolved(event.place)
@@ -56,7 +57,7 @@ class _Geocoder:
         return namesake.but(span=place.span) if namesake and namesake.country == place.country else place
 
     def _as_written(self, place: Place) -> Place:
-        key = key_of(place.name)
+        key = spelling_key(place.name)
         if not place.span:
             return (
                 self.by_name.get(key)

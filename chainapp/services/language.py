@@ -3,7 +3,7 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.text.language import identify
+from chainapp.nlp.language import identify
 
 
 class Language(Service):

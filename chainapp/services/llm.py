@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.consulting.endpoint import Endpoint, parsed
-from chainapp.consulting.grounding import grounded, quotation
-from chainapp.environment import option
+from chainapp.core.environment import option
 from chainapp.errors import ServiceError
 from chainapp.events import DateRange, Event, Participant, Place
 from chainapp.events.event import Toll
+from chainapp.extraction.remote.endpoint import Endpoint, parsed
+from chainapp.extraction.remote.grounding import grounded, quotation
 
 T = TypeVar("T")
 MOST_CHARACTERS = 40_000

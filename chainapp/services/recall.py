@@ -4,8 +4,8 @@ from typing import Any
 from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.text.near_copies import changes
-from chainapp.text.tokens import analyse
+from chainapp.nlp.near_copies import changes
+from chainapp.nlp.tokens import analyse
 
 
 class Recall(Service):
@@ -24,7 +24,7 @@ class Recall(Service):
         return bool(self._originals(resource))
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        from chainapp.policy.carrying import carried_over
+        from chainapp.chain.label_projection import carried_over
 
         for original in self._originals(resource):
             if (events := carried_over(original, resource)) is not None:

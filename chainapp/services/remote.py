@@ -5,10 +5,10 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.consulting.endpoint import Endpoint
-from chainapp.consulting.grounding import grounded
 from chainapp.errors import ServiceError
 from chainapp.events.document import PLAIN_TEXT
+from chainapp.extraction.remote.endpoint import Endpoint
+from chainapp.extraction.remote.grounding import grounded
 
 
 class Remote(Service):

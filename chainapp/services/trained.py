@@ -3,13 +3,13 @@ from typing import Any
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
-from chainapp.extractor.clues import Clues
-from chainapp.extractor.extraction import extract
-from chainapp.extractor.labels import Labelled
-from chainapp.extractor.network import Network
-from chainapp.extractor.page import Page
-from chainapp.extractor.service import LearnedService
-from chainapp.places.index import open_index
+from chainapp.extraction.trained.doc import Doc
+from chainapp.extraction.trained.first_pass import FirstPass
+from chainapp.extraction.trained.labels import LabelledDoc
+from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.second_pass import extract
+from chainapp.extraction.trained.service import LearnedService
+from chainapp.nlp.places.index import open_index
 
 
 class Trained(LearnedService):
@@ -38,11 +38,11 @@ class Trained(LearnedService):
             events = (*added, *(event for event in events if event.type_span not in taken))
         return {"events": events}
 
-    def clues(self, page: Page, resource: Resource) -> Clues:
+    def clues(self, page: Doc, resource: Resource) -> FirstPass:
         """From all of the text: reading only the passages would miss a culprit who is named late."""
-        return Clues.in_all_of(page, self.model.by_name)
+        return FirstPass.in_all_of(page, self.model.by_name)
 
-    def fit(self, documents: Sequence[Labelled], parents: Mapping[str, Network]) -> Mapping[str, Network]:
-        from chainapp.extractor.training import train_extractor
+    def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        from chainapp.extraction.trained.training import train_extractor
 
         return train_extractor(documents, parents)

@@ -8,8 +8,8 @@ import msgspec
 
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
-from chainapp.consulting.endpoint import Endpoint
 from chainapp.errors import ServiceError
+from chainapp.extraction.remote.endpoint import Endpoint
 from chainapp.intake.programs import output_of
 from chainapp.intake.text import storable
 

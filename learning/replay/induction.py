@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learning.replay.rules import Rule, Rules, Split
-from learning.replay.table import Table, Visits
+from learning.replay.decision_trees import Rule, Rules, Split
+from learning.replay.table import ReplayTable, Visits
 
 
 @dataclass(frozen=True)
-class Settings:
+class InductionConfig:
     """Rewards are taken to lie about 0.2 apart from one chain to another on the same document."""
 
     expert_lead: float = 0.02  # over any other action, before there is evidence
@@ -38,7 +38,9 @@ _QUANTILES = np.linspace(0, 1, 21)[1:-1]
 _DRIFT_WINDOWS = 8 * 2 ** np.arange(5)
 
 
-def fit(table: Table, used: np.ndarray | None = None, settings: Settings = Settings()) -> tuple[Rules, np.ndarray]:
+def fit(
+    table: ReplayTable, used: np.ndarray | None = None, settings: InductionConfig = InductionConfig()
+) -> tuple[Rules, np.ndarray]:
     """Rules from the `used` lessons, and the reward that they earn on every lesson. The newest lesson comes first."""
     weights = table.weights * (1 if used is None else used)
     for group in np.unique(table.groups):
@@ -58,7 +60,7 @@ def fit(table: Table, used: np.ndarray | None = None, settings: Settings = Setti
 
 
 class _State:
-    def __init__(self, visits: Visits, returns: np.ndarray, weights: np.ndarray, settings: Settings) -> None:
+    def __init__(self, visits: Visits, returns: np.ndarray, weights: np.ndarray, settings: InductionConfig) -> None:
         self.visits, self.returns, self.weights, self.settings = visits, returns, weights, settings
         self.offered = ~np.isnan(returns)
 

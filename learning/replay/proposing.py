@@ -4,19 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from learning.gate import Trial, compare
-from learning.replay.rules import Rules
-from learning.replay.table import Table
+from learning.promotion import PromotionTest, compare
+from learning.replay.decision_trees import Rules
+from learning.replay.table import ReplayTable
 
 RECENT = 100  # reviews, by weight
 FOLDS = 2
 _TRIFLE = 0.005  # of reward
 
 # From the lessons that a mask lets it use: rules, and their reward on every lesson.
-Fitter = Callable[[Table, np.ndarray], tuple[Rules, np.ndarray]]
+Fitter = Callable[[ReplayTable, np.ndarray], tuple[Rules, np.ndarray]]
 
 
-def propose(table: Table, live: Rules, fit: Fitter) -> tuple[Rules, Trial]:
+def propose(table: ReplayTable, live: Rules, fit: Fitter) -> tuple[Rules, PromotionTest]:
     """Each recent lesson is scored by rules that were fitted without it. The rules proposed use every lesson."""
     numbers = np.arange(len(table.weights))
     recent = table.weights.cumsum() <= RECENT

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.replay.lesson import Fork, Lesson
-from learning.replay.rules import Rule, Rules
+from learning.replay.decision_trees import Rule, Rules
+from learning.replay.tree import Fork, ReplayTree
 
 _NOWHERE = 0  # the node that an action leads to where it is not on offer
 
@@ -28,10 +28,10 @@ class Visits:
     risky: np.ndarray  # by action
 
 
-class Table:
+class ReplayTable:
     """Without `from_expert` nothing is risky or barred, and the advice is the first action on offer."""
 
-    def __init__(self, lessons: Sequence[Lesson], from_expert: bool = True) -> None:
+    def __init__(self, lessons: Sequence[ReplayTree], from_expert: bool = True) -> None:
         self.from_expert = from_expert
         self.groups = np.array([lesson.group for lesson in lessons], dtype=str)
         self.weights = np.array([lesson.weight for lesson in lessons], dtype=float)
@@ -59,7 +59,7 @@ class Table:
     def rewards_of(self, rules: Rules) -> np.ndarray:
         return self.play(lambda visits, *_: rules.get(visits.state, {}))
 
-    def _add(self, tree: Fork | int, number: int, lesson: Lesson) -> int:
+    def _add(self, tree: Fork | int, number: int, lesson: ReplayTree) -> int:
         node = len(self._rewards)
         self._rewards.append(np.nan if isinstance(tree, Fork) else lesson.rewards[tree])
         if isinstance(tree, Fork):

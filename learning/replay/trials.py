@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from learning.experience import Learner, Move, Outcome
-from learning.replay.lesson import Fork, Lesson
-from learning.replay.rules import Rule, Rules, Split
+from learning.replay.decision_trees import Rule, Rules, Split
+from learning.replay.tree import Fork, ReplayTree
 
 SPLITTING_TRAIT = "events"  # the paper's states say whether anything has been extracted
 
 
-def rules_by_trial(learner: Learner, lessons: Iterable[tuple[Lesson, Sequence[Outcome]]]) -> Rules:
+def rules_by_trial(learner: Learner, lessons: Iterable[tuple[ReplayTree, Sequence[Outcome]]]) -> Rules:
     """Start from the expert's choices, and play one exploring episode on each lesson, in order."""
     places: dict[tuple[str, str], None] = {}
 
-    def play(lesson: Lesson, choose: Callable[[str, tuple[str, ...], Fork], Move]) -> tuple[list[Move], int]:
+    def play(lesson: ReplayTree, choose: Callable[[str, tuple[str, ...], Fork], Move]) -> tuple[list[Move], int]:
         moves, tree = [], lesson.tree
         while isinstance(tree, Fork):
             places[tree.state, lesson.group] = None

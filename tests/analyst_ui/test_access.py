@@ -5,7 +5,7 @@ from django.test import Client
 
 from analyst_ui.access import ADMIN, ANALYST, VIEWER
 from analyst_ui.api.root import description
-from chainapp.desk.accounts import create_token
+from chainapp.review.accounts import create_token
 from tests.conftest import signed_in
 from tests.routes import address, routes
 

@@ -7,9 +7,9 @@ from django.test import Client
 
 from analyst_ui.api import access
 from analyst_ui.api.root import description
-from chainapp.desk.accounts import create_token
 from chainapp.events import Place
 from chainapp.models import ApiToken, Document, Trace
+from chainapp.review.accounts import create_token
 from tests.archive import days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]

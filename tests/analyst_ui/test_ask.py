@@ -5,8 +5,8 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
-from chainapp.desk.accounts import create_token
 from chainapp.models import AnswerMark, Trace
+from chainapp.review.accounts import create_token
 from tests.accessibility import serious_issues
 from tests.chainapp.ask.desk import LIMA, fill, report
 

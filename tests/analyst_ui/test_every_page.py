@@ -7,9 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from analyst_ui.review.commands import COMMANDS
-from chainapp.desk import actors, review
-from chainapp.desk.accounts import create_token
+from chainapp import review
 from chainapp.models import EventType, Feed, Job, User
+from chainapp.registry import actors
+from chainapp.review.accounts import create_token
 from tests.accessibility import serious_issues
 from tests.archive import QUETTA, by, days, document
 from tests.reports import alert, grouped, incident, report, wire

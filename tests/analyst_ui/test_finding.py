@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from chainapp.desk import actors
 from chainapp.models import Trace
+from chainapp.registry import actors
 from tests.archive import QUETTA, by, days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]

@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from chainapp.desk import actors
-from chainapp.desk.accounts import setup_path
 from chainapp.models import User
+from chainapp.registry import actors
+from chainapp.review.accounts import setup_path
 from tests.accessibility import serious_issues
 from tests.archive import BALOCHISTAN, BOGOTA, COLOMBIA, QUETTA, by, days, document, event
 from tests.conftest import PASSWORD

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analyst_ui.access import ANALYST
-from chainapp.desk.accounts import create_token
+from chainapp.review.accounts import create_token
 from tests.accessibility import serious_issues
 from tests.archive import days
 from tests.conftest import signed_in

@@ -3,8 +3,8 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from chainapp.desk.accounts import setup_path
 from chainapp.models import RateCount, User
+from chainapp.review.accounts import setup_path
 from tests.conftest import PASSWORD
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]

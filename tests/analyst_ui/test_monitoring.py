@@ -6,10 +6,10 @@ from django.db import connection
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
-from chainapp.desk.accounts import create_token
-from chainapp.desk.storing import store
+from chainapp.core.logs import JsonFormatter
+from chainapp.documents.storing import store
 from chainapp.events import Submission
-from chainapp.logs import JsonFormatter
+from chainapp.review.accounts import create_token
 
 
 @pytest.mark.pipeline

@@ -8,11 +8,11 @@ from django.utils.html import strip_tags
 
 from chainapp.chain.xml import from_xml
 from chainapp.feedback.setup import Setup, current_setup
-from chainapp.feedback.teaching import teach
-from chainapp.feedback.versions import frozen_names, offer
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Version
-from learning.gate import compare
+from chainapp.operations.teaching import teach
+from chainapp.registry.versions import frozen_names, offer
+from learning.promotion import compare
 from tests import toys
 from tests.accessibility import serious_issues
 from tests.chainapp.feedback.conftest import desk  # noqa: F401

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from chainapp.desk.storing import store
+from chainapp.documents.storing import store
 from chainapp.events import Submission
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Feed, Job

@@ -2,12 +2,12 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.jobs.running import run_due
 from chainapp.models import EventRecord, EventType
+from chainapp.registry.knowledge import current_knowledge
 from tests.accessibility import serious_issues
 from tests.archive import event
-from tests.chainapp.gazetteers.extracting import extract, toolbox_of
+from tests.chainapp.extraction.rules.extracting import extract, toolbox_of
 
 BOMB = "A bomb exploded in Kano on Monday."
 

@@ -1,4 +1,4 @@
-from chainapp.desk.storing import store
+from chainapp.documents.storing import store
 from chainapp.events import Submission
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, EventRecord, Job

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.paper.__main__ import Result, plot_all
 from benchmarks.paper.experiments import FEEDBACK, GRID, score
-from benchmarks.paper.world import ACTIONS, EXPERT, Case
+from benchmarks.paper.world import ACTIONS, EXPERT, CachedDocument
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
@@ -21,7 +21,7 @@ TEXTS = {
 def cases():
     toolbox = Toolbox.installed(Knowledge())
     labels = {text: (Event.from_json({"type": type_}),) if type_ else () for text, type_ in TEXTS.items()}
-    return [Case(toolbox, Submission("one", text, events=events)) for text, events in labels.items()]
+    return [CachedDocument(toolbox, Submission("one", text, events=events)) for text, events in labels.items()]
 
 
 def follow(case, actions):

@@ -7,7 +7,7 @@ import pytest
 
 from learning.catalogue import LEARNERS
 from learning.experience import Move, Outcome
-from learning.q_learning import QLearning, Settings
+from learning.q_learning import QLearning, QLearningConfig
 
 ACTIONS = ("a", "b", "c")
 SUCCESS, FAILURE = Outcome(1, 1, found=1, wanted=1), Outcome(0, 1, found=0, wanted=1)
@@ -107,7 +107,7 @@ def test_feedback_without_weight_teaches_nothing(name):
 
 @pytest.mark.parametrize("trace_decay", [0, 0.95])
 def test_q_learning_finds_the_values_of_value_iteration(trace_decay):
-    settings = Settings(epsilon=1, min_epsilon=1, gamma=0.8, trace_decay=trace_decay)
+    settings = QLearningConfig(epsilon=1, min_epsilon=1, gamma=0.8, trace_decay=trace_decay)
     process = Layers(0)
     learner = trained(QLearning(0, settings, reward=lambda outcome: outcome.quality), process, 12_000)
     for state, row in learner.values.items():

@@ -1,6 +1,6 @@
 import numpy as np
 
-from learning.corroboration import Case, Settings, reconcile, train
+from learning.corroboration import Case, CorroborationConfig, reconcile, train
 
 
 def cases(seed, count=200):
@@ -21,7 +21,7 @@ def cases(seed, count=200):
 
 def test_it_learns_which_term_to_add_and_which_values_to_take():
     tests = cases(1)
-    untrained, trained = (train(cases(0), 0, Settings(updates=updates, episodes=64)) for updates in (0, 80))
+    untrained, trained = (train(cases(0), 0, CorroborationConfig(updates=updates, episodes=64)) for updates in (0, 80))
     assert tests.accuracy(reconcile(untrained, tests)).mean() < 0.1
     assert tests.accuracy(reconcile(trained, tests)).mean() > 0.95
 
@@ -29,4 +29,4 @@ def test_it_learns_which_term_to_add_and_which_values_to_take():
 def test_with_nothing_retrieved_the_source_keeps_its_values():
     alone = cases(0, 3)
     alone = alone._replace(results=alone.results * 0)
-    assert not reconcile(train(alone, 0, Settings(updates=2)), alone).any()
+    assert not reconcile(train(alone, 0, CorroborationConfig(updates=2)), alone).any()

@@ -4,18 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from learning.replay.induction import fit
-from learning.replay.lesson import Fork, Lesson
 from learning.replay.proposing import propose
-from learning.replay.table import Table
+from learning.replay.table import ReplayTable
+from learning.replay.tree import Fork, ReplayTree
 
 
 def lesson(expert, other, group="en", weight=1.0, risky=(), **traits):
-    return Lesson(group, Fork("", traits, {"expert": 0, "other": 1}, "expert", risky), [expert, other], weight)
+    return ReplayTree(group, Fork("", traits, {"expert": 0, "other": 1}, "expert", risky), [expert, other], weight)
 
 
 def choice(lessons, group="en", **traits):
     """`lessons` are oldest first."""
-    rule = fit(Table(lessons[::-1]))[0][""][group]
+    rule = fit(ReplayTable(lessons[::-1]))[0][""][group]
     return rule.leaf(traits.get)[0].best(["expert", "other"], "expert")
 
 
@@ -27,7 +27,7 @@ def test_it_takes_a_few_reviews_to_leave_the_expert_and_more_weak_ones():
 
 def test_a_flood_of_weak_signs_neither_ages_firm_reviews_nor_fills_the_gate():
     newest_first = [*[lesson(0.5, 0.5, weight=0.05)] * 500, *[lesson(0.5, 0.7)] * 20]
-    trial = propose(Table(newest_first), {}, fit)[1]
+    trial = propose(ReplayTable(newest_first), {}, fit)[1]
     assert trial.reviews == 520
     assert trial.candidate > trial.live
 
@@ -69,7 +69,9 @@ def test_it_finds_the_threshold_that_separates_two_kinds_of_document():
 @pytest.mark.parametrize(("mean", "spread", "count"), [(0.6, 0.2, 100), (0.51, 0.1, 400)])
 def test_noise_seldom_splits_documents_into_kinds(mean, spread, count):
     random = np.random.default_rng(0)
-    tables = (Table([lesson(0.5, mean + random.normal(0, spread), words=n) for n in range(count)]) for _ in range(20))
+    tables = (
+        ReplayTable([lesson(0.5, mean + random.normal(0, spread), words=n) for n in range(count)]) for _ in range(20)
+    )
     assert sum(fit(table)[0][""]["en"].split is not None for table in tables) <= 2
 
 
@@ -89,27 +91,27 @@ def test_a_long_record_is_dropped_soon_after_a_service_goes_bad():
 def test_a_first_step_is_valued_by_the_best_that_can_follow_it():
     def two_steps(words):
         second = Fork("look", {"words": words}, {"left": 1, "right": 2}, "left")
-        return Lesson("en", Fork("", {}, {"expert": 0, "look": second}, "expert"), [0.6, words % 2, 1 - words % 2])
+        return ReplayTree("en", Fork("", {}, {"expert": 0, "look": second}, "expert"), [0.6, words % 2, 1 - words % 2])
 
-    assert fit(Table([two_steps(number % 2) for number in range(40)]))[1].tolist() == [1] * 40
+    assert fit(ReplayTable([two_steps(number % 2) for number in range(40)]))[1].tolist() == [1] * 40
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.integers(0, 3)), min_size=1, max_size=60))
 def test_rules_earn_in_a_table_what_they_earn_one_document_at_a_time(rows):
     lessons = [lesson(expert, other, words=words) for expert, other, words in rows]
-    rules, rewards = fit(Table(lessons))
+    rules, rewards = fit(ReplayTable(lessons))
     for one, reward in zip(lessons, rewards, strict=True):
         action = rules[""]["en"].leaf(one.tree.traits.get)[0].best(["expert", "other"], "expert")
         assert reward == one.rewards[one.tree.branches[action]]
 
 
 def test_the_gate_refuses_rules_that_win_only_on_what_they_were_fitted_to():
-    table = Table([lesson(0.5, 0.5 + 0.3 * (-1) ** number) for number in range(20)])
+    table = ReplayTable([lesson(0.5, 0.5 + 0.3 * (-1) ** number) for number in range(20)])
     trial = propose(table, {}, lambda table, used: ({}, np.where(used, 0.8, 0.4)))[1]
     assert (trial.passed, trial.candidate, trial.live) == (False, 0.4, 0.5)
 
 
 def test_the_gate_passes_rules_that_choose_as_the_live_ones_do():
-    table = Table([lesson(0.5, 0.5 + (0.5 if number % 2 else -0.1)) for number in range(20)])
+    table = ReplayTable([lesson(0.5, 0.5 + (0.5 if number % 2 else -0.1)) for number in range(20)])
     trial = propose(table, fit(table)[0], fit)[1]
     assert (trial.passed, trial.candidate) == (True, 0.7)

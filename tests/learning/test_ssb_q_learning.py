@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from learning.experience import Move, Outcome
 from learning.paper_feedback import dominance, magnitude
-from learning.q_learning import Settings
+from learning.q_learning import QLearningConfig
 from learning.ssb_q_learning import SSBQLearning, dom
 
 # Each die beats the next, and the last beats the first. Equal shares of them lose to A.
@@ -33,7 +33,7 @@ def best_response_gain(mixture):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_die_beats_the_mixture_learned_on_non_transitive_dice(seed):
-    learner = SSBQLearning(seed, Settings(epsilon=0.5, min_epsilon=0.5), preference=higher)
+    learner = SSBQLearning(seed, QLearningConfig(epsilon=0.5, min_epsilon=0.5), preference=higher)
     chance = random.Random(seed)
     for _ in range(100_000):
         move = learner.choose("start", tuple(DICE), explore=True)

@@ -1,11 +1,12 @@
 import numpy as np
 
-from learning import link_embedding, walker
+from benchmarks import link_embedding
+from learning import walker
 from learning.graph import Graph
 
 PEOPLE, TOWNS, COUNTRIES = 40, 8, 4
 LIVES_IN, LIES_IN, CITIZEN_OF, KNOWS = range(4)
-SETTINGS = walker.Settings(size=16, updates=80, queries=32)
+SETTINGS = walker.WalkerConfig(size=16, updates=80, queries=32)
 
 
 def country_of(person):
@@ -42,7 +43,7 @@ def test_every_path_runs_along_edges_and_reranking_keeps_to_entities_with_one():
             assert (at, relation, to) in edges or (to, relation - graph.relations, at) in edges
             at = to
         assert at == end
-    settings = link_embedding.Settings(rank=8, updates=150, batch=64, rate=0.1)
+    settings = link_embedding.ComplExConfig(rank=8, updates=150, batch=64, rate=0.1)
     embedding = link_embedding.train(graph, settings, random)
     citizens = np.arange(8, PEOPLE)
     best = link_embedding.tail_scores(embedding, citizens, np.full_like(citizens, CITIZEN_OF)).argmax(axis=1)

@@ -5,15 +5,15 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from chainapp.backups.restoring import restore
-from chainapp.backups.writing import back_up
-from chainapp.desk import review
-from chainapp.desk.storing import store
+from chainapp import review
+from chainapp.db.backups.restoring import restore
+from chainapp.db.backups.writing import back_up
+from chainapp.documents.storing import store
 from chainapp.errors import UserError
 from chainapp.events import Event, Submission
-from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, EventRecord, Reward, User
+from chainapp.search.filters import EventFilter
 from tests.desk import Desk
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.django_db(transaction=True)]

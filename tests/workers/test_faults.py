@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from benchmarks.desks.desk import is_healthy
 from benchmarks.desks.programs import family, free_port, wait_for
-from chainapp.desk.processing import SLOW_LENGTH
-from chainapp.desk.storing import store
+from chainapp.chain.policy.learned import LearnedPolicy
+from chainapp.documents.processing import SLOW_LENGTH
+from chainapp.documents.storing import store
 from chainapp.events import Submission
-from chainapp.feedback.versions import POLICY, offer
 from chainapp.jobs.running import MAX_ATTEMPTS
 from chainapp.models import Document, Job
-from chainapp.policy.learned import LearnedPolicy
-from learning.gate import Trial
+from chainapp.registry.versions import POLICY, offer
+from learning.promotion import PromotionTest
 from tests.desk import Desk
 from workers.celery import app, wake
 
@@ -87,8 +87,8 @@ def test_workers_in_separate_homes_all_pick_up_a_new_policy_and_model(start):
     workers = [start("worker", "--queues", "documents", "--processes", 1) for _ in range(2)]
     wait_for(lambda: all(len(family(worker.process)) > 1 for worker in workers))
     assert list(map(read_without, workers)) == [("no model", 0)] * 2
-    offer("hazard", b"a new model", Trial(True))
-    offer(POLICY, LearnedPolicy().to_bytes(), Trial(True))
+    offer("hazard", b"a new model", PromotionTest(True))
+    offer(POLICY, LearnedPolicy().to_bytes(), PromotionTest(True))
     assert list(map(read_without, workers)) == [("a new model", 1)] * 2
 
 

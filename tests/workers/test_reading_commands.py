@@ -45,7 +45,7 @@ def test_output_is_utf_8_whatever_the_locale(tmp_path):
 
 
 def test_extract_names_a_document_that_crashes_a_rule_and_goes_on(folder, capsys, monkeypatch):
-    monkeypatch.setattr("chainapp.gazetteers.extraction.event_of", lambda *_: [][0])
+    monkeypatch.setattr("chainapp.extraction.rules.extraction.event_of", lambda *_: [][0])
     with pytest.raises(UserError, match="1 of the files"):
         call_command("extract", folder, chain="expert")
     printed = capsys.readouterr()

@@ -13,16 +13,18 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from chainapp.backups.restoring import restore
-from chainapp.backups.writing import back_up
-from chainapp.desk import accounts, actors, review
-from chainapp.desk.knowledge import current_knowledge
+from chainapp import review
+from chainapp.db.backups.restoring import restore
+from chainapp.db.backups.writing import back_up
 from chainapp.errors import UserError
-from chainapp.feedback.live import live_policy
 from chainapp.feedback.updating import rebuild
-from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Reward, User
+from chainapp.registry import actors
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.policy import live_policy
+from chainapp.review import accounts
+from chainapp.search.filters import EventFilter
 from tests.desk import Desk
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.django_db(transaction=True)]

@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from chainapp.desk import actors, review
+from chainapp import review
 from chainapp.events import Event
 from chainapp.models import Comment, User
+from chainapp.registry import actors
 from tests.accessibility import serious_issues
 from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
 

@@ -5,10 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from analyst_ui.review.commands import COMMANDS
-from chainapp.desk import review
-from chainapp.desk.review import queue
+from chainapp import review
 from chainapp.events import Event, Participant
 from chainapp.models import Document, ReviewRules, Trace
+from chainapp.review import queue
 from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
 
 

@@ -2,7 +2,7 @@ import lxml.html
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_ui.review.reading import Mark, marked_up, paragraphs
+from analyst_ui.review.reading import Highlight, marked_up, paragraphs
 from chainapp.events import Span
 
 WRAPPED = (
@@ -23,7 +23,7 @@ def test_the_lines_of_other_text_stay_apart():
 
 @given(st.text("ab <&>\r\n\t\x0c\x85😀ש.", min_size=1), st.lists(st.tuples(st.integers(0, 20), st.integers(1, 9))))
 def test_a_parser_sees_each_character_at_its_own_offset(text, stretches):
-    marks = [Mark("place", Span.of(text, start, start + length)) for start, length in stretches]
+    marks = [Highlight("place", Span.of(text, start, start + length)) for start, length in stretches]
     seen = {}
     for paragraph in lxml.html.fromstring(f"<div>{marked_up(text, marks)}</div>"):
         seen |= dict(enumerate(paragraph.text_content(), int(paragraph.get("data-start"))))
@@ -34,5 +34,5 @@ def test_a_parser_sees_each_character_at_its_own_offset(text, stretches):
 
 def test_overlapping_evidence_belongs_to_both_fields():
     text = "the Lima embassy"
-    html = marked_up(text, [Mark("target", Span.of(text, 4, 16)), Mark("place", Span.of(text, 4, 8))])
+    html = marked_up(text, [Highlight("target", Span.of(text, 4, 16)), Highlight("place", Span.of(text, 4, 8))])
     assert '<mark data-field="target place">Lima</mark><mark data-field="target"> embassy</mark>' in html

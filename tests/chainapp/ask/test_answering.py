@@ -3,12 +3,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from chainapp.ask.answering import ask
-from chainapp.ask.archive import Archive
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.question import parse
-from chainapp.desk import actors
 from chainapp.errors import UserError
-from chainapp.finding.filters import EventFilter
 from chainapp.models import Document, EventRecord
+from chainapp.registry import actors
+from chainapp.search.filters import EventFilter
 from tests.chainapp.ask.desk import LIMA, report
 
 pytestmark = pytest.mark.pipeline
@@ -199,7 +199,7 @@ def test_a_list_shows_its_filter_and_follows_aliases(records):
 
 def test_a_word_of_the_questions_frame_is_not_taken_for_an_alias(records):
     actors.learn("Iron Front", ["group"])
-    archive = Archive()
+    archive = DocumentArchive()
     assert archive.aliases_in(parse("Which group killed Elio Marsano?")) == []
     assert sorted(*archive.aliases_in(parse("Where did the Iron Front attack?"))) == ["Iron Front", "group"]
 

@@ -2,14 +2,14 @@ import datetime
 
 import pytest
 
-from chainapp.ask import active, marks, training
+from chainapp.ask import ratings, reformulation, training
 from chainapp.ask.answering import ask
-from chainapp.ask.archive import Archive
-from chainapp.ask.practice import Exercise, f1
+from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.question import parse
 from chainapp.ask.reader import Reader
-from chainapp.feedback.versions import freeze
+from chainapp.ask.synthetic_questions import Exercise, f1
 from chainapp.models import AnswerMark, Job, Version
+from chainapp.registry.versions import freeze
 from tests.archive import document
 from tests.chainapp.ask.desk import PASTO, TUNJA, report
 
@@ -37,7 +37,7 @@ def test_training_prefers_what_analysts_call_right(db):
     for name in NAMES:
         document(f"Soldiers kidnapped {name}, according to the Peasant League.")
     exercises = [Exercise(parse(f"Who kidnapped {name}?"), ("Peasant League",), ("Soldiers",)) for name in NAMES]
-    agent = active.Agent(active.untrained(), Reader(Archive()))
+    agent = reformulation.Agent(reformulation.untrained(), Reader(DocumentArchive()))
     unseen = exercises.pop().question
     assert agent.answer(unseen)[0].answer == "Soldiers"
     agent.train(exercises * 3)
@@ -67,8 +67,8 @@ def test_reviewed_events_give_versions_that_went_through_the_gate(db):
 
 def test_a_click_reorders_the_answers_at_once_and_asks_for_training(records, analyst):
     question, source = "Who killed Elio Marsano?", records["mayor"].document
-    marks.mark(analyst.user, question, "Red Dawn", source, is_right=True)
-    marks.mark(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
+    ratings.mark(analyst.user, question, "Red Dawn", source, is_right=True)
+    ratings.mark(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
     assert [answer.answer for answer in ask(question).answers] == ["guerrillas", "Red Dawn"]
     assert Job.objects.filter(kind="train_ask").exists()
     assert [version.name for version in training.train()] == ["asker"]

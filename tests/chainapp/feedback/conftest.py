@@ -1,14 +1,14 @@
 import pytest
 
+from chainapp import review
 from chainapp.chain.episode import Episode
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
-from chainapp.desk import review
-from chainapp.desk.knowledge import current_knowledge, current_toolbox, knowledge_changed
-from chainapp.desk.storing import store
-from chainapp.feedback.live import live_policy
+from chainapp.documents.storing import store
 from chainapp.jobs.running import run_due
 from chainapp.models import User
+from chainapp.registry.knowledge import current_knowledge, current_toolbox, knowledge_changed
+from chainapp.registry.policy import live_policy
 from tests import toys
 
 

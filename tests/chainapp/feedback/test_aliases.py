@@ -1,10 +1,11 @@
 import pytest
 
-from chainapp.desk import actors, review
-from chainapp.desk.knowledge import current_knowledge
+from chainapp import review
 from chainapp.events import Event, Participant, Place, Span, Submission
 from chainapp.jobs.running import run_due
 from chainapp.models import Actor, ActorAlias
+from chainapp.registry import actors
+from chainapp.registry.knowledge import current_knowledge
 
 pytestmark = pytest.mark.pipeline
 

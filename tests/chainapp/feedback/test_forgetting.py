@@ -4,14 +4,14 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from chainapp.desk import actors
-from chainapp.desk.deleting import delete_document
 from chainapp.events import Event, Participant, Submission
-from chainapp.feedback.teaching import teach
-from chainapp.feedback.versions import freeze, frozen_names
-from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Actor, Document, Job, Version
+from chainapp.operations.deleting import delete_document
+from chainapp.operations.teaching import teach
+from chainapp.registry import actors
+from chainapp.registry.versions import freeze, frozen_names
+from chainapp.search.filters import EventFilter
 from tests.toys import Pupil, report
 
 pytestmark = pytest.mark.pipeline

@@ -3,19 +3,19 @@
 import pytest
 from django.core.management import call_command
 
-from chainapp.desk import review
-from chainapp.desk.knowledge import knowledge_changed
-from chainapp.desk.second_reading import second_reading
+from chainapp import review
+from chainapp.dashboard import insight, trends
+from chainapp.documents.second_reading import second_reading
 from chainapp.errors import UserError
-from chainapp.exports.tracing import record_export
 from chainapp.feedback.setup import Setup, change_setup
 from chainapp.feedback.updating import latest_lessons
-from chainapp.feedback.versions import POLICY, freeze, frozen_names, offer, restore
-from chainapp.finding.filters import EventFilter
 from chainapp.jobs.running import run_due
 from chainapp.models import Reward, Run, Version
-from chainapp.oversight import insight, trends
-from learning.gate import compare
+from chainapp.registry.knowledge import knowledge_changed
+from chainapp.registry.versions import POLICY, freeze, frozen_names, offer, restore
+from chainapp.review.exporting import record_export
+from chainapp.search.filters import EventFilter
+from learning.promotion import compare
 from tests.toys import Reader, report
 
 pytestmark = pytest.mark.pipeline

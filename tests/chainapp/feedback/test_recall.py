@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
-from chainapp.desk import review
+from chainapp import review
+from chainapp.chain.policy.replay import Replayed
 from chainapp.events import DateRange, Event, Participant, Span, Submission
-from chainapp.feedback.teaching import teach
 from chainapp.jobs.running import run_due
 from chainapp.models import Replay
-from chainapp.policy.replay import Replayed
+from chainapp.operations.teaching import teach
 
 pytestmark = pytest.mark.pipeline
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from chainapp.desk import event_types
-from chainapp.desk.knowledge import current_toolbox
-from chainapp.feedback.teaching import teach
 from chainapp.feedback.training import train
 from chainapp.feedback.updating import rebuild
 from chainapp.jobs.running import run_due
 from chainapp.models import EventType, Reward
+from chainapp.operations.teaching import teach
+from chainapp.registry.knowledge import current_toolbox
+from chainapp.review import event_types
 from tests.chainapp.feedback.test_forgetting import delete
 from tests.toys import report
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from chainapp.errors import UserError
 from chainapp.events import Answers, DateRange, Event, Participant, Place
-from chainapp.feedback.fixes import Fixes, fixes
 from chainapp.feedback.learners import Setup
-from chainapp.feedback.preferences import STATEMENTS, Preferences
+from chainapp.registry.edit_cost import EditCost, edit_cost
+from chainapp.registry.preferences import STATEMENTS, Preferences
 from learning.experience import Outcome
 
 DAY = DateRange(date(2024, 3, 4), date(2024, 3, 4))
@@ -20,36 +20,36 @@ TYPE_ONLY = Event.from_json({"type": "bombing"})
 @pytest.mark.parametrize(
     ("said", "wanted", "expected"),
     [
-        ([LABEL], [LABEL], Fixes(0, 0, 0)),
-        ([], [], Fixes(0, 0, 0)),
-        ([], [LABEL], Fixes(5, 0, 5)),
-        ([LABEL], [], Fixes(0, 5, 1)),
-        ([LABEL, LABEL], [LABEL], Fixes(0, 5, 1)),
-        ([LABEL.but(killed=4)], [LABEL], Fixes(1, 1, 1)),
-        ([LABEL.but(killed=None, wounded=0)], [LABEL], Fixes(1, 1, 2)),
-        ([LABEL.but(type="arson")], [LABEL], Fixes(1, 1, 1)),
-        ([LABEL.but(type="arson")], [LABEL.but(also=Answers(type=("arson",)))], Fixes(0, 0, 0)),
-        ([LABEL.but(participants=(Participant("victim", "ANA RUIZ"),))], [LABEL], Fixes(0, 0, 0)),
-        ([LABEL.but(date=DateRange(None, DAY.end))], [LABEL], Fixes(1, 1, 1)),
-        ([LABEL.but(place=Place("Quetta"))], [LABEL], Fixes(1, 1, 1)),
-        ([LABEL], [TYPE_ONLY], Fixes(0, 0, 0)),
-        ([LABEL.but(place=Place("Quetta"))], [TYPE_ONLY], Fixes(0.5, 0, 0.5)),
-        ([LABEL, LABEL.but(type="riot")], [TYPE_ONLY], Fixes(0, 1, 1)),
+        ([LABEL], [LABEL], EditCost(0, 0, 0)),
+        ([], [], EditCost(0, 0, 0)),
+        ([], [LABEL], EditCost(5, 0, 5)),
+        ([LABEL], [], EditCost(0, 5, 1)),
+        ([LABEL, LABEL], [LABEL], EditCost(0, 5, 1)),
+        ([LABEL.but(killed=4)], [LABEL], EditCost(1, 1, 1)),
+        ([LABEL.but(killed=None, wounded=0)], [LABEL], EditCost(1, 1, 2)),
+        ([LABEL.but(type="arson")], [LABEL], EditCost(1, 1, 1)),
+        ([LABEL.but(type="arson")], [LABEL.but(also=Answers(type=("arson",)))], EditCost(0, 0, 0)),
+        ([LABEL.but(participants=(Participant("victim", "ANA RUIZ"),))], [LABEL], EditCost(0, 0, 0)),
+        ([LABEL.but(date=DateRange(None, DAY.end))], [LABEL], EditCost(1, 1, 1)),
+        ([LABEL.but(place=Place("Quetta"))], [LABEL], EditCost(1, 1, 1)),
+        ([LABEL], [TYPE_ONLY], EditCost(0, 0, 0)),
+        ([LABEL.but(place=Place("Quetta"))], [TYPE_ONLY], EditCost(0.5, 0, 0.5)),
+        ([LABEL, LABEL.but(type="riot")], [TYPE_ONLY], EditCost(0, 1, 1)),
     ],
 )
 def test_fixes_count_the_values_that_an_analyst_has_to_touch(said, wanted, expected):
-    assert fixes(said, wanted) == expected
+    assert edit_cost(said, wanted) == expected
 
 
 def test_an_unjudged_event_counts_neither_found_nor_missed():
-    assert fixes([LABEL.but(killed=9)], [], [LABEL]) == fixes([], [], [LABEL]) == Fixes()
+    assert edit_cost([LABEL.but(killed=9)], [], [LABEL]) == edit_cost([], [], [LABEL]) == EditCost()
 
 
 def test_statements_turn_the_choice_between_a_miss_and_a_false_event():
     miss, false = Outcome(0.5, 0.01, 0, 1), Outcome(0.5, 0.01, 1, 0)
     for keys, sign in (((), -1), (("no_false",), 1)):
         weights = Preferences.stated(keys)
-        assert sign * (weights.quality(fixes([], [LABEL])) - weights.quality(fixes([LABEL], []))) > 0
+        assert sign * (weights.quality(edit_cost([], [LABEL])) - weights.quality(edit_cost([LABEL], []))) > 0
         assert weights.phi(miss, false) == sign
 
 

@@ -3,15 +3,16 @@ import json
 import pytest
 from django.core.management import call_command
 
-from chainapp.desk import actors, review
+from chainapp import review
+from chainapp.chain.policy.replay import Replayed
 from chainapp.errors import UserError
 from chainapp.events import Event, Participant, Submission
-from chainapp.feedback.teaching import Course, teach
 from chainapp.feedback.training import train_if_due
-from chainapp.feedback.versions import freeze
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, EventRecord, EventType, Job, Replay, Reward, Trace, Version
-from chainapp.policy.replay import Replayed
+from chainapp.operations.teaching import LabelImport, teach
+from chainapp.registry import actors
+from chainapp.registry.versions import freeze
 from tests import toys
 from tests.toys import report
 
@@ -98,7 +99,7 @@ def test_labels_add_aliases_of_organisations(desk):
 def test_teaching_again_finishes_what_an_interrupted_course_left(desk):
     group = Participant("organization", "Zorvan Front", aliases=("Frente Zorvan",))
     labelled = [Submission("a", "Zorvan Front attacked Lima.", events=(Event("attack", participants=(group,)),))]
-    Course().add(labelled, "test")
+    LabelImport().add(labelled, "test")
     teach(labelled, "test")
     assert actors.find("Frente Zorvan").name == "Zorvan Front"
 

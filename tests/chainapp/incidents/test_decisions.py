@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from chainapp.desk import review
+from chainapp import review
 from chainapp.errors import UserError
 from chainapp.incidents import decisions
 from chainapp.incidents.overview import Overview

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 from django.db import connection
 
-from chainapp.desk import review
+from chainapp import review
 from chainapp.events import Participant
 from chainapp.incidents.grouping import group
 from chainapp.incidents.overview import Overview

@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chainapp.events import STARTING_TYPES, Event, Participant, Place
-from chainapp.incidents.account import Account
 from chainapp.incidents.evidence import findings
 from chainapp.incidents.reconciling import Dossier
+from chainapp.incidents.report_text import Account
 from tests.archive import BALOCHISTAN, QUETTA, days
 from tests.reports import WIRE
 

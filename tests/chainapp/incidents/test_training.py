@@ -3,13 +3,13 @@ import random
 import pytest
 
 from chainapp.events import Event, Submission
-from chainapp.feedback.teaching import Course
-from chainapp.feedback.versions import freeze
 from chainapp.incidents import decisions, training
 from chainapp.incidents.live import AGENT, live_matcher
 from chainapp.incidents.matching import Matcher
 from chainapp.incidents.overview import Overview
 from chainapp.models import User
+from chainapp.operations.teaching import LabelImport
+from chainapp.registry.versions import freeze
 from tests.reports import grouped, incident, report, seat
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,7 @@ def test_an_agent_taught_by_reviews_goes_live_and_reconciles_new_reports():
         text = f"A bomb killed {killed} people at the {market}, said {name(chance)}."
         return Submission(market, text, title=f"Bomb at {market}", events=(Event("bombing", killed=killed),))
 
-    Course().add([story() for _ in range(training.FEWEST_EXAMPLES)], "lessons")
+    LabelImport().add([story() for _ in range(training.FEWEST_EXAMPLES)], "lessons")
     freeze(AGENT)
     assert training.train_agent() == []
     freeze(AGENT, False)

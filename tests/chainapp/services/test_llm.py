@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
-from chainapp.desk.knowledge import current_knowledge
 from chainapp.errors import ServiceError
 from chainapp.events import Submission, Taxonomy
 from chainapp.events.evidence import evidence
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.services.llm import LanguageModel
 from tests.servers import dripping, reply
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from chainapp.backups.writing import back_up
+from chainapp.db.backups.writing import back_up
 from workers.command import DeskCommand
 from workers.progress import bar
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from chainapp.extractor.neural.pretrained import download, models_folder
+from chainapp.extraction.trained.neural.pretrained import download, models_folder
 
 
 class Command(BaseCommand):

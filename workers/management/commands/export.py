@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from chainapp.errors import UserError
-from chainapp.exports.formats import FORMATS
-from chainapp.finding.filters import MEANINGS, EventFilter
+from chainapp.search.exports.formats import FORMATS
+from chainapp.search.filters import MEANINGS, EventFilter
 from workers.command import DeskCommand
 
 

@@ -9,12 +9,12 @@ from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import expert, full
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
-from chainapp.crashes import FAULTS_IN_CODE
-from chainapp.desk.knowledge import current_knowledge, current_toolbox
-from chainapp.desk.processing import checked
+from chainapp.core.crashes import FAULTS_IN_CODE
+from chainapp.documents.processing import checked
 from chainapp.errors import UserError
-from chainapp.feedback.live import live_policy
 from chainapp.intake.rows import Unreadable
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
+from chainapp.registry.policy import live_policy
 from workers.command import DeskCommand
 from workers.inputs import Inputs
 

@@ -3,7 +3,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from chainapp.desk.storing import store
+from chainapp.documents.storing import store
 from workers.command import DeskCommand
 from workers.inputs import Inputs
 

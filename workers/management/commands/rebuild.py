@@ -1,7 +1,7 @@
 from typing import Any
 
 from chainapp.feedback.updating import rebuild
-from chainapp.feedback.versions import describe
+from chainapp.registry.versions import describe
 from workers.command import DeskCommand
 from workers.progress import bar
 

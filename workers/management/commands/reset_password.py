@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from chainapp.desk.accounts import reset_password
 from chainapp.errors import UserError
 from chainapp.models import User
+from chainapp.review.accounts import reset_password
 from workers.command import DeskCommand
 
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from chainapp.backups.restoring import restore
+from chainapp.db.backups.restoring import restore
 from workers.command import DeskCommand
 from workers.progress import bar
 

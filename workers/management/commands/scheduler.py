@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
 
+from chainapp.db.outages import outage_message
 from chainapp.jobs.kinds import KINDS, QUEUES
 from chainapp.jobs.leases import due_kinds
 from chainapp.jobs.queue import enqueue
-from chainapp.outages import outage_message
 from workers.celery import wake
 from workers.command import DeskCommand
 

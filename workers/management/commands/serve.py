@@ -5,10 +5,10 @@ from typing import Any
 from django.db import connection
 
 from chainapp.chain.toolbox import service_classes
-from chainapp.desk.demo import load_demo
 from chainapp.errors import UserError
 from chainapp.jobs.kinds import QUEUES
-from chainapp.places.index import open_index
+from chainapp.nlp.places.index import open_index
+from chainapp.operations.demo import load_demo
 from workers.command import DeskCommand
 from workers.management.commands.web import add_address, address, announcement, reachable
 from workers.management.commands.worker import worker_commands

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from chainapp.errors import UserError
-from chainapp.extractor.neural import pretrained
-from chainapp.feedback.teaching import Course
-from chainapp.feedback.versions import describe
+from chainapp.extraction.trained.neural import pretrained
+from chainapp.operations.teaching import LabelImport
+from chainapp.registry.versions import describe
 from workers.command import DeskCommand
 from workers.inputs import Inputs
 from workers.progress import bar
@@ -19,7 +19,7 @@ class Command(DeskCommand):
     def handle(self, *, sources: list[str], **_: Any) -> None:
         if pretrained.has_extra():
             self._download()
-        course, inputs = Course(), Inputs(sources, "Storing", labelled=True)
+        course, inputs = LabelImport(), Inputs(sources, "Storing", labelled=True)
         for source, batch in inputs.batches(100):
             course.add(batch, source)
         taught, known, unlabelled = (course.counts[key] for key in ("taught", "known", "unlabelled"))

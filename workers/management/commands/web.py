@@ -8,7 +8,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from gunicorn.app.base import BaseApplication
 
-from chainapp.desk.accounts import setup_path
+from chainapp.review.accounts import setup_path
 from workers.command import DeskCommand
 
 

@@ -1,0 +1,44 @@
+"""A learned policy, as it is run and as it is stored."""
+
+from chainapp.chain.episode import STOP, Episode
+from chainapp.chain.policy.descriptors import DESCRIPTORS
+from chainapp.chain.policy.options import RECALL, options
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import Choice
+from chainapp.core.serialization import Packed
+from learning.replay.decision_trees import Rules
+
+CONDITIONS = " | "  # in a step's state, between the way there, the language and each condition that the document met
+
+
+class LearnedPolicy(Packed, frozen=True):
+    """Where it has no rule, it takes the expert's advice. It never explores."""
+
+    rules: Rules = {}
+    from_expert: bool = True  # if not, it stops where it has no rule, and nothing is barred
+    format: int = 1
+
+    def __call__(self, episode: Episode) -> Choice:
+        choice = self.choose(episode)
+        if choice.action == STOP and any(service.name == RECALL for service in episode.callable_services()):
+            return Choice(RECALL)
+        return choice
+
+    def choose(self, episode: Episode) -> Choice:
+        """Its own choice, without recalling corrections."""
+        offer = options(episode)
+        if len(offer.actions) == 1:
+            return Choice(offer.actions[0])
+        advised, barred = (offer.advised, offer.barred) if self.from_expert else (offer.actions[0], ())
+        language = episode.resource.original_language
+        if (rule := self.rules.get(offer.state, {}).get(language)) is None:
+            return Choice(advised)
+        leaf, conditions = rule.leaf(lambda name: _describe(name, episode.resource))
+        action = leaf.best([action for action in offer.actions if action not in barred], advised)
+        return Choice(action, CONDITIONS.join((offer.state, language, *conditions)))
+
+
+def _describe(name: str, resource: Resource) -> float:
+    """0 for a descriptor whose package has been removed since the policy was learned."""
+    descriptor = DESCRIPTORS.get(name)
+    return descriptor(resource) if descriptor else 0

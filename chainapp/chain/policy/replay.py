@@ -1,0 +1,158 @@
+"""Running one document under every chain that the policy could choose."""
+
+import logging
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from chainapp.chain.episode import Episode, Step
+from chainapp.chain.fixed import expert
+from chainapp.chain.policy.descriptors import DESCRIPTORS
+from chainapp.chain.policy.options import RECALL, options
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import Policy, run
+from chainapp.chain.service import Service, Stage
+from chainapp.chain.toolbox import Toolbox
+from chainapp.core.serialization import Packed
+from chainapp.events import Event, Submission
+from learning.replay.tree import Fork
+
+logger = logging.getLogger(__name__)
+
+Permit = Callable[[Service, Resource], bool]
+
+
+class End(msgspec.Struct, frozen=True, array_like=True):
+    chain: str
+    reading: int  # its events, as an index into `Replayed.readings`
+    cpu_ms: float
+    wait_ms: float
+    price: float
+
+
+class Replayed(Packed, frozen=True):
+    """What every chain said and cost. It is kept, so that a changed verdict is scored without running anything."""
+
+    language: str
+    tree: Fork | int
+    ends: list[End]
+    readings: list[tuple[Event, ...]]
+    expert: int | None  # the end of the expert chain, if it could be run
+    live: int | None  # and that of the policy which was live
+    format: int = 1
+
+
+class _NotPermittedError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class CachedEpisode(Episode):
+    """It calls a service once for each distinct input, and charges every chain what that call cost."""
+
+    permit: Permit = lambda service, resource: True
+    calls: dict[tuple[Any, ...], tuple[Mapping[str, Any], Step]] = field(default_factory=dict)
+
+    def call(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
+        inputs = (self.resource.get(key) for key in sorted(service.requires | service.uses))
+        key = (service.name, *self.parameters_of(service).values(), *map(_hashable, inputs))
+        if key not in self.calls:
+            if not self.permit(service, self.resource):
+                raise _NotPermittedError
+            self.calls[key] = self.call_afresh(service, step)
+        values, first = self.calls[key]
+        return values, first.but(state=step.state, probability=step.probability)
+
+    def call_afresh(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
+        """A crash counts as a failed call: one bad document must not end a `teach`, or cost a review its reward."""
+        try:
+            return super().call(service, step)
+        except Exception as error:
+            logger.warning("%s crashed in a replay of %s: %r", service.name, self.resource.document.id, error)
+            return {}, step.but(error=repr(error))
+
+
+def start(toolbox: Toolbox, document: Submission, permit: Permit = CachedEpisode.permit) -> CachedEpisode:
+    """Without `recall`, which would hand every chain the answer."""
+    services = Toolbox(service for service in toolbox.values() if service.name != RECALL)
+    return CachedEpisode(services, Resource(document.but(events=None)), permit=permit)
+
+
+def replay(episode: CachedEpisode, live: Policy) -> Replayed | None:
+    """Chains that need a call which is not permitted are left out. None if that leaves no chain."""
+    _share_costs(episode)
+    explorer = _Explorer()
+    # These two go first, so that a tight budget is spent on them.
+    expert_end, live_end = (explorer.follow(episode, policy) for policy in (expert, live))
+    if (tree := explorer.explore(episode)) is None:
+        return None
+    return Replayed(explorer.language, tree, explorer.ends, list(explorer.readings), expert_end, live_end)
+
+
+def _share_costs(episode: CachedEpisode) -> None:
+    """Services share work such as tokenising, and whichever was called first would pay for it in every chain.
+
+    A gate is cheap, so it is called twice beforehand, and every chain is charged what the first call did on top.
+    """
+    while (services := episode.callable_services()) and services[0].stage <= Stage.IDENTIFY:
+        episode = episode.after(services[0].name)
+    gates = [one for one in services if one.stage == Stage.GATE and not one.remote and not one.price]
+    if gates and episode.calls:
+        cold, warm = (episode.call_afresh(gates[0], Step(gates[0].name))[1].cpu_ms for _ in range(2))
+        key, (values, step) = next(iter(episode.calls.items()))
+        episode.calls[key] = values, step.but(cpu_ms=step.cpu_ms + max(cold - warm, 0))
+
+
+class _Explorer:
+    def __init__(self) -> None:
+        self.language = ""
+        self.ends: list[End] = []
+        self.readings: dict[tuple[Event, ...], int] = {}
+        self._descriptors = dict(DESCRIPTORS)
+
+    def follow(self, episode: Episode, policy: Policy) -> int | None:
+        try:
+            return self._end(run(episode, policy))
+        except _NotPermittedError:
+            return None
+
+    def explore(self, episode: Episode) -> Fork | int | None:
+        if episode.stopped:
+            return self._end(episode)
+        offer = options(episode)
+        branches = {action: tree for action in offer.actions if (tree := self._branch(episode, action)) is not None}
+        safe = [action for action in branches if action not in (*offer.barred, *offer.risky)]
+        if not safe:
+            return None
+        if len(branches) == 1:
+            return branches[safe[0]]
+        traits = {name: describe(episode.resource) for name, describe in self._descriptors.items()}
+        advised = offer.advised if offer.advised in branches else safe[0]
+        return Fork(offer.state, {k: v for k, v in traits.items() if v}, branches, advised, offer.risky, offer.barred)
+
+    def _branch(self, episode: Episode, action: str) -> Fork | int | None:
+        try:
+            following = episode.after(action)
+        except _NotPermittedError:
+            return None
+        return self.explore(following)
+
+    def _end(self, episode: Episode) -> int:
+        self.language = episode.resource.original_language
+        reading = self.readings.setdefault(tuple(episode.resource.events), len(self.readings))
+        costs = (
+            round(sum(getattr(step, cost) for step in episode.steps), 6) for cost in ("cpu_ms", "wait_ms", "price")
+        )
+        self.ends.append(End(" ".join(episode.chain), reading, *costs))
+        return len(self.ends) - 1
+
+
+def _hashable(value: object) -> Hashable:
+    """An annotation that cannot be hashed stands for itself; the cache keeps it alive."""
+    try:
+        hash(value)
+    except TypeError:
+        return id(value)
+    return value

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of events: settings, folders, logs, progress and serialization."""

@@ -1,0 +1,1 @@
+"""The two database back ends, bulk writes, outages and backups."""

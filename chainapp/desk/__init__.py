@@ -1,1 +1,0 @@
-"""What a desk does with its stored documents and events."""

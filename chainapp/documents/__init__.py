@@ -1,0 +1,1 @@
+"""Receiving, storing and processing documents, and following feeds."""

@@ -1,0 +1,30 @@
+"""An event that no trigger names, but that a toll in the lead gives away: "eight died when a truck clipped a bus"."""
+
+from collections import Counter
+
+from chainapp.extraction.rules.reading import RuleContext
+from chainapp.extraction.rules.triggers import Hit
+
+# Those that leave a toll. The earlier wins a tie.
+_DEADLY = ("shelling", "bombing", "shooting", "attack", "epidemic", "fire", "accident", "natural disaster")
+_LEAD = 2  # sentences
+
+
+def implied_hits(reading: RuleContext) -> list[Hit]:
+    """The word for the toll stands in for a trigger, of the type that most of the lead's signs point to."""
+    for sentence in reading.text.sentences[:_LEAD]:
+        lead = range(sentence.stop)
+        tolls = [toll for toll in reading.casualties(sentence) if toll.is_firm or reading.has("evidence", lead)]
+        if not (tolls and reading.places.within(lead)):
+            continue
+        votes = Counter(
+            type_
+            for tokens, types in reading.signs.within(lead)
+            for type_ in types
+            if type_ != "bombing" or reading.starts("weapons", tokens.start)  # "ripped" and "damaged" show no bomb
+        )
+        type_ = max(_DEADLY, key=votes.__getitem__)
+        if votes[type_] or len({toll.kind for toll in tolls}) > 1:
+            cue = range(tolls[0].cue, tolls[0].cue + 1)
+            return [Hit(cue, type_ if votes[type_] else "attack", "verb", is_weak=False, is_inflected=True)]
+    return []

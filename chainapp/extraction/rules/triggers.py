@@ -1,0 +1,111 @@
+"""The words that signal events: the lists that Chainapp ships, as a desk has amended them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from chainapp.chain.knowledge import Knowledge, Trigger
+from chainapp.core.loading import loading
+from chainapp.nlp.inflection import noun_forms, verb_forms
+from chainapp.nlp.phrases import PhraseMatcher
+from chainapp.nlp.tokens import Text, words_of
+from chainapp.nlp.word_lists import read_lists
+
+LISTS = Path(__file__).parent / "lists"
+ALL = "all"
+GAP = "…"
+_LONGEST_GAP = 8  # tokens
+_KINDS: dict[str, Literal["verb", "noun"]] = {"verbs": "verb", "nouns": "noun"}
+
+
+class Sense(NamedTuple):
+    type: str  # under the name that Chainapp ships it by, since rules refer to that
+    kind: Literal["verb", "noun"]
+    is_weak: bool
+    is_inflected: bool
+    tail: tuple[str, ...]  # the words after a gap
+    added: Trigger | None
+
+
+@dataclass(frozen=True)
+class Hit:
+    tokens: range
+    type: str
+    kind: Literal["verb", "noun"]
+    is_weak: bool
+    is_inflected: bool
+    added: Trigger | None = None  # the desk's own trigger, if it is one
+
+
+def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
+    """Each with whether it is weak."""
+    for type_, lists in read_lists(LISTS / f"{language}.ini").items():
+        for name, kind in _KINDS.items():
+            yield from ((Trigger(phrase, type_, language, kind), False) for phrase in lists.get(name, ()))
+            yield from ((Trigger(phrase, type_, language, kind), True) for phrase in lists.get(f"weak {name}", ()))
+
+
+@cache
+@loading()
+def signs(language: str) -> PhraseMatcher[frozenset[str]]:
+    """Words that bear out a weak trigger, each with the types that it points to."""
+    types = defaultdict(set)
+    for type_, lists in read_lists(LISTS / f"{language}.ini").items():
+        for phrase in lists.get("signs", ()):
+            for words in noun_forms(words_of(phrase), language):
+                types[words].add(type_)
+    return PhraseMatcher((words, frozenset(names)) for words, names in types.items())
+
+
+class TriggerIndex:
+    """`verbs` and `nouns` each choose all lists, one type's, or (by any other name) none."""
+
+    @loading()
+    def __init__(self, knowledge: Knowledge, language: str, verbs: str = ALL, nouns: str = ALL) -> None:
+        chosen = {"verb": verbs, "noun": nouns}
+        senses, own = defaultdict(list), set(knowledge.added_triggers)
+        for trigger, is_weak in _amended(knowledge, language):
+            head, _, tail = trigger.phrase.replace("...", GAP).partition(GAP)
+            if chosen[trigger.kind] in {ALL, trigger.type} and (words := words_of(head)):
+                for form in (verb_forms if trigger.kind == "verb" else noun_forms)(words, language):
+                    added = trigger if trigger in own else None
+                    senses[form].append(
+                        Sense(trigger.type, trigger.kind, is_weak, form != words, words_of(tail), added)
+                    )
+        self._phrases = PhraseMatcher(senses.items())
+
+    def find(self, text: Text) -> list[Hit]:
+        """In reading order. Words with several senses give a hit for each."""
+        return [hit for tokens, senses in self._phrases.find(text) for hit in _hits(text, tokens, senses)]
+
+
+def _amended(knowledge: Knowledge, language: str) -> Iterator[tuple[Trigger, bool]]:
+    removed = {(t.type, t.kind, words_of(t.phrase)) for t in knowledge.removed_triggers if t.language == language}
+    for trigger, is_weak in shipped_triggers(language):
+        name = knowledge.current_type(trigger.type)
+        if name and not (removed and (name, trigger.kind, words_of(trigger.phrase)) in removed):
+            yield trigger, is_weak
+    for trigger in knowledge.added_triggers:
+        if trigger.language == language:
+            yield trigger, False
+
+
+def _hits(text: Text, tokens: range, senses: list[Sense]) -> list[Hit]:
+    hits = []
+    for sense in senses:
+        if stop := _end_of_tail(text, tokens, sense.tail):
+            whole = range(tokens.start, stop)
+            hits.append(Hit(whole, sense.type, sense.kind, sense.is_weak, sense.is_inflected, sense.added))
+    longest = max((len(hit.tokens) for hit in hits), default=0)
+    return [hit for hit in hits if len(hit.tokens) == longest]
+
+
+def _end_of_tail(text: Text, head: range, tail: tuple[str, ...]) -> int | None:
+    if not tail:
+        return head.stop
+    ahead = text.after(head[-1], _LONGEST_GAP + len(tail))
+    at = next((i for i in range(len(ahead)) if tuple(ahead[i : i + len(tail)]) == tail), None)
+    return None if at is None else head.stop + at + len(tail)

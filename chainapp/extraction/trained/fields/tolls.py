@@ -1,0 +1,105 @@
+"""How many were killed or wounded: a toll that the text states, another of its numbers, none, or unknown."""
+
+from collections import Counter, defaultdict
+from math import log1p
+
+from chainapp.events import Event, Span
+from chainapp.events.comparison import toll_credit
+from chainapp.events.event import Value
+from chainapp.extraction.trained.event_candidates import EventCandidate
+from chainapp.extraction.trained.features import Features
+from chainapp.extraction.trained.fields.mentions import MOST_OPTIONS, agreement, best_mention, context, standing
+from chainapp.nlp.tolls import Kind
+
+_NO_COUNT = -1
+
+
+class Figure(Value, frozen=True):
+    count: int
+    span: Span | None
+
+
+def credit(kind: Kind, figure: Figure | None, label: Event) -> float:
+    return toll_credit(kind, figure.count if figure else None, label)
+
+
+def options(kind: Kind, frame: EventCandidate) -> list[tuple[Figure | None, Features]]:
+    tally = _Tally(frame, kind)
+    return [(tally.figure(count), tally.features(count)) for count in (None, *tally.counts())]
+
+
+class _Tally:
+    """All the counts in a text, each with how strongly it is tied to one toll of one event."""
+
+    def __init__(self, frame: EventCandidate, kind: Kind) -> None:
+        self.frame, self.kind = frame, kind
+        page = frame.clues.page
+        self.firm, self.loose, self.other = Counter[int](), Counter[int](), Counter[int]()
+        self.stated, self.numbers = defaultdict[int, list[range]](list), defaultdict[int, list[range]](list)
+        self.leading: set[tuple[int, bool]] = set()  # counts in the title or lead, and whether they are of this kind
+        for toll in frame.clues.stated.tolls:
+            sentence = page.text.sentence_of[toll.tokens.start]
+            support = self.other if toll.kind != kind else self.firm if toll.is_firm else self.loose
+            support[toll.count] += frame.focus[sentence] + 0.3 * (sentence in frame.sentences)  # type: ignore[assignment]
+            if toll.kind == kind:
+                self.stated[toll.count].append(toll.tokens)
+            if sentence == frame.sentences.start or not page.in_body(toll.tokens):
+                self.leading.add((toll.count, toll.kind == kind))
+        for count, tokens in frame.clues.stated.numbers:
+            self.numbers[count].append(tokens)
+        # "Five were shot, one fatally" leaves four wounded: the five is a whole, from which the one stands apart.
+        self.apart = max(self.other, key=self.other.__getitem__, default=0)
+        self.both = self.firm + self.loose
+
+    def counts(self) -> list[int]:
+        likeliest = [count for count, _ in self.both.most_common(5)]
+        remainders = [count - self.apart for count in likeliest if count > self.apart]
+        ruled = getattr(self.frame.ruled, self.kind) or 0
+        small_first = sorted(self.numbers, key=lambda count: count > 15)
+        return [*dict.fromkeys([0, ruled, *likeliest, *remainders, *small_first])][:MOST_OPTIONS]
+
+    def figure(self, count: int | None) -> Figure | None:
+        if count is None:
+            return None
+        mentions = self._mentions(count)
+        best = mentions[best_mention(self.frame, mentions)] if mentions else None
+        return Figure(count, self.frame.clues.page.text.span(best.start, best.stop) if best else None)
+
+    def features(self, count: int | None) -> Features:
+        frame, key = self.frame, _NO_COUNT if count is None else count
+        whole = key + self.apart if self.apart and count is not None else _NO_COUNT
+        occurrences, wholes = self.numbers.get(key, []), self.numbers.get(whole, [])
+        evidence = (
+            self.firm[key],
+            self.loose[key],
+            self.other[key],
+            self.firm[whole],
+            self.loose[whole],
+            len(wholes) / 2,
+        )
+        top = max(self.both.values(), default=0)
+        numbers = [
+            *(count == special for special in (None, 0, 1)),
+            log1p(count or 0) / 2,
+            *(log1p(support) * 2 for support in (top, max(self.firm.values(), default=0), *evidence)),
+            *(support > 0 for support in evidence),
+            *((one, is_own) in self.leading for one in (key, whole) for is_own in (True, False)),
+            any(is_own for _, is_own in self.leading),
+            log1p(self.other.total()),
+            log1p(len(self.stated)),
+            self.both[key] / (top or 1),
+            *(
+                key == one
+                for one in (max(self.firm, default=0), max(self.stated, default=0), next(iter(self.stated), 0))
+            ),
+            log1p(len(occurrences)),
+            any(not frame.clues.page.in_body(tokens) for tokens in occurrences),
+            *agreement(frame, lambda event: getattr(event, self.kind) == count),
+            *standing(frame, self._mentions(key)),
+        ]
+        cues = {cue for tokens in (*occurrences[:3], *occurrences[-1:]) for cue in context(frame, tokens, 4)}
+        cues |= {f"whole {cue}" for tokens in wholes[:3] for cue in context(frame, tokens)[2:4]}
+        return [f"is {count}", f"{frame.type} {'some' if count else count}", *sorted(cues)], numbers
+
+    def _mentions(self, count: int) -> list[range]:
+        return self.stated.get(count) or self.numbers.get(count, [])

@@ -1,0 +1,88 @@
+"""What the rules find in a page. The networks choose among these, and learn how far to trust them."""
+
+import datetime
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from chainapp.events import DateRange, Event, Role
+from chainapp.extraction.trained.doc import Doc
+from chainapp.extraction.trained.features import Ints
+from chainapp.nlp.dates import find_dates, own_day
+from chainapp.nlp.numbers import NUMBER_WORDS, number_at
+from chainapp.nlp.places.mentions import PlaceMention, find_places
+from chainapp.nlp.tolls import Kind, find_tolls, total
+
+
+@dataclass(frozen=True)
+class StatedToll:
+    kind: Kind
+    count: int
+    tokens: range
+    is_firm: bool
+
+
+class RuleCandidates:
+    def __init__(self, page: Doc, sentences: Ints) -> None:
+        self.page, self.setting = page, page.setting
+        self._sentences = set(sentences.tolist())
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The gazetteers' own, from the triggers in the sentences."""
+        text, setting = self.page.text, self.setting
+        if self._sentences.isdisjoint(text.sentence_of[hit.tokens.start] for hit in self.page.hits):
+            return []
+        return setting.rules.extractor.events_in(self._sentences, text, setting.language, setting.published)
+
+    def events_like(self, name: str) -> list[Event]:
+        """Those of the type or of one below it."""
+        return [event for event in self.events if name in self.setting.rules.knowledge.types.lineage(event.type)]
+
+    def sentence_of(self, event: Event) -> int:
+        return self.page.sentence_at(event.type_span) if event.type_span else 0
+
+    def known_name(self, first: int, last: int) -> str | None:
+        """If the tokens are a known actor's alias, its name in the desk's register, or "" if that lacks it."""
+        found = self.setting.rules.register.at(self.page.text, first)
+        return (found[1] or "") if found and found[0][-1] == last else None
+
+    @cached_property
+    def ruled_names(self) -> list[tuple[Role, int, int]]:
+        """The role, first token and last token of each participant of those events."""
+        named = [one for event in self.events for one in event.participants]
+        spans = [(one.role, self.page.text.tokens_in(one.span)) for one in named if one.span]
+        return [(role, tokens.start, tokens[-1]) for role, tokens in spans]
+
+    @cached_property
+    def day(self) -> datetime.date | None:
+        return own_day(self.page.text, self.setting.published, self.setting.language)
+
+    @cached_property
+    def dates(self) -> list[DateRange]:
+        return find_dates(self.page.text, self.setting.published, self.setting.language)
+
+    @cached_property
+    def places(self) -> list[PlaceMention]:
+        return find_places(self.page.text, self.setting.language, self.setting.rules.knowledge.places_by_key)
+
+    @cached_property
+    def tolls(self) -> list[StatedToll]:
+        """One for each sentence and kind."""
+        text, groups = self.page.text, defaultdict(list)
+        for toll in find_tolls(text, self.setting.language):
+            if toll.count is not None:
+                groups[self.page.sentence_at(toll.span), toll.kind, toll.is_firm].append(toll)
+        return [
+            StatedToll(kind, total(tolls) or 0, text.tokens_in(tolls[0].span), is_firm)
+            for (_, kind, is_firm), tolls in groups.items()
+        ]
+
+    @cached_property
+    def numbers(self) -> list[tuple[int, range]]:
+        text, found, done = self.page.text, [], 0
+        for at in [at for at, word in enumerate(text.words) if word in NUMBER_WORDS or word[0].isdigit()]:
+            if at >= done and (number := number_at(text, at, self.setting.language)):
+                done = number[1]
+                found.append((number[0], range(at, done)))
+        return found

@@ -1,0 +1,87 @@
+"""What the services that learn from reviews share."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from chainapp.chain.knowledge import Example
+from chainapp.chain.resource import Resource
+from chainapp.chain.service import Trainable
+from chainapp.extraction.trained.doc import Doc, DocContext
+from chainapp.extraction.trained.labels import LabelledDoc
+from chainapp.extraction.trained.model import NOTHING_LEARNED, Networks, loaded, starter
+from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.rules import Rules
+from chainapp.nlp.word_lists import LANGUAGES
+from chainapp.nlp.word_vectors import lexicon
+
+_MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
+_LEAST_IN_A_LANGUAGE = 20  # examples with events
+_LEAST_WITH_A_TRIGGER = 10  # examples
+
+# The services of a chain share one page, and so all that has been worked out about it.
+_page_of = lru_cache(maxsize=1)(Doc.of)
+_rules_of = lru_cache(maxsize=4)(Rules)
+
+
+class LearnedService(Trainable):
+    """It runs the desk's own model, or until there is one, the starter model."""
+
+    requires = frozenset({"text", "language"})
+    uses = frozenset({"title"})
+
+    @property
+    def model(self) -> Networks:
+        own = self.knowledge.models.get(self.name)
+        return loaded(own) if own else starter(self.name)
+
+    def suits(self, resource: Resource) -> bool:
+        """In a language that it has not learned it would find nothing, which is not to say that nothing is there."""
+        return resource.language in LANGUAGES or resource.language in self.model.languages
+
+    def prepare(self) -> None:
+        lexicon()
+        for network in self.model.by_name.values():
+            _ = network.row_of_key
+
+    def has_seen(self, text: str) -> bool:
+        return self.model.has_seen(text)
+
+    def train(self, examples: Sequence[Example]) -> bytes:
+        """Goes on from the starter, unless many of the examples are ones that the starter learned from.
+
+        It knows those by heart, so their folds could not tell how far to trust it. They are then enough to do without
+        it, and the samples teach whatever they leave unlabelled.
+        """
+        from chainapp.extraction.trained import dataset
+
+        documents = dataset.labelled(dataset.latest(examples), self.knowledge)
+        parent = starter(self.name)
+        if sum(document.fingerprint in parent.seen for document in documents) > _MOST_REPEATS:
+            parent = self.taught(dataset.samples(), NOTHING_LEARNED)
+        return self.taught(documents, parent).to_bytes()
+
+    def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
+        languages = Counter(document.page.setting.language for document in documents if document.events)
+        triggers = Counter(phrase for document in documents for phrase in document.page.added_triggers)
+        return Networks(
+            self.fit(documents, parent.by_name) if documents else parent.by_name,
+            parent.seen | {document.fingerprint for document in documents},
+            parent.languages | {language for language, count in languages.items() if count >= _LEAST_IN_A_LANGUAGE},
+            frozenset(phrase for phrase, count in triggers.items() if count >= _LEAST_WITH_A_TRIGGER),
+        )
+
+    @abstractmethod
+    def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
+        """New networks, which go on from the parents of the same names where there are any."""
+
+    def unfamiliar_types(self, page: Doc) -> set[str]:
+        """Those that an admin's triggers point to, where reviews have yet to show the model how far to trust them."""
+        return {hit.type for hit in page.hits if hit.added and hit.added.phrase not in self.model.triggers}
+
+    def page(self, resource: Resource) -> Doc | None:
+        """None for a document without words."""
+        setting = DocContext(_rules_of(self.knowledge), resource.published_on, resource.language or "")
+        page = _page_of(resource.text, resource.title, setting)
+        return page if page.text.words else None

@@ -1,0 +1,133 @@
+"""Deriving a document's reward, and all else that its review teaches, from its traces."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from django.db import transaction
+
+from chainapp.chain.policy.descriptors import kind_of
+from chainapp.chain.policy.replay import Replayed
+from chainapp.events import Event
+from chainapp.feedback import aliases
+from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.scored_replay import ScoredReplay, outcome
+from chainapp.feedback.setup import Setup, current_setup
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Anchor, Document, Extraction, Replay, Reward
+from chainapp.registry.edit_cost import edit_cost
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
+from chainapp.registry.memory import remember
+from chainapp.registry.preferences import grade
+from chainapp.registry.verdict import PASSIVE, WEIGHTS, Verdict, verdict_of
+from learning.experience import Outcome
+
+FIRM = 0.25  # the least weight of a verdict that services are trained on
+LEARN_DELAY, TRAIN_DELAY = 30, 60  # seconds, so that a burst of clicks is learned from once
+YOUNG = 100  # with fewer reviews than this each one matters, and learning is quick, so it is not put off
+
+
+class _Result(NamedTuple):
+    """Of one chain."""
+
+    chain: str
+    events: Sequence[Event]
+    cpu_ms: float
+    wait_ms: float
+    price: float
+
+
+def judge_documents(keys: Sequence[str]) -> None:
+    """The job that follows every trace."""
+    setup = current_setup()
+    for document in Document.objects.filter(pk__in=keys).order_by("pk"):
+        verdict = current_verdict(document)
+        if verdict and _needs_replay(document, verdict):
+            store_replay(document, current_toolbox(), may_pay=verdict.action not in PASSIVE)
+        with transaction.atomic():
+            aliases.learn_from(document, judge(document, setup))
+    is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
+    enqueue("learn", delay=0 if is_young else LEARN_DELAY)
+    enqueue("train", delay=TRAIN_DELAY)
+
+
+def _needs_replay(document: Document, verdict: Verdict) -> bool:
+    """An export is too weak a verdict to pay for calls, so the first review after one has a replay of its own."""
+    was_passive = Reward.objects.filter(document=document, action__in=PASSIVE).exists()
+    return (was_passive and verdict.action not in PASSIVE) or not Replay.objects.filter(document=document).exists()
+
+
+def current_verdict(document: Document) -> Verdict | None:
+    """In today's names for types, which traces are not rewritten to follow."""
+    verdict = verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
+    if verdict is None:
+        return None
+    renamed = current_knowledge().renamed
+    return verdict._replace(events=renamed(verdict.events), unjudged=renamed(verdict.unjudged))
+
+
+@transaction.atomic
+def judge(document: Document, setup: Setup) -> Verdict | None:
+    """Replace what is stored for the document. It runs no service."""
+    Document.objects.select_for_update().filter(pk=document.pk).exists()
+    verdict = current_verdict(document)
+    earlier = Reward.objects.filter(document=document).first()
+    Anchor.objects.filter(document=document).delete()
+    if verdict is None:
+        Reward.objects.filter(document=document).delete()
+        return None
+    events = [event.to_json() for event in (*verdict.events, *verdict.unjudged)]
+    Reward(
+        document=document,
+        judged=verdict.time,
+        draw=int(document.fingerprint[:7], 16),
+        action=verdict.action,
+        weight=verdict.weight,
+        kind=kind_of(document.language, document.text),
+        event_data=events,
+        is_example=verdict.settled and verdict.weight >= FIRM,
+        trained_on=earlier is not None and earlier.trained_on and earlier.event_data == events,
+        **_scores(document, verdict, setup),
+    ).save(force_insert=earlier is None)
+    if verdict.weight >= FIRM or WEIGHTS[verdict.action] == 1:
+        remember(document)
+    return verdict
+
+
+def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any]:
+    knowledge = current_knowledge()
+    types, renamed = knowledge.types, knowledge.renamed
+    fields: dict[str, Any] = {}
+    results: dict[str, _Result] = {}  # by the prefix of their fields
+    chains: list[Outcome] = []
+    if stored := Replay.objects.filter(document=document).first():
+        replayed = Replayed.from_bytes(bytes(stored.content))
+        replayed = msgspec.structs.replace(replayed, readings=list(map(renamed, replayed.readings)))
+        scored = ScoredReplay.of(replayed, verdict.events, verdict.unjudged, setup, types)
+        chains = scored.outcomes
+        fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
+        for prefix, number in (("", replayed.live), ("expert_", replayed.expert)):
+            if number is not None:
+                end = replayed.ends[number]
+                results[prefix] = _Result(end.chain, replayed.readings[end.reading], end.cpu_ms, end.wait_ms, end.price)
+    if shown := _shown(document):
+        run = shown.run
+        wait_ms = sum(step.wait_ms for step in run.steps)
+        results[""] = _Result(run.chain, renamed(shown.events), run.cpu_ms, wait_ms, run.price)
+        fields["policy_version"] = run.policy_version
+    for prefix, result in results.items():
+        quality = setup.quality(result.events, verdict.events, verdict.unjudged, types)
+        final = outcome(quality, len(result.events), len(verdict.events), result.cpu_ms + result.wait_ms, result.price)
+        fields[f"{prefix}reward"] = setup.rewards([final, *chains])[0]
+        fields[f"{prefix}corrections"] = float(edit_cost(result.events, verdict.events, verdict.unjudged).edits)
+        fields[f"{prefix}cpu_ms"] = result.cpu_ms
+        if not prefix:
+            fields |= {"chain": result.chain, "price": result.price, "outcome": grade(final)}
+    return fields
+
+
+def _shown(document: Document) -> Extraction | None:
+    """The last extraction before the first review, since a later run replaces nothing that was reviewed."""
+    first = document.traces.exclude(action__in=PASSIVE).order_by("pk").values_list("created", flat=True).first()
+    shown = Extraction.objects.filter(run__document=document, shown=True).select_related("run").order_by("pk")
+    return (shown.filter(run__created__lte=first) if first else shown).last()

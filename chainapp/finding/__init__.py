@@ -1,1 +1,0 @@
-"""Finding events and documents: full-text search, filters, paging and overviews."""

@@ -1,0 +1,1 @@
+"""Reading English, French and Spanish: tokens, sentences, numbers, dates, tolls, places and word vectors."""

@@ -1,0 +1,168 @@
+"""Storing labelled documents as reviewed, and learning from them at once."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from chainapp.ask.training import train as train_answering
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import first_of
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
+from chainapp.chain.service import Stage
+from chainapp.core.progress import Progress, quietly
+from chainapp.documents import hooks
+from chainapp.documents.storing import store
+from chainapp.events import Event, Submission
+from chainapp.events.document import PLAIN_TEXT
+from chainapp.feedback import aliases
+from chainapp.feedback.replaying import store_replay
+from chainapp.feedback.rewards import current_verdict, judge
+from chainapp.feedback.setup import current_setup
+from chainapp.feedback.training import HELD_OUT, train
+from chainapp.feedback.updating import update_policy
+from chainapp.incidents.training import train_agent
+from chainapp.intake.batching import batches
+from chainapp.models import Document, EventRecord, EventType, Job, Reward, Trace, Version
+from chainapp.registry.knowledge import current_toolbox, knowledge_changed
+from chainapp.review.tracing import same, state_of
+
+
+def teach(submissions: Iterable[Submission], source: str) -> None:
+    course = LabelImport()
+    for batch in batches(submissions):
+        course.add(batch, source)
+    course.learn()
+
+
+class LabelImport:
+    """Documents that are taught together. They count as reviewed at one moment, so no file outweighs an earlier one."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()  # taught, known, unreviewed and unlabelled
+        # Labels by document and row id. A database such as the GTD gives one summary a row for each of its attacks.
+        self._rows: dict[int, dict[str, bytes]] = defaultdict(dict)
+        self._moment = timezone.now()
+        self._setup = current_setup()
+
+    def add(self, submissions: Sequence[Submission], source: str) -> None:
+        labelled = [one for one in submissions if one.events is not None and one.reviewed]
+        unreviewed = [one for one in submissions if one.events is not None and not one.reviewed]
+        self.counts.update(unreviewed=len(unreviewed), unlabelled=len(submissions) - len(labelled) - len(unreviewed))
+        _queue_for_review([_identified(one) for one in unreviewed], source)
+        resources = [_identified(one) for one in labelled]
+        with transaction.atomic():
+            _add_types({event.type for one in labelled for event in one.events or ()})
+            keys = [document.pk for document, _ in store(labelled, source)]
+            # Read again under the lock, since a worker may have just translated one.
+            locked = Document.objects.select_for_update().order_by("pk").in_bulk(keys)
+            documents = [locked[key] for key in keys]
+            taught = [one for one, resource in zip(documents, resources, strict=True) if self._label(one, resource)]
+            Job.objects.filter(kind="process", key__in=[str(document.pk) for document in taught], claim=None).delete()
+            for document in taught:
+                judge(document, self._setup)
+        self.counts.update(taught=len(taught), known=len(labelled) - len(taught))
+
+    def learn(self, progress: Progress = quietly) -> list[Version]:
+        """It also finishes what an interrupted course left."""
+        versions = train(progress)
+        taught = Reward.objects.filter(action=Trace.Action.TEACH).select_related("document")
+        if not versions:
+            unreplayed = taught.filter(trained_on=False, document__replay=None).order_by("-judged", "-draw")
+            for reward in progress(list(unreplayed[:HELD_OUT]), "Replaying"):
+                store_replay(reward.document, current_toolbox())
+                judge(reward.document, self._setup)
+        # Only now, or a replay would find names that its own document had taught.
+        for pk in self._rows:
+            if document := Document.objects.filter(pk=pk).first():
+                aliases.learn_from(document, current_verdict(document))
+        return [*versions, *filter(None, [update_policy()]), *(train_answering() + train_agent() if versions else ())]
+
+    def _label(self, document: Document, resource: Resource) -> bool:
+        """False if it was last taught these labels, in which case analysts' later edits stay."""
+        rows = self._rows[document.pk]
+        labels = [event.to_json() for event in resource.document.events or ()]
+        rows[resource.document.id] = msgspec.json.encode(labels, order="sorted")
+        digests = sorted({hashlib.sha256(row).hexdigest() for row in rows.values()})
+        earlier = document.traces.filter(action=Trace.Action.TEACH).order_by("pk").last()
+        if earlier and set(digests) <= set(earlier.detail["labels"]):
+            return False
+        _mark_reviewed(document, resource)
+        events = [Event.from_json(data) for row in dict.fromkeys(rows.values()) for data in msgspec.json.decode(row)]
+        # The caller judges it, so `hooks.traces_added` would only have workers do the same again.
+        Trace.objects.create(
+            document=document,
+            action=Trace.Action.TEACH,
+            changes=_replace_events(document, events),
+            detail={"labels": digests},
+            created=self._moment,
+        )
+        return True
+
+
+def _identified(submission: Submission) -> Resource:
+    toolbox = current_toolbox()
+    reading = [name for name, service in toolbox.items() if service.stage <= Stage.IDENTIFY]
+    return run(Episode(toolbox, Resource(submission)), partial(first_of, reading)).resource
+
+
+@transaction.atomic
+def _queue_for_review(resources: Sequence[Resource], source: str) -> None:
+    """An export's unreviewed events come across as they were, and teach nothing."""
+    submissions = [resource.document for resource in resources]
+    _add_types({event.type for one in submissions for event in one.events or ()})
+    records = []
+    for (document, is_new), resource in zip(store(submissions, source), resources, strict=True):
+        if is_new:
+            document.status, document.review = Document.Status.PROCESSED, Document.Review.WAITING
+            document.language = resource.language or ""
+            document.save(update_fields=["status", "review", "language"])
+            records += [EventRecord.of(event, document=document) for event in resource.document.events or ()]
+    hooks.events_changed(EventRecord.objects.bulk_create(records))
+
+
+def _add_types(names: set[str]) -> None:
+    if new := names - set(EventType.objects.values_list("name", flat=True)):
+        EventType.objects.bulk_create([EventType(name=name) for name in sorted(new)], ignore_conflicts=True)
+        knowledge_changed()
+
+
+def _mark_reviewed(document: Document, resource: Resource) -> None:
+    submission = resource.document
+    is_plain = isinstance(submission.content, str) and submission.media_type == PLAIN_TEXT
+    text = str(submission.content) if is_plain else resource.text  # what the labels' spans index
+    fields = [
+        "language",
+        "status",
+        "error",
+        "review",
+        *(["text", "untranslated_text"] if text != document.text else []),
+    ]
+    document.text, document.untranslated_text, document.language = text, "", resource.language or ""
+    document.status, document.review, document.error = Document.Status.PROCESSED, Document.Review.DONE, ""
+    document.save(update_fields=fields)
+
+
+def _replace_events(document: Document, events: Sequence[Event]) -> list[dict[str, object]]:
+    """An event that the document already has keeps its row, and so its history."""
+    spare = list(document.events.order_by("pk"))
+    before = {record.pk: state_of(record) for record in spare}
+    records = []
+    for event in events:
+        record = next((one for one in spare if one.value == event), None) or EventRecord.of(event, document=document)
+        spare = [one for one in spare if one is not record]
+        record.status, record.proposer = EventRecord.Status.ACCEPTED, None
+        if not same(before.get(record.pk), state_of(record)):
+            record.revision += 1
+            record.save()
+        records.append(record)
+    if spare:
+        EventRecord.objects.filter(pk__in=[record.pk for record in spare]).delete()
+    hooks.events_changed(records)
+    after = {record.pk: state_of(record) for record in records} | {record.pk: None for record in spare}
+    return [{"event": pk, "before": before.get(pk), "after": state} for pk, state in after.items()]

@@ -1,0 +1,1 @@
+"""What a desk knows now: its knowledge, versions, live policy, preferences, verdicts and actors."""

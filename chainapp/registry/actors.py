@@ -1,0 +1,149 @@
+"""The register of actors: their aliases, and merges that can be undone."""
+
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from chainapp.errors import UserError
+from chainapp.events.comparison import LONGEST_NAME, index_key
+from chainapp.models import Actor, ActorAlias, Document
+from chainapp.registry.knowledge import knowledge_changed
+
+
+def find(name: str) -> Actor | None:
+    """The actor that goes by this name or alias."""
+    return Actor.objects.filter(aliases__key=index_key(name)).first()
+
+
+def named(name: str) -> Actor:
+    if not (actor := find(name)):
+        raise UserError(f"The register has no actor called “{name}”.")
+    return actor
+
+
+def search(prefix: str) -> QuerySet[Actor]:
+    """The actors that have an alias with a word that starts like this, by name."""
+    key = index_key(prefix)
+    aliases = ActorAlias.objects.filter(Q(key__startswith=key) | Q(key__contains=f" {key}"))
+    return Actor.objects.filter(pk__in=aliases.values("actor")).order_by("name", "pk")
+
+
+def complete(prefix: str, limit: int = 8) -> list[str]:
+    return list(search(prefix).values_list("name", flat=True)[:limit])
+
+
+@transaction.atomic
+def learn(name: str, aliases: Iterable[str] = (), document: Document | None = None) -> Actor | None:
+    """Register what a review showed. It never takes an alias from another actor, and skips what cannot be a name."""
+    if not _can_be_name(name):
+        return None
+    actor = find(name) or Actor.objects.create(name=_cleaned(name))
+    for wording in filter(_can_be_name, [name, *aliases]):
+        _alias(actor, wording, document)
+    return actor
+
+
+@transaction.atomic
+def unlearn(aliases: Collection[ActorAlias]) -> bool:
+    """An actor goes with its own name, and both stay if anything else has added to it. True if any alias went."""
+    own_names = [alias for alias in aliases if alias.key == index_key(alias.origin.name)]
+    gone, _ = ActorAlias.objects.filter(pk__in=[alias.pk for alias in aliases if alias not in own_names]).delete()
+    unmerged = Actor.objects.filter(pk__in=[alias.origin_id for alias in own_names], merged_into=None, absorbed=None)
+    for actor in unmerged:
+        if actor.aliases.count() == 1:
+            gone += actor.delete()[0]
+    if gone:
+        knowledge_changed()
+    return bool(gone)
+
+
+@transaction.atomic
+def add(name: str) -> Actor:
+    actor = Actor.objects.create(name=_cleaned(name))
+    add_alias(actor, name)
+    return actor
+
+
+@transaction.atomic
+def add_alias(actor: Actor, wording: str) -> None:
+    alias = _alias(_standing(actor), _cleaned(wording))
+    if alias.actor != actor:
+        raise UserError(f"“{alias.wording}” already means {alias.actor}. If they are the same, merge them.")
+    ActorAlias.objects.filter(pk=alias.pk).update(taught_by=None)  # once typed, it outlasts the review that taught it
+
+
+@transaction.atomic
+def remove_alias(actor: Actor, wording: str) -> None:
+    if not (alias := actor.aliases.filter(key=index_key(wording)).first()):
+        return
+    if alias.key == index_key(alias.origin.name):
+        raise UserError(f"“{alias.wording}” is an actor's own name. Rename the actor, or undo its merge.")
+    alias.delete()
+    knowledge_changed()
+
+
+@transaction.atomic
+def rename(actor: Actor, name: str) -> None:
+    """The old name stays as an alias, so that events which use it are still found."""
+    add_alias(actor, name)
+    if not ActorAlias.objects.filter(key=index_key(name), origin=actor).exists():
+        raise UserError(f"“{name}” came with a merged actor. Undo that merge, and merge the other way round.")
+    actor.name = _cleaned(name)
+    actor.save(update_fields=["name"])
+    knowledge_changed()
+
+
+@transaction.atomic
+def remove(actor: Actor) -> None:
+    """Events keep their wording."""
+    if actor.absorbed.exists():
+        raise UserError(f"Undo the merges into {actor} first.")
+    _standing(actor).delete()
+    knowledge_changed()
+
+
+@transaction.atomic
+def merge(actor: Actor, into: Actor) -> None:
+    """No event is rewritten: only whom the aliases mean changes, which is why `unmerge` loses nothing."""
+    if actor == into:
+        raise UserError("An actor cannot be merged into itself.")
+    knowledge_changed()  # first, as its row lock keeps two merges from making a loop
+    Actor.objects.filter(pk=_standing(actor).pk).update(merged_into=_standing(into))
+    actor.aliases.update(actor=into)
+
+
+@transaction.atomic
+def unmerge(actor: Actor) -> None:
+    """The actor gets back its aliases, and those of the actors that had been merged into it."""
+    knowledge_changed()
+    family = generation = [actor.pk]
+    while generation := list(Actor.objects.filter(merged_into__in=generation).values_list("pk", flat=True)):
+        family = family + generation
+    Actor.objects.filter(pk=actor.pk).update(merged_into=None)
+    ActorAlias.objects.filter(origin__in=family).update(actor=actor)
+
+
+def _standing(actor: Actor) -> Actor:
+    actor.refresh_from_db()
+    if actor.merged_into:
+        raise UserError(f"{actor} has been merged into {actor.merged_into}.")
+    return actor
+
+
+def _alias(actor: Actor, wording: str, taught_by: Document | None = None) -> ActorAlias:
+    fields = {"wording": _cleaned(wording), "actor": actor, "origin": actor, "taught_by": taught_by}
+    alias, is_new = ActorAlias.objects.get_or_create(key=index_key(wording), defaults=fields)
+    if is_new:
+        knowledge_changed()
+    return alias
+
+
+def _can_be_name(name: str) -> bool:
+    return len(name) <= LONGEST_NAME and bool(index_key(name))
+
+
+def _cleaned(name: str) -> str:
+    if not _can_be_name(name):
+        raise UserError(f"A name needs a letter or a digit, and may be at most {LONGEST_NAME} characters long.")
+    return " ".join(name.replace("\0", " ").split())

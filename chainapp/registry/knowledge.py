@@ -1,0 +1,93 @@
+"""Loading what the desk knows, for services that cannot see the database."""
+
+import uuid
+from functools import cache, lru_cache, partial
+from itertools import starmap
+
+import msgspec
+from django.db.models import F
+from django.utils import timezone
+
+from chainapp.chain.knowledge import Knowledge, Model, Trigger
+from chainapp.chain.toolbox import Toolbox
+from chainapp.events import Place, Taxonomy
+from chainapp.models import (
+    ActorAlias,
+    EventType,
+    FormerTypeName,
+    KnowledgeRevision,
+    LearningSetup,
+    PlaceAlias,
+    Spending,
+    TriggerEdit,
+    Version,
+)
+from chainapp.registry.memory import reviewed_like
+from chainapp.registry.preferences import Preferences
+
+
+def knowledge_changed() -> None:
+    """Call this in the transaction that changes anything which `_load` reads."""
+    KnowledgeRevision.objects.update_or_create(pk=1, defaults={"token": uuid.uuid4()})
+
+
+def current_knowledge() -> Knowledge:
+    return _load(_revision())
+
+
+def current_toolbox() -> Toolbox:
+    return _toolbox(_revision())
+
+
+def _revision() -> uuid.UUID:
+    return KnowledgeRevision.objects.get_or_create(pk=1)[0].token
+
+
+@lru_cache(maxsize=1)
+def _toolbox(revision: uuid.UUID) -> Toolbox:
+    return Toolbox.installed(_load(revision))
+
+
+@lru_cache(maxsize=1)
+def _load(revision: uuid.UUID) -> Knowledge:
+    return Knowledge(
+        types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
+        former_types=dict(FormerTypeName.objects.values_list("name", "type__name")),
+        added_triggers=_triggers(is_added=True),
+        removed_triggers=_triggers(is_added=False),
+        actors=dict(ActorAlias.objects.values_list("wording", "actor__name")),
+        models={version.name: model_of(version) for version in Version.objects.filter(live=True)},
+        places={
+            wording: msgspec.convert(data, Place)
+            for wording, data in PlaceAlias.objects.order_by("pk").values_list("wording", "place_data")
+        },
+        wariness=Preferences.stated(LearningSetup.current().preferences).wariness,
+        reviewed_like=reviewed_like,
+        spend=_spend,
+    )
+
+
+def _triggers(is_added: bool) -> list[Trigger]:
+    edits = TriggerEdit.objects.filter(is_added=is_added).order_by("pk")
+    return list(starmap(Trigger, edits.values_list("phrase", "type__name", "language", "kind")))
+
+
+def model_of(version: Version) -> Model:
+    return _model(version.pk, version.number, version.created)
+
+
+@lru_cache(maxsize=16)
+def _model(pk: int, number: int, created: object) -> Model:
+    """The same object for the same row, so that services can keep a loaded model while other knowledge changes."""
+    return Model(str(number), cache(partial(_content, pk)))
+
+
+def _content(pk: int) -> bytes:
+    return bytes(Version.objects.values_list("content", flat=True).get(pk=pk))
+
+
+def _spend(service: str, price: float, budget: float) -> bool:
+    today, _ = Spending.objects.get_or_create(service=service, day=timezone.localdate())
+    # The margin keeps rounding from refusing the last call that fits.
+    affordable = Spending.objects.filter(pk=today.pk, amount__lte=budget - price + 1e-9)
+    return bool(affordable.update(amount=F("amount") + price))

@@ -1,0 +1,89 @@
+"""Dates, tolls and coordinates as people type them. What could mean two things is refused."""
+
+import datetime
+import re
+
+from chainapp.errors import UserError
+from chainapp.events import DateRange
+from chainapp.nlp.dates import find_dates
+from chainapp.nlp.numbers import number_at
+from chainapp.nlp.periods import whole_month, whole_year
+from chainapp.nlp.tokens import analyse, word_set
+
+_UNKNOWN = ("", "?", "unknown")
+_BOUND = re.compile(r"(?:on or before|by|until|(before)) (.+)")
+_RANGE = re.compile(r"(?:from |between )?(.+?)(?: (?:to|and|[-–—]) | ?\.\. ?)(.+)")
+_YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:[-/](0?[1-9]|1[0-2]))?")
+_DAY_AND_MONTH = re.compile(r"(?<![0-9./-])([0-9]{1,2})[./-]([0-9]{1,2})[./-][0-9]{2,4}")
+_COORDINATES = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ns])?[,; ]+([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ew])?")
+_VAGUE = word_set("early mid late after before not")
+
+
+def is_unknown(typed: str) -> bool:
+    return typed.lower() in _UNKNOWN
+
+
+def typed_date(typed: str, today: datetime.date | None) -> DateRange | None:
+    """`today` is the document's own day, which "yesterday" and a day with no year count from."""
+    if is_unknown(typed):
+        return None
+    words = typed.lower()
+    if any(a != b and max(a, b) <= 12 for a, b in (map(int, pair) for pair in _DAY_AND_MONTH.findall(words))):
+        raise UserError(f"“{typed}” could put the day or the month first. Name the month, or type it as 2024-03-04.")
+    if date := _bounded(words, today) or _period(words, today) or _range(words, today):
+        return date
+    hint = "" if today else " This document has no date to count from, so give the year."
+    raise UserError(f"“{typed}” is not a date. Try 4 March 2024, 2024-03, 4 to 6 March or before 4 March.{hint}")
+
+
+def typed_toll(typed: str) -> int | None:
+    if is_unknown(typed):
+        return None
+    if typed.lower() in ("none", "no", "nobody", "no one"):
+        return 0
+    text = analyse(re.sub(r"(?i)^at least ", "", typed))
+    number = number_at(text, 0)
+    # Words may follow, as in a selected "three people", but not more figures or a sign of doubt.
+    if number and all(word.isalpha() and not number_at(text, i) for i, word in enumerate(text.words) if i >= number[1]):
+        return number[0]
+    raise UserError(f"“{typed}” is not a count. Type a whole number, or leave it empty if it is unknown.")
+
+
+def typed_coordinates(typed: str) -> tuple[float, float]:
+    if match := _COORDINATES.fullmatch(typed.lower().replace("−", "-")):
+        lat = -abs(float(match[1])) if match[2] == "s" else float(match[1])
+        lon = -abs(float(match[3])) if match[4] == "w" else float(match[3])
+        if abs(lat) <= 90 and abs(lon) <= 180:
+            return lat, lon
+    raise UserError(f"“{typed}” is not a position. Type the latitude and then the longitude, as in 30.18, 67.0.")
+
+
+def _bounded(words: str, today: datetime.date | None) -> DateRange | None:
+    if (match := _BOUND.fullmatch(words)) and (limit := _period(match[2], today)) and limit.start:
+        return DateRange(None, limit.start - datetime.timedelta(days=1) if match[1] else limit.end)
+    return None
+
+
+def _range(words: str, today: datetime.date | None) -> DateRange | None:
+    if not ((match := _RANGE.fullmatch(words)) and (last := _period(match[2], today))):
+        return None
+    if not ((first := _period(match[1], today or last.end)) and first.start):
+        return None
+    if first.start > last.end:
+        raise UserError("That range ends before it starts.")
+    return DateRange(first.start, last.end)
+
+
+def _period(words: str, today: datetime.date | None) -> DateRange | None:
+    if match := _YEAR_OR_MONTH.fullmatch(words):
+        return DateRange(*(whole_month(int(match[1]), int(match[2])) if match[2] else whole_year(int(match[1]))))
+    # After a preposition, a date is not taken for the dateline of a report.
+    text = analyse(f"in {words}")
+    found = find_dates(text, today)
+    if len(found) != 1 or not found[0].span:
+        return None
+    read = text.tokens_in(found[0].span)
+    unread = [word for index, word in enumerate(text.words) if index not in read]
+    if any(word[0].isdigit() or word in _VAGUE for word in unread):
+        return None
+    return found[0].but(span=None)

@@ -1,0 +1,1 @@
+"""Finding events and documents: full-text search, filters, paging, overviews and exports."""

@@ -1,0 +1,145 @@
+"""An event as one row: in Chainapp's own columns, and in ACLED's."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+from chainapp.events import ROLES, Event, Place, Role, Taxonomy
+from chainapp.events.comparison import index_key
+from chainapp.events.wording import date_precision
+from chainapp.models import EventRecord
+from chainapp.nlp.places.countries import country_name
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.search.filters import EventFilter
+
+Cell = str | int | float | bool | date | None
+
+
+@dataclass(frozen=True)
+class ExportRow:
+    record: EventRecord
+    event: Event
+    place: Place
+    types: Taxonomy
+    register: Mapping[str, str]  # the key of an alias -> the actor's name
+
+    def names(self, *roles: Role) -> list[str]:
+        """As the register has them, and with any doubt about them, which must not be lost on the way out."""
+        names = []
+        for participant in (one for role in roles for one in self.event.named(role)):
+            keys = map(index_key, filter(None, [participant.name, participant.actor]))
+            name = next(filter(None, map(self.register.get, keys)), participant.name)
+            names.append(f"{name} ({participant.attribution})" if participant.attribution else name)
+        return list(dict.fromkeys(names))
+
+    def bound(self, toll: str, end: int) -> int | None:
+        """The lowest (0) or the highest (1) that any report of the incident gives."""
+        bounds = self.record.combined and self.record.combined[toll]
+        return bounds[end] if bounds else getattr(self.event, toll)
+
+
+Columns = Mapping[str, Callable[[ExportRow], Cell]]
+
+
+def rows(wanted: EventFilter, columns: Columns) -> Iterator[list[Cell]]:
+    knowledge = current_knowledge()
+    register = {index_key(alias): name for alias, name in knowledge.actors.items()}
+    records = (
+        wanted.events().select_related("document", "report").defer("document__text", "document__untranslated_text")
+    )
+    for record in records.order_by("pk").iterator(500):
+        event = record.counted_value
+        row = ExportRow(record, event, event.place or Place(""), knowledge.types, register)
+        yield [cell(row) for cell in columns.values()]
+
+
+def _listed(role: Role, row: ExportRow) -> str:
+    return "; ".join(row.names(role))
+
+
+OWN: Columns = {
+    "id": lambda row: row.record.pk,
+    "type": lambda row: row.event.type,
+    "category": lambda row: row.types.lineage(row.event.type)[-1],
+    "date_start": lambda row: row.record.date_start,
+    "date_end": lambda row: row.record.date_end,
+    "date_precision": lambda row: date_precision(row.event.date) if row.event.date else None,
+    "place": lambda row: row.place.name,
+    "within": lambda row: "; ".join(row.place.within),
+    "country": lambda row: row.place.country,
+    "lat": lambda row: row.place.lat,
+    "lon": lambda row: row.place.lon,
+    "place_precision": lambda row: row.place.precision,
+    **{role: partial(_listed, role) for role in ROLES},
+    "killed": lambda row: row.event.killed,
+    "wounded": lambda row: row.event.wounded,
+    "confidence": lambda row: row.event.confidence,
+    "status": lambda row: row.record.status,
+    "reviewed": lambda row: row.record.is_reviewed,
+    "document": lambda row: row.record.document.name,
+    "title": lambda row: row.record.document.title,
+    "source": lambda row: row.record.document.source,
+    "url": lambda row: row.record.document.url,
+    "published": lambda row: row.record.document.published,
+    "incident": lambda row: row.record.incident_id,
+    "reports": lambda row: (row.record.combined or {}).get("reports", 1),
+    "sources": lambda row: (row.record.combined or {}).get("sources", 1),
+    "killed_low": lambda row: row.bound("killed", 0),
+    "killed_high": lambda row: row.bound("killed", 1),
+    "wounded_low": lambda row: row.bound("wounded", 0),
+    "wounded_high": lambda row: row.bound("wounded", 1),
+}
+
+
+def _acled_day(row: ExportRow) -> date | None:
+    """ACLED has one day for an event, so a range gives its middle."""
+    start, end = row.record.date_start, row.record.date_end
+    return start + (end - start) / 2 if start and end else end
+
+
+def _acled_time_precision(row: ExportRow) -> int | None:
+    start, end = row.record.date_start, row.record.date_end
+    if not (start and end):
+        return 3 if end else None
+    return 1 if start == end else 2 if (end - start).days < 7 else 3
+
+
+def _acled_province(row: ExportRow) -> str | None:
+    if row.place.precision == "province":
+        return row.place.name
+    country = _acled_country(row)
+    return next((name for name in reversed(row.place.within) if name.casefold() != country.casefold()), None)
+
+
+def _acled_country(row: ExportRow) -> str:
+    return country_name(row.place.country) if row.place.country else ""
+
+
+_ACTING: tuple[Role, ...] = ("organization", "perpetrator")
+_ACTED_ON: tuple[Role, ...] = ("victim", "affected", "target")
+_GEO_PRECISIONS = {"exact": 1, "town": 1, "near": 2, "province": 3, "country": 3, None: None}
+
+ACLED: Columns = {
+    "event_id_cnty": lambda row: f"{row.place.country or ''}{row.record.pk}",
+    "event_date": _acled_day,
+    "year": lambda row: day.year if (day := _acled_day(row)) else None,
+    "time_precision": _acled_time_precision,
+    "event_type": OWN["category"],
+    "sub_event_type": OWN["type"],
+    "actor1": lambda row: "".join(row.names(*_ACTING)[:1]),
+    "assoc_actor_1": lambda row: "; ".join(row.names(*_ACTING)[1:]),
+    "actor2": lambda row: "".join(row.names(*_ACTED_ON)[:1]),
+    "assoc_actor_2": lambda row: "; ".join(row.names(*_ACTED_ON)[1:]),
+    "country": _acled_country,
+    "admin1": _acled_province,
+    "location": OWN["place"],
+    "latitude": OWN["lat"],
+    "longitude": OWN["lon"],
+    "geo_precision": lambda row: _GEO_PRECISIONS[row.place.precision],
+    "source": OWN["source"],
+    "notes": OWN["title"],
+    "fatalities": OWN["killed"],
+    "status": OWN["status"],
+    "reviewed": OWN["reviewed"],
+}

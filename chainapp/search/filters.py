@@ -1,0 +1,212 @@
+"""The filter that the list, the map, the timeline, exports and the API all share."""
+
+import calendar
+import datetime
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from django.db.models import Max, Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from chainapp.errors import UserError
+from chainapp.events import ROLES
+from chainapp.events.comparison import index_key
+from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.nlp.places.countries import countries, country_name
+from chainapp.nlp.places.lookup import country_code
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.search.full_text import ids_of
+from chainapp.search.links import DocumentLink, Link
+from chainapp.search.query import parse
+
+LONGEST_VALUE = 500
+EVERY_STATUS = "all"
+_COUNTED = Q(lead=None)
+_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+
+MEANINGS = {
+    "q": 'Words in the document: "a phrase", this OR that, -without, kidnap*',
+    "type": "A type of event, with those below it",
+    "since": "Some day of the event's date is in or after this year, month or day",
+    "until": "Some day of the event's date is in or before this year, month or day",
+    "country": "A country's name or code",
+    "place": "The event's place, or one that it lies within",
+    "actor": "A participant in any role, under any alias in the register",
+    "source": "The outlet, feed or file that the document came from",
+    "status": f"One of {', '.join(EventRecord.Status.values)} or {EVERY_STATUS}. By default, all but rejected",
+}
+
+
+class FilterError(UserError):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def counted_events() -> QuerySet[EventRecord]:
+    """The rows that each stand for one incident."""
+    return EventRecord.objects.filter(_COUNTED)
+
+
+@dataclass(frozen=True)
+class EventFilter:
+    """An empty field puts no condition, except that rejected events are left out unless `status` asks for them."""
+
+    q: str = ""
+    type: str = ""
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    country: str = ""  # an ISO 3166 alpha-2 code
+    place: str = ""
+    actor: str = ""
+    source: str = ""
+    status: str = ""
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any]) -> Self:
+        """Reads a URL's parameters or a command's options. Raises FilterError."""
+        values: dict[str, Any] = {}
+        for name in (field.name for field in fields(cls)):
+            typed = str(params.get(name) or "").replace("\0", " ").strip()
+            if len(typed) > LONGEST_VALUE:
+                raise FilterError(name, f"A filter's value may be at most {LONGEST_VALUE} characters long.")
+            try:
+                if typed:
+                    values[name] = _READERS.get(name, str)(typed)
+            except ValueError as error:
+                raise FilterError(name, str(error)) from None
+        found = cls(**values)
+        if found.since and found.until and found.since > found.until:
+            raise FilterError("until", f"The dates end on {found.until}, before they start on {found.since}.")
+        return found
+
+    def params(self) -> dict[str, str]:
+        return {name: str(value) for name, value in asdict(self).items() if value}
+
+    def query_string(self) -> str:
+        return urlencode(self.params())
+
+    def events(self) -> QuerySet[EventRecord]:
+        """One for each incident. Words, sources and names find it through any of its reports."""
+        return EventRecord.objects.filter(self.own_columns(), *self.linked())
+
+    def reports(self) -> QuerySet[EventRecord]:
+        """Every report, whether or not it is the one that is counted."""
+        unwanted = [~Q(self._unwanted.on_reports())] if self._unwanted else []
+        return EventRecord.objects.filter(self._values(), *(link.on_reports() for link in self.links), *unwanted)
+
+    def documents(self) -> QuerySet[Document]:
+        """The documents that `q` and `source` select, whether or not they have events."""
+        documents = Document.objects.filter(source=self.source) if self.source else Document.objects.all()
+        if self._unwanted:
+            return documents.exclude(self._unwanted.holds("id"))
+        return documents.filter(self.words.holds("id")) if self.words else documents
+
+    def own_columns(self) -> Q:
+        """The conditions of `events` that an event's own row answers."""
+        return self._values() & _COUNTED
+
+    def linked(self, part: list[int] | None = None) -> list[Any]:
+        """The other conditions of `events`. With a `part` of the first link's ids, only the events of those."""
+        conditions: list[Any] = [] if part is None else [self.links[0].part(part)]
+        conditions += [link.on_incidents() for link in self.links[len(conditions) :]]
+        return [*conditions, ~Q(self._unwanted.on_incidents())] if self._unwanted else conditions
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The likeliest to be narrow first. They keep what they look up, so a filter lasts for one request."""
+        links: list[Link] = []
+        if self.place:
+            links.append(_naming([index_key(self.place)], [Mention.PLACE]))
+        if self.actor:
+            key = index_key(self.actor)
+            aliases = ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)
+            links.append(_naming(list(aliases) or [key], ROLES))
+        if self.words:
+            links.append(self.words)
+        if self.source:
+            links.append(DocumentLink.of(Document.objects.filter(source=self.source).values("pk")))
+        return links
+
+    @cached_property
+    def words(self) -> DocumentLink | None:
+        """The documents that `q` keeps, unless it only drops some."""
+        query = parse(self.q)
+        return DocumentLink(RawSQL(*ids_of(query.wanted, query.unwanted))) if self.q and not self._unwanted else None
+
+    @cached_property
+    def _unwanted(self) -> DocumentLink | None:
+        query = parse(self.q)
+        return DocumentLink(RawSQL(*ids_of([query.unwanted]))) if query.unwanted and not query.wanted else None
+
+    def _values(self) -> Q:
+        """SQLite tests them in this order, so those that most events pass come last."""
+        found = Q()
+        if self.type:
+            found &= Q(type__in=sorted(current_knowledge().types.family(self.type)))
+        if self.since:
+            found &= Q(date_end__gte=self.since)
+        if self.until:
+            found &= _begun_by(self.until)
+        if self.country:
+            found &= Q(country=self.country)
+        if self.status != EVERY_STATUS:
+            found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
+        return found
+
+
+def _naming(keys: Sequence[str], roles: Sequence[str]) -> Link:
+    return Link.of(Mention.objects.filter(key__in=keys, role__in=roles).values("event"))
+
+
+def _begun_by(day: datetime.date) -> Q:
+    # No event that began by then ends later than this. Saying so spares a walk through all the later ones.
+    longest = EventRecord.objects.aggregate(days=Max("days_between", default=0))["days"]
+    latest_end = datetime.date.fromordinal(min(day.toordinal() + longest, datetime.date.max.toordinal()))
+    return Q(date_end__lte=latest_end) & (Q(date_end__lte=day) | Q(date_start__lte=day))
+
+
+def _days(typed: str) -> tuple[datetime.date, datetime.date]:
+    """The first and last day of a year, a month or a day."""
+    if match := _DATE.fullmatch(typed):
+        year, month, day = (int(part) if part else None for part in match.groups())
+        try:
+            first = datetime.date(year or 0, 1 if month is None else month, 1 if day is None else day)
+            last_month = month or 12
+            return first, first.replace(month=last_month, day=day or calendar.monthrange(first.year, last_month)[1])
+        except ValueError:
+            pass
+    raise ValueError(f"“{typed}” is not a date like 2024-03-04, 2024-03 or 2024.")
+
+
+def _country(typed: str) -> str:
+    if typed.upper() in countries():
+        return typed.upper()
+    by_name = (code for code in countries() if country_name(code).casefold() == typed.casefold())
+    if code := next(by_name, None) or country_code(typed):  # the second knows more names, but opens the place index
+        return code
+    raise ValueError(f"“{typed}” is not a known country. Try its two-letter code, such as PK.")
+
+
+def _type(typed: str) -> str:
+    return _one_of(typed, sorted(current_knowledge().types.parents), "type")
+
+
+def _one_of(typed: str, choices: list[str], noun: str) -> str:
+    for choice in choices:
+        if choice.casefold() == typed.casefold():
+            return choice
+    raise ValueError(f"There is no {noun} “{typed}”. Choose from: {', '.join(choices)}.")
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "type": _type,
+    "since": lambda typed: _days(typed)[0],
+    "until": lambda typed: _days(typed)[1],
+    "country": _country,
+    "status": lambda typed: _one_of(typed, [*EventRecord.Status.values, EVERY_STATUS], "status"),
+}

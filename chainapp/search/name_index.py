@@ -1,0 +1,23 @@
+"""The index of the names in events, by which they are filtered by actor and by place."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chainapp.db.bulk import insert_rows
+from chainapp.events.comparison import index_key
+from chainapp.models import EventRecord, Mention
+
+
+def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] = ()) -> None:
+    """They are found by the names in `also` too, which are the other reports of an incident."""
+    shared = {name for other in also for name in _names(other.data)}
+    Mention.objects.filter(event__in=[record.pk for record in records]).delete()
+    rows = ((record.pk, role, key) for record in records for role, key in _names(record.data) | shared)
+    insert_rows(Mention, ["event_id", "role", "key"], rows)
+
+
+def _names(event: dict[str, Any]) -> set[tuple[str, str]]:
+    names = [(who["role"], name) for who in event.get("participants", ()) for name in (who["name"], who.get("actor"))]
+    if place := event.get("place"):
+        names += [(Mention.PLACE, name) for name in (place["name"], *place.get("within", ()))]
+    return {(role, key) for role, name in names if name and (key := index_key(name))}

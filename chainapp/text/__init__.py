@@ -1,1 +1,0 @@
-"""Reading text in English, French and Spanish: tokens, sentences, numbers, dates and tolls."""
