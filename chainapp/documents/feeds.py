@@ -60,6 +60,10 @@ def _poll(feed: Feed) -> None:
         polled=timezone.now(),
         error=f"{len(problems):,} of its items could not be read. {problems[0]}" if problems else "",
         added=F("added") + sum(is_new for _, is_new in stored),
-        validators={ask: storable(reply.headers[told]) for told, ask in _VALIDATORS.items() if told in reply.headers},
+        validators={
+            request_header: storable(reply.headers[reply_header])
+            for reply_header, request_header in _VALIDATORS.items()
+            if reply_header in reply.headers
+        },
         seen=list(readable),
     )

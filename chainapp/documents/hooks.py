@@ -17,23 +17,23 @@ _unsettled = threading.local()  # so that a transaction which changes many event
 
 
 def events_changed(records: Sequence[EventRecord]) -> None:
-    """These events were created, or their value or status changed."""
+    """Index the names and update the incidents of events that were created, or whose value or status changed."""
     index_mentions(records)
     _incidents_affected({record.document_id for record in records})
 
 
 def deleted(instance: Document | EventRecord, **_: object) -> None:
-    """Django calls this, because events also go by cascade."""
+    """Update the incidents of a deleted document or event. A signal handler, because events also go by cascade."""
     _incidents_affected([instance.pk if isinstance(instance, Document) else instance.document_id])
 
 
 def traces_added(traces: Sequence[Trace]) -> None:
-    """Analysts, or `teach`, did these things."""
+    """Queue the documents of new traces, from analysts or from `teach`, to have their rewards derived."""
     enqueue("judge", [trace.document_id for trace in traces])
 
 
 def _incidents_affected(documents: Collection[int]) -> None:
-    """Counts are put right as soon as the change is committed. If that fails, the job does the same."""
+    """Queue the documents for grouping, and settle their counts on commit. If that fails, the job does the same."""
     if documents:
         enqueue("group", documents)
         vars(_unsettled).setdefault("documents", set()).update(documents)

@@ -8,6 +8,6 @@ from chainapp.models import Document
 
 
 def lock_documents(rows: QuerySet[Any]) -> None:
-    """Those of these rows, until the transaction ends. Always in one order, so that no two wait for each other."""
+    """Lock the documents of these rows until the transaction ends, in one order so as to avoid deadlock."""
     documents = Document.objects.filter(pk__in=rows.values("document"))
     list(documents.select_for_update(no_key=True).order_by("pk").values("pk"))

@@ -70,7 +70,7 @@ def _without_waiting(policy: Policy) -> Policy:
 
 
 def checked(episode: Episode) -> Episode:
-    """A document that nothing managed to read must not pass for one with no events."""
+    """Return the episode, or raise UserError if no service could read the document. That is not "no events"."""
     if "events" in episode.resource:
         return episode
     if errors := [f"{step.action}: {step.error}" for step in episode.steps if step.error]:
@@ -138,13 +138,13 @@ def extraction_of(episode: Episode, row: Run, shown: bool = True) -> Extraction:
 
 def _findings(document: Document, resource: Resource) -> dict[str, object]:
     sampled = int(document.fingerprint, 16) % SAMPLE_ONE_EMPTY_DOCUMENT_IN == 0
-    chances = [event.confidence or 0.5 for event in resource.events] or [resource.relevance or 0]
+    probabilities = [event.confidence or 0.5 for event in resource.events] or [resource.relevance or 0]
     found: dict[str, object] = {
         "title": resource.title,
         "published": resource.published,
         "language": resource.original_language,
         "review": Document.Review.WAITING if resource.events or sampled else Document.Review.NOT_NEEDED,
-        "doubt": max(1 - abs(2 * chance - 1) for chance in chances),
+        "doubt": max(1 - abs(2 * probability - 1) for probability in probabilities),
     }
     if resource.text != document.text:  # writing it again would index it again
         found |= {"text": resource.text, "untranslated_text": resource.untranslated_text}

@@ -26,17 +26,17 @@ class Receipt:
     first: Document | None = None
 
 
-def receive(name: str, readings: Iterable[Reading]) -> Receipt:
+def receive(name: str, items: Iterable[Reading]) -> Receipt:
     receipt = Receipt(name)
 
     def readable() -> Iterator[Submission]:
-        for reading in readings:
-            if isinstance(reading, Submission):
-                yield reading
+        for item in items:
+            if isinstance(item, Submission):
+                yield item
                 continue
             receipt.unreadable += 1
             if receipt.unreadable <= _PROBLEMS_SHOWN:
-                receipt.problems.append(reading)
+                receipt.problems.append(item)
 
     for document, is_new in store_lazily(readable(), name):
         receipt.first = receipt.first or document

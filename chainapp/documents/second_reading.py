@@ -14,7 +14,7 @@ from chainapp.registry.knowledge import current_toolbox
 
 
 def second_reading(document: Document) -> Extraction | None:
-    """It is made when first asked for, so the documents that nobody doubts cost nothing more."""
+    """Another extractor's events for the document, if there is one. They are extracted when first asked for."""
     first = Extraction.objects.filter(run__document=document, shown=True).select_related("run").order_by("pk").last()
     if first is None:
         return None

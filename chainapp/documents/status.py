@@ -32,7 +32,7 @@ def failed_documents() -> QuerySet[Document]:
 
 
 def retry_failed(pk: int | None) -> int:
-    """One failed document, or all of them. Returns how many."""
+    """Queue one failed document again, or all of them if `pk` is None. Returns how many."""
     failed = failed_documents() if pk is None else failed_documents().filter(pk=pk)
     keys = list(failed.values_list("pk", flat=True))
     for start in range(0, len(keys), _RETRIED_AT_ONCE):

@@ -20,7 +20,7 @@ from chainapp.models import Document, Original
 
 
 def fingerprint(submission: Submission) -> str:
-    """The same words on the same day are one document. On another day, "yesterday" is another event."""
+    """A hash of the words and the publication day, to find duplicates. On another day, "yesterday" is another event."""
     content, published, kind = submission.content, submission.published, submission.media_type
     # A page that is fetched twice differs in its adverts and tokens, and a text file in how it was saved.
     if isinstance(content, bytes) and (kind.startswith(PLAIN_TEXT) or (kind.startswith(HTML) and submission.url)):

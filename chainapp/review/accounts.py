@@ -21,12 +21,12 @@ LOGINS_AS_USER = Rate("failed logins under this name", most=100, seconds=900)
 
 
 def needs_setup() -> bool:
-    """Once false it stays so, because the last admin cannot be removed."""
+    """Whether the desk has no admin yet. Once false it stays so, because the last admin cannot be removed."""
     return not _admins().exists()
 
 
 def setup_path() -> str | None:
-    """Where the first admin is created, until there is one."""
+    """The URL path at which the first admin is created, or None once there is one."""
     return f"/setup/{_setup_secret()}/" if needs_setup() else None
 
 
@@ -56,7 +56,7 @@ def login_attempt(username: str, address: str) -> Iterator[None]:
 
 @transaction.atomic
 def set_access(user: User, role: int, is_active: bool) -> None:
-    """Users are deactivated and never deleted, so that the history of events keeps their names."""
+    """Set a user's role, or deactivate them. Users are never deleted, so that histories keep their names."""
     admins = list(_admins().select_for_update().order_by("pk"))  # two admins must not demote each other at once
     if admins == [user] and not (is_active and role == User.Role.ADMIN):
         raise UserError("This is the last admin. Make someone else an admin first.")
@@ -74,7 +74,7 @@ def reset_password(user: User) -> str:
 
 
 def create_token(user: User, name: str) -> str:
-    """The secret, which cannot be shown again."""
+    """Create an API token and return its secret. Only a digest is stored, so it cannot be shown again."""
     secret = f"chainapp_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(user=user, name=name, digest=_digest(secret))
     return secret

@@ -12,11 +12,11 @@ from chainapp.models import EventRecord, Trace, User
 from chainapp.review.tracing import ConflictError, Draft, Seen, Status, perform
 
 MAX_BULK = 500
-Verdict = Callable[[Draft, EventRecord], None]
+_Decision = Callable[[Draft, EventRecord], None]
 
 
 def accept_all(user: User, seen: Collection[Seen], key: UUID | None = None) -> list[Trace]:
-    """One trace for each document. If any event has changed, none is accepted."""
+    """Accept the events, with one trace for each document. If any event has changed, none is accepted."""
     return _in_bulk(user, seen, Trace.Action.BULK_ACCEPT, Draft.accept, key or uuid4())
 
 
@@ -25,7 +25,7 @@ def reject_all(user: User, seen: Collection[Seen], key: UUID | None = None) -> l
 
 
 @transaction.atomic
-def _in_bulk(user: User, seen: Collection[Seen], action: Trace.Action, verdict: Verdict, key: UUID) -> list[Trace]:
+def _in_bulk(user: User, seen: Collection[Seen], action: Trace.Action, decide: _Decision, key: UUID) -> list[Trace]:
     if not 0 < len(seen) <= MAX_BULK:
         raise UserError(f"Choose from 1 to {MAX_BULK} events.")
     documents = dict(EventRecord.objects.filter(pk__in=[one.event for one in seen]).values_list("pk", "document"))
@@ -37,7 +37,7 @@ def _in_bulk(user: User, seen: Collection[Seen], action: Trace.Action, verdict: 
 
     def change(draft: Draft) -> None:
         for one in by_document[draft.document.pk]:
-            verdict(draft, draft.get(one))
+            decide(draft, draft.get(one))
 
     # Documents are always locked in the same order, so that two people cannot wait for each other.
     return [perform(user, pk, action, change, uuid5(key, str(pk)), batch=str(key)) for pk in sorted(by_document)]

@@ -12,7 +12,7 @@ MAX_NAME_LENGTH = 500
 
 
 def checked(event: Event, text: str, before: Event | None = None) -> Event:
-    """The event as it will be stored. What it keeps from `before` is let through, whatever has changed since."""
+    """Validate an event and return it as it will be stored. Values kept from `before` are let through."""
     before = before or Event("")
     try:
         Event.from_json(event.to_json())
@@ -35,6 +35,6 @@ def checked(event: Event, text: str, before: Event | None = None) -> Event:
 
 
 def _names(event: Event) -> set[str]:
-    """Every wording in it that is not a piece of the text."""
+    """The place and participant names in an event, as opposed to its spans."""
     names = {event.place.name, *event.place.within} if event.place else set()
     return names.union(*({one.name, one.actor or one.name, *one.aliases} for one in event.participants))

@@ -48,7 +48,7 @@ def move(type_: EventType, parent: EventType | None) -> None:
 
 @transaction.atomic
 def remove(type_: EventType, successor: EventType | None) -> None:
-    """Its events and triggers pass to the successor. Without one, its events keep their type and no more are made."""
+    """Delete a type. Its events and triggers pass to the successor; without one, its events keep their type."""
     if successor == type_:
         raise UserError("Choose another type to merge it into.")
     if not EventType.objects.exclude(pk=type_.pk).exists():
@@ -98,7 +98,7 @@ def _succeed(former: str, successor: EventType) -> None:
 
 
 def _free_name(typed: str, owner: EventType | None = None) -> str:
-    """The name as it is stored, which from now on stands for no other type."""
+    """Normalise and validate a type's name, and release it from any former type that had it."""
     name = " ".join(typed.lower().split())
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         raise UserError(f"Give the type a name of at most {LONGEST_NAME} characters.")

@@ -10,7 +10,7 @@ from chainapp.search.paging import page_of
 
 @transaction.atomic
 def record_export(user: User, wanted: EventFilter) -> None:
-    """Only the first page counts, because the rest was never shown, and each document counts once."""
+    """Add an export trace, once, to each document with an unreviewed event on the first page: the rest was unseen."""
     shown = page_of(wanted.events()).records
     documents = {record.document_id for record in shown if record.status == EventRecord.Status.UNREVIEWED}
     earlier = Trace.objects.filter(document__in=documents, action=Trace.Action.EXPORT)

@@ -10,7 +10,7 @@ from chainapp.nlp.places.lookup import label
 from chainapp.review.tracing import State, Status
 
 Action = Trace.Action
-DEEDS = {
+DESCRIPTIONS = {
     Action.EDIT: "edited it",
     Action.ACCEPT: "accepted it",
     Action.BULK_ACCEPT: "accepted it in bulk",
@@ -31,14 +31,18 @@ DEEDS = {
 class HistoryEntry:
     who: str
     when: datetime.datetime
-    deed: str
+    description: str
     revision: int  # that it led to
     differences: list[tuple[str, str, str]]  # field, before, after
 
 
 def history(record: EventRecord) -> list[HistoryEntry]:
-    """Newest first."""
-    traces = Trace.objects.filter(document=record.document_id, action__in=DEEDS).select_related("user").order_by("-pk")
+    """The changes to an event, newest first."""
+    traces = (
+        Trace.objects.filter(document=record.document_id, action__in=DESCRIPTIONS)
+        .select_related("user")
+        .order_by("-pk")
+    )
     return [
         _entry(trace, change["before"], change["after"])
         for trace in traces
@@ -48,7 +52,7 @@ def history(record: EventRecord) -> list[HistoryEntry]:
 
 
 def _entry(trace: Trace, before: State | None, after: State) -> HistoryEntry:
-    deed, differences = DEEDS[Action(trace.action)], []
+    description, differences = DESCRIPTIONS[Action(trace.action)], []
     if before:
         old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
         fields = ("type", "date", "place", "killed", "wounded", *ROLES)
@@ -57,9 +61,9 @@ def _entry(trace: Trace, before: State | None, after: State) -> HistoryEntry:
         if trace.action == Action.UNDO and before["status"] != after["status"]:
             differences.append(("status", Status(before["status"]).label, Status(after["status"]).label))
         elif (before["status"], after["status"]) == (Status.PROPOSED, Status.ACCEPTED):
-            deed = "approved it"
+            description = "approved it"
     who = trace.user.username if trace.user else "Someone"
-    return HistoryEntry(who, trace.created, deed, after.get("revision", 0), differences)
+    return HistoryEntry(who, trace.created, description, after.get("revision", 0), differences)
 
 
 def _words(event: Event, field: str) -> str:

@@ -34,12 +34,12 @@ class Queue:
         return self._documents().filter(pk=document.pk).exists()
 
     def is_open(self, record: EventRecord) -> bool:
-        """Whether it still needs a verdict that this user can give."""
+        """Whether the event still needs a verdict that this user can give."""
         to_approve = record.status == EventRecord.Status.PROPOSED and record.proposer_id != self.user.pk
         return to_approve or record.status == EventRecord.Status.UNREVIEWED
 
     def after(self, document: Document) -> Document | None:
-        """The next one to review. At the end of the queue it is the nearest one before."""
+        """The next document to review. At the end of the queue it is the nearest one before."""
         return self._from(document).exclude(pk=document.pk).first() or self._before(document).first()
 
     def page(self, start: Document | None) -> QueuePage:
@@ -63,7 +63,7 @@ class Queue:
         return self._documents().filter(pk__lte=start.pk)
 
     def _before(self, start: Document) -> QuerySet[Document]:
-        """Nearest first."""
+        """The documents ahead of `start` in the queue, nearest first."""
         backwards = self._documents().reverse()
         if self.order == "teach":
             return backwards.filter(Q(doubt__gt=start.doubt) | Q(pk__gt=start.pk), doubt__gte=start.doubt)

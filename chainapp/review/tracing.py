@@ -28,7 +28,7 @@ class Seen(NamedTuple):
 
 
 def state_of(record: EventRecord) -> State:
-    """All that undo needs to bring the event back."""
+    """A snapshot of the record, with all that undo needs to bring it back."""
     return {
         "status": str(record.status),
         "data": record.data,
@@ -39,7 +39,7 @@ def state_of(record: EventRecord) -> State:
 
 
 def same(one: State | None, other: State | None) -> bool:
-    """Whether they differ in nothing that an analyst would see."""
+    """Whether two snapshots of an event differ in nothing that an analyst would see."""
     if one is None or other is None:
         return one is other
     return all(one.get(key) == other.get(key) for key in ("status", "data", "proposer"))
@@ -63,7 +63,7 @@ class Draft:
         return record
 
     def accept(self, record: EventRecord) -> None:
-        """Accept it as far as this user's word goes."""
+        """Mark the event accepted, or only proposed if the desk asks for a second approval that it lacks."""
         if record.status == Status.ACCEPTED:
             return
         seconded = record.status == Status.PROPOSED and record.proposer_id != self.user.pk
@@ -104,6 +104,7 @@ def perform(
     undoes: Trace | None = None,
     **detail: Any,
 ) -> Trace:
+    """Apply `change` to the locked document's events and record a trace. A repeated `key` returns the first trace."""
     # The lock comes first, so that of two requests with one key the second finds the trace of the first.
     document = Document.objects.select_for_update().only("review", "status").filter(pk=document_id).first()
     if document is None:

@@ -13,7 +13,7 @@ from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.registry.knowledge import current_knowledge, knowledge_changed
 
 LONGEST_PHRASE = 100
-MOST_AT_ONCE = 500
+MAX_PHRASES = 500
 
 
 class TriggerEntry(NamedTuple):
@@ -46,7 +46,7 @@ class TriggerList:
 
     @transaction.atomic
     def add(self, typed: str) -> None:
-        """Phrases between commas, semicolons or lines. Adding a shipped one that was removed restores it."""
+        """Add the phrases between commas, semicolons or lines. Adding a shipped one that was removed restores it."""
         known = {words_of(entry.phrase): entry for entry in self.entries()}
         for phrase in _phrases(typed):
             entry = known.get(words_of(phrase))
@@ -66,7 +66,7 @@ class TriggerList:
 
 
 def types_signalled_by(typed: str) -> list[str]:
-    """Those that have a trigger among the words, in any language."""
+    """The event types that have a trigger among the words, in any language."""
     knowledge, text = current_knowledge(), analyse(typed[:LONGEST_PHRASE])
     hits = [hit for language in LANGUAGES for hit in TriggerIndex(knowledge, language).find(text)]
     return sorted({knowledge.current_type(hit.type) or hit.type for hit in hits})
@@ -75,8 +75,8 @@ def types_signalled_by(typed: str) -> list[str]:
 def _phrases(typed: str) -> list[str]:
     parts = (" ".join(part.lower().replace("...", "…").split()) for part in re.split(r"[,;\n\t]", typed))
     phrases = {words_of(part): part for part in parts if part}
-    if not 0 < len(phrases) <= MOST_AT_ONCE:
-        raise UserError(f"Type from 1 to {MOST_AT_ONCE} words or phrases, with commas between them.")
+    if not 0 < len(phrases) <= MAX_PHRASES:
+        raise UserError(f"Type from 1 to {MAX_PHRASES} words or phrases, with commas between them.")
     for phrase in phrases.values():
         if len(phrase) > LONGEST_PHRASE:
             raise UserError(f"“{phrase[:30]}…” is longer than {LONGEST_PHRASE} characters.")

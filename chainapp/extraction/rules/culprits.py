@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.names import person_at
-from chainapp.extraction.rules.reading import RuleContext
 from chainapp.extraction.rules.stories import Story
 
 _REACH = 12  # tokens between a word such as "gunman" and the name
@@ -13,28 +13,28 @@ _LONGEST_ASIDE = 12  # tokens
 _ENOUGH = 2
 
 
-def culprit_of(reading: RuleContext, story: Story) -> range | None:
-    """Each mention of a person, in full or by surname, may speak for or against them."""
-    text = reading.text
+def culprit_of(context: RuleContext, story: Story) -> range | None:
+    """The tokens of the culprit's name, by a vote of each person's mentions, in full or by surname."""
+    text = context.text
     if not text.cased:
         return None
     opening = story.previous if story.previous and story.previous.type == "arrest" else story
     first = text.sentence_of[opening.clauses[0].tokens.start]
     last = min(text.sentence_of[story.clauses[-1].tokens.start] + 1, first + _SENTENCES_READ, len(text.sentences) - 1)
     suspicion = Counter[range]()
-    for person, mention in _mentions(reading, range(text.sentences[first].start, text.sentences[last].stop)):
-        suspicion[person] += _evidence(reading, mention)
+    for person, mention in _mentions(context, range(text.sentences[first].start, text.sentences[last].stop)):
+        suspicion[person] += _evidence(context, mention)
     return next((person for person, points in suspicion.most_common(1) if points >= _ENOUGH), None)
 
 
-def _mentions(reading: RuleContext, tokens: range) -> Iterator[tuple[range, range]]:
-    """Where each person was first named in full, and where they are mentioned. A family shares its surname."""
-    text, done = reading.text, 0
+def _mentions(context: RuleContext, tokens: range) -> Iterator[tuple[range, range]]:
+    """Coreference by surname: for each mention of a person, their first full name and the mention itself."""
+    text, done = context.text, 0
     by_name: dict[tuple[str, ...], range] = {}
     for index in filter(text.capitalised, tokens):
         if index < done:
             continue
-        if name := person_at(reading, index):
+        if name := person_at(context, index):
             done, surname = name.stop, text.words[name[-1]]
             person = by_name.setdefault((text.words[index], surname), name)
             by_name.setdefault((surname,), person)
@@ -43,60 +43,60 @@ def _mentions(reading: RuleContext, tokens: range) -> Iterator[tuple[range, rang
             yield by_name[text.words[index],], range(index, index + 1)
 
 
-def _evidence(reading: RuleContext, name: range) -> int:
-    opening, verb = _before_description(reading, name.start), _after_aside(reading, name.stop)
-    if reading.starts("speech", verb) or reading.precedes(
-        "officials", name.start - (reading.text.word(name.start - 1) == ".")
+def _evidence(context: RuleContext, name: range) -> int:
+    opening, verb = _before_description(context, name.start), _after_aside(context, name.stop)
+    if context.starts("speech", verb) or context.precedes(
+        "officials", name.start - (context.text.word(name.start - 1) == ".")
     ):
         return -1
-    is_accused = reading.precedes("accused", opening) and not reading.is_passive(opening - 1)
-    return 3 * _is_introduced(reading, opening) + 2 * is_accused + _evidence_of_predicate(reading, verb)
+    is_accused = context.precedes("accused", opening) and not context.is_passive(opening - 1)
+    return 3 * _is_introduced(context, opening) + 2 * is_accused + _evidence_of_predicate(context, verb)
 
 
-def _is_introduced(reading: RuleContext, opening: int) -> bool:
-    """As in "the gunman, identified by police as Al Doe" and "the suspect, 29-year-old Al Doe"."""
-    nouns = reading.found("culprit", range(reading.around(range(opening, opening), _REACH, 0).start, opening))
+def _is_introduced(context: RuleContext, opening: int) -> bool:
+    """Whether a word for a culprit introduces the name: "the gunman, identified by police as Al Doe"."""
+    nouns = context.found("culprit", range(context.around(range(opening, opening), _REACH, 0).start, opening))
     if not nouns:
         return False
     between = range(nouns[-1].stop, opening)
-    is_linked = reading.text.words[between.start : opening] in ([], [","]) or reading.precedes("naming", opening)
-    return is_linked and not reading.has_any(between, "killing", "shot", "wounding", "anybody")
+    is_linked = context.text.words[between.start : opening] in ([], [","]) or context.precedes("naming", opening)
+    return is_linked and not context.has_any(between, "killing", "shot", "wounding", "anybody")
 
 
-def _evidence_of_predicate(reading: RuleContext, first: int) -> int:
-    """For "was charged", "opened fire" and "as the gunman", and against for "was killed"."""
-    verb = reading.skip(first, "passive", "adverbs")
-    if reading.starts("accused", verb) or reading.starts("accused", first):
+def _evidence_of_predicate(context: RuleContext, first: int) -> int:
+    """Score what follows a name: up for "was charged" or "opened fire", and down for "was killed"."""
+    verb = context.skip(first, "passive", "adverbs")
+    if context.starts("accused", verb) or context.starts("accused", first):
         return 2
-    if reading.starts("naming", first) and reading.starts("culprit", reading.skip(first + 1, "articles", "modifiers")):
+    if context.starts("naming", first) and context.starts("culprit", context.skip(first + 1, "articles", "modifiers")):
         return 3
-    if reading.starts("suicide", verb):
+    if context.starts("suicide", verb):
         return 3
-    if not reading.starts_any(verb, "killing", "shot", "deeds"):
+    if not context.starts_any(verb, "killing", "shot", "deeds"):
         return 0
-    return -1 if reading.is_passive(verb) or reading.starts_any(verb + 1, "at", "by") else 2
+    return -1 if context.is_passive(verb) or context.starts_any(verb + 1, "at", "by") else 2
 
 
-def _before_description(reading: RuleContext, first: int) -> int:
-    """Where "a local man, 29-year-old Al Doe" begins."""
-    text = reading.text
-    first = reading.skip_back(first, "ranks")
+def _before_description(context: RuleContext, first: int) -> int:
+    """The first token of the description before a name, such as "a local man, 29-year-old Al Doe"."""
+    text = context.text
+    first = context.skip_back(first, "ranks")
     if text.word(first - 1) == "old" and "year" in text.words[first - 3 : first - 1]:
         return next((index for index in range(first - 3, max(first - 6, -1), -1) if text.words[index].isdigit()), first)
-    noun = reading.phrases("people").ending_at(text, first - (text.word(first - 1) == ","))
-    if not noun or reading.starts("culprit", noun.start):
+    noun = context.phrases("people").ending_at(text, first - (text.word(first - 1) == ","))
+    if not noun or context.starts("culprit", noun.start):
         return first
-    is_from_a_town = bool(reading.places.within(range(noun.start - 1, noun.start)))
-    return reading.skip_back(noun.start - is_from_a_town, "articles", "modifiers")
+    is_from_a_town = bool(context.places.within(range(noun.start - 1, noun.start)))
+    return context.skip_back(noun.start - is_from_a_town, "articles", "modifiers")
 
 
-def _after_aside(reading: RuleContext, stop: int) -> int:
-    """Passes over ", 35, of Pasadena," and the like."""
-    text = reading.text
-    stop = reading.end_of("after a name", stop + (text.words[stop : stop + 2] in ([",", "jr"], [",", "sr"])))
+def _after_aside(context: RuleContext, stop: int) -> int:
+    """The first token after a name and any aside such as ", 35, of Pasadena,"."""
+    text = context.text
+    stop = context.end_of("after a name", stop + (text.words[stop : stop + 2] in ([",", "jr"], [",", "sr"])))
     if text.word(stop) != ",":
         return stop
-    aside = reading.around(range(stop, stop), 0, _LONGEST_ASIDE)
+    aside = context.around(range(stop, stop), 0, _LONGEST_ASIDE)
     commas = [index for index in aside[1:] if text.words[index] == ","]
-    goes_on = (comma + 1 for comma in commas if not (reading.starts("of", comma + 1) or text.capitalised(comma + 1)))
+    goes_on = (comma + 1 for comma in commas if not (context.starts("of", comma + 1) or text.capitalised(comma + 1)))
     return next(goes_on, stop)

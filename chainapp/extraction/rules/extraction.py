@@ -6,15 +6,15 @@ from datetime import date
 from chainapp.chain.knowledge import Knowledge
 from chainapp.events import Event, Place
 from chainapp.extraction.rules.clauses import clauses_of
-from chainapp.extraction.rules.filling import event_of
+from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.implied import implied_hits
 from chainapp.extraction.rules.names import register_of
 from chainapp.extraction.rules.participants import participants_of
-from chainapp.extraction.rules.reading import RuleContext
-from chainapp.extraction.rules.refining import refined_type
+from chainapp.extraction.rules.slot_filling import event_of
 from chainapp.extraction.rules.stories import stories_of
 from chainapp.extraction.rules.titles import may_add, without_heading
 from chainapp.extraction.rules.triggers import ALL, Hit, TriggerIndex
+from chainapp.extraction.rules.type_refinement import refined_type
 from chainapp.nlp.tokens import Text, analyse
 
 
@@ -33,7 +33,7 @@ class RuleExtractor:
         return list(map(_unplaced, events))
 
     def events_in(self, sentences: Container[int], text: Text, language: str, published: date | None) -> list[Event]:
-        """Those whose triggers are in the sentences. Their details may come from anywhere in the text."""
+        """The events whose triggers are in these sentences. Their details may come from anywhere in the text."""
         return list(map(_unplaced, self._read(text, language, published, sentences)))
 
     def _read(
@@ -44,19 +44,19 @@ class RuleExtractor:
 
         if language not in self._triggers:
             self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
-        reading = RuleContext(text, language, published, self.knowledge.places_by_key)
-        clauses = clauses_of(reading, inside(self._triggers[language].find(text)), self._register)
+        context = RuleContext(text, language, published, self.knowledge.places_by_key)
+        clauses = clauses_of(context, inside(self._triggers[language].find(text)), self._register)
         if self.verbs == ALL and not any(clause.hits for clause in clauses):
-            clauses = clauses_of(reading, inside(implied_hits(reading)), self._register)
+            clauses = clauses_of(context, inside(implied_hits(context)), self._register)
         events = []
-        for story in stories_of(reading, clauses):
-            story.type = refined_type(reading, story)
-            events.append(event_of(reading, story, participants_of(reading, story, self._register)))
+        for story in stories_of(context, clauses):
+            story.type = refined_type(context, story)
+            events.append(event_of(context, story, participants_of(context, story, self._register)))
         return list(filter(None, map(self.knowledge.under_current_types, events)))
 
 
 def _unplaced(event: Event) -> Event:
-    """Putting a place on the map is the geocoder's work, unless only the title names it."""
+    """The event without coordinates, which are the geocoder's work unless only the title names the place."""
 
     def named(place: Place) -> Place:
         return Place(place.name, span=place.span) if place.span else place

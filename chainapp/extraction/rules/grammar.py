@@ -1,4 +1,4 @@
-"""The little grammar that the rules need of a trigger."""
+"""Tense, voice, definiteness and part of speech of a trigger, from the words beside it."""
 
 from chainapp.extraction.rules.triggers import Hit
 from chainapp.nlp.wording import Wording
@@ -7,7 +7,7 @@ _SPANISH_PAST = ("ó", "ron", "uvo")
 
 
 def is_finite(wording: Wording, hit: Hit) -> bool:
-    """Whether it is a verb in the past, which states that something happened."""
+    """Whether the trigger is a verb in a past tense, which states that something happened."""
     text, first = wording.text, hit.tokens.start
     if hit.kind != "verb":
         return False
@@ -32,7 +32,7 @@ def is_passive(wording: Wording, hit: Hit) -> bool:
 
 
 def is_definite(wording: Wording, hit: Hit) -> bool:
-    """ "The deadly blast" takes for granted that there was one."""
+    """Whether the trigger is a definite noun, which presupposes the event: "the deadly blast"."""
     first = hit.tokens.start
     previous = wording.text.word(first - 1)
     has_adjective = (
@@ -43,8 +43,8 @@ def is_definite(wording: Wording, hit: Hit) -> bool:
     )
 
 
-def likelier_kind(wording: Wording, verb: Hit) -> str:
-    """For a word such as "attack", which is on both lists."""
+def part_of_speech(wording: Wording, verb: Hit) -> str:
+    """Tag as "noun" or "verb" a trigger that is on both lists, such as "attack"."""
     first = verb.tokens.start
     if wording.language != "es" and (wording.precedes("articles", first) or wording.precedes("definite", first)):
         return "noun"

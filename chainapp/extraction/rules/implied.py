@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from chainapp.extraction.rules.reading import RuleContext
+from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.triggers import Hit
 
 # Those that leave a toll. The earlier wins a tie.
@@ -10,18 +10,18 @@ _DEADLY = ("shelling", "bombing", "shooting", "attack", "epidemic", "fire", "acc
 _LEAD = 2  # sentences
 
 
-def implied_hits(reading: RuleContext) -> list[Hit]:
-    """The word for the toll stands in for a trigger, of the type that most of the lead's signs point to."""
-    for sentence in reading.text.sentences[:_LEAD]:
+def implied_hits(context: RuleContext) -> list[Hit]:
+    """The word for the toll stands in for a trigger, of the type that most of the lead's cues point to."""
+    for sentence in context.text.sentences[:_LEAD]:
         lead = range(sentence.stop)
-        tolls = [toll for toll in reading.casualties(sentence) if toll.is_firm or reading.has("evidence", lead)]
-        if not (tolls and reading.places.within(lead)):
+        tolls = [toll for toll in context.casualties(sentence) if toll.is_firm or context.has("evidence", lead)]
+        if not (tolls and context.places.within(lead)):
             continue
         votes = Counter(
             type_
-            for tokens, types in reading.signs.within(lead)
+            for tokens, types in context.type_cues.within(lead)
             for type_ in types
-            if type_ != "bombing" or reading.starts("weapons", tokens.start)  # "ripped" and "damaged" show no bomb
+            if type_ != "bombing" or context.starts("weapons", tokens.start)  # "ripped" and "damaged" show no bomb
         )
         type_ = max(_DEADLY, key=votes.__getitem__)
         if votes[type_] or len({toll.kind for toll in tolls}) > 1:

@@ -7,9 +7,9 @@ from chainapp.events import Participant, Role
 from chainapp.events.comparison import compatible_participants
 from chainapp.extraction.rules.arguments import Arguments, Noun
 from chainapp.extraction.rules.clauses import Clause
+from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.culprits import culprit_of
 from chainapp.extraction.rules.names import Name, Register, is_shaped_as_a_group, names_in
-from chainapp.extraction.rules.reading import RuleContext
 from chainapp.extraction.rules.stories import Story
 from chainapp.extraction.rules.type_compatibility import BLAMELESS, COLLECTIVE
 from chainapp.nlp.periods import ORDINALS
@@ -17,49 +17,51 @@ from chainapp.nlp.periods import ORDINALS
 _UNARMED = BLAMELESS | {"protest", "strike", "arrest", "trafficking"}
 _NO_TARGET = frozenset({"protest", "strike", "arrest", "trafficking", "epidemic", "clash"})
 _NO_NOUNS = frozenset({*ORDINALS, "old"})  # "a third was hurt", "a 17-year-old died"
-_MOST = {"perpetrator": 2, "organization": 2, "target": 3, "victim": 6, "affected": 4, "weapon": 2}
+_MAX_PER_ROLE = {"perpetrator": 2, "organization": 2, "target": 3, "victim": 6, "affected": 4, "weapon": 2}
 _CLAUSES_READ = 12  # of one story. Later ones only repeat them
 _REACH = 60  # tokens on either side of a trigger
 
 
-def participants_of(reading: RuleContext, story: Story, register: Register) -> tuple[Participant, ...]:
-    cast: list[Participant] = []
-    for clause in sorted(story.clauses[:_CLAUSES_READ], key=lambda clause: reading.is_heading(clause.tokens)):
+def participants_of(context: RuleContext, story: Story, register: Register) -> tuple[Participant, ...]:
+    participants: list[Participant] = []
+    for clause in sorted(story.clauses[:_CLAUSES_READ], key=lambda clause: context.is_heading(clause.tokens)):
         # A later sentence that says "the attackers" or "the building" means the same ones again.
-        settled = {participant.role for participant in cast} & {"perpetrator", "target"}
-        casting = _Casting(reading, clause, story.type, register)
-        for participant in [*(found for found in casting.described() if found.role not in settled), *casting.named()]:
-            _admit(cast, participant)
-    name = story.type not in BLAMELESS | COLLECTIVE | {"arrest"} and culprit_of(reading, story)
+        settled = {participant.role for participant in participants} & {"perpetrator", "target"}
+        labeller = _RoleLabeller(context, clause, story.type, register)
+        for participant in [*(found for found in labeller.described() if found.role not in settled), *labeller.named()]:
+            _admit(participants, participant)
+    name = story.type not in BLAMELESS | COLLECTIVE | {"arrest"} and culprit_of(context, story)
     # "Boko Haram" has the shape of a person's name.
-    if name and all(known != name for known, _ in register.find(reading.text, name)):
-        span = reading.text.span(name.start, name.stop)
+    if name and all(known != name for known, _ in register.find(context.text, name)):
+        span = context.text.span(name.start, name.stop)
         culprit = Participant("perpetrator", " ".join(span.text.split()), span, attribution="suspected")
-        cast = [culprit, *(other for other in cast if not compatible_participants(other, culprit))]
-    return tuple(cast)
+        participants = [culprit, *(other for other in participants if not compatible_participants(other, culprit))]
+    return tuple(participants)
 
 
-def _admit(cast: list[Participant], new: Participant) -> None:
-    """Adds it, unless it repeats one that is there or its role is full."""
-    for number, known in enumerate(cast):
+def _admit(participants: list[Participant], new: Participant) -> None:
+    """Add a participant, unless it repeats one that is there or its role is full."""
+    for number, known in enumerate(participants):
         if known.role == new.role and compatible_participants(known, new):
-            cast[number] = known.but(attribution=known.attribution or new.attribution, actor=known.actor or new.actor)
+            participants[number] = known.but(
+                attribution=known.attribution or new.attribution, actor=known.actor or new.actor
+            )
             return
-    if sum(known.role == new.role for known in cast) < _MOST[new.role]:
-        cast.append(new)
+    if sum(known.role == new.role for known in participants) < _MAX_PER_ROLE[new.role]:
+        participants.append(new)
 
 
-class _Casting:
-    """The roles in one clause."""
+class _RoleLabeller:
+    """Assigns roles to the noun phrases and names of one clause."""
 
-    def __init__(self, reading: RuleContext, clause: Clause, type_: str, register: Register) -> None:
-        self.reading, self.text, self.clause, self.type = reading, reading.text, clause, type_
+    def __init__(self, context: RuleContext, clause: Clause, type_: str, register: Register) -> None:
+        self.context, self.text, self.clause, self.type = context, context.text, clause, type_
         tokens = range(
             max(clause.tokens.start, clause.anchor - _REACH), min(clause.tokens.stop, clause.anchor + _REACH)
         )
-        self.arguments = Arguments(reading, clause, tokens)
-        self.names = list(names_in(reading, tokens, register))
-        self.tolls = reading.casualties(tokens)
+        self.arguments = Arguments(context, clause, tokens)
+        self.names = list(names_in(context, tokens, register))
+        self.tolls = context.casualties(tokens)
         self.casualties = [self.text.tokens_in(toll.people) for toll in self.tolls if toll.people]
         self.roles: dict[int, Role] = {}  # by token, for the names that stand beside a noun
 
@@ -68,7 +70,7 @@ class _Casting:
         for noun in self.arguments.nouns:
             if noun.tokens[-1] not in named and (role := self._role_of_noun(noun)):
                 self.roles.update(dict.fromkeys(noun.tokens, role))
-                if not (len(noun.tokens) == 1 and self.reading.starts("anybody", noun.tokens.start)):
+                if not (len(noun.tokens) == 1 and self.context.starts("anybody", noun.tokens.start)):
                     yield self._participant(role, noun.tokens)
         agent = self.arguments.unlisted_agent() if self.type not in BLAMELESS | {"arrest"} else None
         if agent and named.isdisjoint(agent):
@@ -120,7 +122,7 @@ class _Casting:
     def _beside(self, name: Name) -> Role | None:
         """The role of the noun that the name is in apposition to: "the mayor, Ana Ruiz", "Hamas gunmen"."""
         first, stop = name.tokens.start, name.tokens.stop
-        opening = self.reading.skip_back(first, "articles", "of", "titles")
+        opening = self.context.skip_back(first, "articles", "of", "titles")
         neighbours = [opening - 1 - (self.text.word(opening - 1) == ","), opening, stop]
         if self.text.word(stop) == ",":
             neighbours += range(stop + 1, stop + 5)
@@ -133,9 +135,9 @@ class _Casting:
         if self._attribution(name.tokens) or side == "agent" or beside == "perpetrator":
             return "organization"
         if self.type not in COLLECTIVE and (side == "patient" or beside == "affected"):
-            return "victim" if name.actor and not is_shaped_as_a_group(self.reading, name.tokens) else None
+            return "victim" if name.actor and not is_shaped_as_a_group(self.context, name.tokens) else None
         is_involved = (
-            name.is_known or self.type in COLLECTIVE or self.reading.precedes("pronouns", self.clause.anchor - 1)
+            name.is_known or self.type in COLLECTIVE or self.context.precedes("pronouns", self.clause.anchor - 1)
         )
         return (
             "organization"
@@ -144,19 +146,19 @@ class _Casting:
         )
 
     def _role_of_person(self, name: Name) -> Role | None:
-        reading, first, stop = self.reading, name.tokens.start, name.tokens.stop
-        if reading.starts("claim", reading.skip(stop, "adverbs")):
+        context, first, stop = self.context, name.tokens.start, name.tokens.stop
+        if context.starts("claim", context.skip(stop, "adverbs")):
             return "organization"
-        is_place = reading.precedes("at", reading.skip_back(first, "articles")) or reading.starts("not places", stop)
-        is_place |= reading.starts("things", stop) or reading.has_any(name.tokens, "things", "not places")
+        is_place = context.precedes("at", context.skip_back(first, "articles")) or context.starts("not places", stop)
+        is_place |= context.starts("things", stop) or context.has_any(name.tokens, "things", "not places")
         is_full_name = len(name.tokens) > 1 and len(self.text.words[name.tokens[-1]]) > 1  # not "U.N."
         if not is_full_name or is_place or self.arguments.is_source(name.tokens):
             return None
-        if reading.precedes("naming", first) and reading.has("the dead", reading.around(name.tokens, 8, 0)):
+        if context.precedes("naming", first) and context.has("the dead", context.around(name.tokens, 8, 0)):
             return "victim"
         side, beside = self.arguments.side(name.tokens), self._beside(name)
         if self.type not in BLAMELESS and (beside == "perpetrator" or side == "agent"):
-            is_band = stop in self.roles or reading.precedes("of", reading.skip_back(first, "articles"))
+            is_band = stop in self.roles or context.precedes("of", context.skip_back(first, "articles"))
             return "organization" if is_band and beside else "perpetrator"
         is_casualty = any(0 <= toll.cue - stop <= 6 or 0 < first - toll.cue <= 3 for toll in self.tolls)
         return (
@@ -166,11 +168,11 @@ class _Casting:
         )
 
     def _attribution(self, tokens: range) -> Literal["suspected", "claimed"] | None:
-        reading = self.reading
-        near = reading.around(tokens, 6, 8)
-        if reading.has("claim", near) and not reading.has("negation", near):
+        context = self.context
+        near = context.around(tokens, 6, 8)
+        if context.has("claim", near) and not context.has("negation", near):
             return "claimed"
-        return "suspected" if reading.has("suspicion", range(near.start, min(tokens.stop + 3, near.stop))) else None
+        return "suspected" if context.has("suspicion", range(near.start, min(tokens.stop + 3, near.stop))) else None
 
     def _participant(self, role: Role, tokens: range) -> Participant:
         span = self.text.span(tokens.start, tokens.stop)

@@ -32,6 +32,8 @@ class Sense(NamedTuple):
 
 @dataclass(frozen=True)
 class Hit:
+    """A trigger that was matched in the text, in one of its senses."""
+
     tokens: range
     type: str
     kind: Literal["verb", "noun"]
@@ -41,7 +43,7 @@ class Hit:
 
 
 def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
-    """Each with whether it is weak."""
+    """The shipped triggers of a language, each with whether it is weak."""
     for type_, lists in read_lists(LISTS / f"{language}.ini").items():
         for name, kind in _KINDS.items():
             yield from ((Trigger(phrase, type_, language, kind), False) for phrase in lists.get(name, ()))
@@ -50,8 +52,8 @@ def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
 
 @cache
 @loading()
-def signs(language: str) -> PhraseMatcher[frozenset[str]]:
-    """Words that bear out a weak trigger, each with the types that it points to."""
+def type_cues(language: str) -> PhraseMatcher[frozenset[str]]:
+    """A matcher for the words that support a weak trigger (`signs` in the lists), with the types of each."""
     types = defaultdict(set)
     for type_, lists in read_lists(LISTS / f"{language}.ini").items():
         for phrase in lists.get("signs", ()):
@@ -61,7 +63,10 @@ def signs(language: str) -> PhraseMatcher[frozenset[str]]:
 
 
 class TriggerIndex:
-    """`verbs` and `nouns` each choose all lists, one type's, or (by any other name) none."""
+    """A matcher for every inflected form of one language's triggers.
+
+    `verbs` and `nouns` each choose all lists, one type's, or (by any other name) none.
+    """
 
     @loading()
     def __init__(self, knowledge: Knowledge, language: str, verbs: str = ALL, nouns: str = ALL) -> None:
@@ -78,7 +83,7 @@ class TriggerIndex:
         self._phrases = PhraseMatcher(senses.items())
 
     def find(self, text: Text) -> list[Hit]:
-        """In reading order. Words with several senses give a hit for each."""
+        """The triggers in the text, in reading order. Words with several senses give a hit for each."""
         return [hit for tokens, senses in self._phrases.find(text) for hit in _hits(text, tokens, senses)]
 
 

@@ -33,7 +33,7 @@ class EditorInput:
 
 
 def corrected(event: Event, field: str, entries: Sequence[EditorInput], source: SourceText) -> Event:
-    """`field` is a field of one value, which takes one entry, or a role, which takes one for each participant."""
+    """The event with one field replaced. A field of one value takes one entry, and a role one per participant."""
     entry = entries[0]
     if field == "type":
         return _with_type(event, entry)
@@ -67,7 +67,7 @@ def _types_like(typed: str) -> list[str]:
 
 
 def located(event: Event) -> Event:
-    """A place that is only named gets its position, as it does when an analyst types the name."""
+    """The event with its place geocoded, if that has only a name, as when an analyst types it."""
     place = event.place
     if place and place.lat is None and (found := resolve(label(place))):
         return event.but(place=found.but(span=place.span, precision=place.precision or found.precision))
@@ -81,7 +81,7 @@ def _with_type(event: Event, entry: EditorInput) -> Event:
 
 
 def _with_runner_up(event: Event, field: str, value: Any) -> Event:
-    """The value that is replaced stays on offer, so that going back to it is as quick."""
+    """Set a field, and keep the former value as a runner-up, so that going back to it is as quick."""
     former = getattr(event, field)
     if former is None or former == value:
         return event.but(**{field: value})

@@ -43,7 +43,7 @@ class SourceText:
         return [mention.place for mention in find_places(self._opening, self._language)]
 
     def tolls(self, kind: str) -> dict[int, Span]:
-        """Each count, with where it is first given."""
+        """Each count of this kind in the text, with the span of its first mention."""
         mentions = [mention for mention in find_tolls(self._opening, self._language) if mention.kind == kind]
         return {mention.count: mention.span for mention in reversed(mentions) if mention.count is not None}
 
@@ -53,7 +53,7 @@ class SourceText:
         return Span.of(self.text, start, end)
 
     def locate(self, wording: str) -> Span | None:
-        """Where it first stands as whole words, whatever the case, accents and line breaks."""
+        """The first span with this wording as whole words, whatever the case, accents and line breaks."""
         if not (words := fold(wording).split()):
             return None
         match = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", self._folded)
@@ -63,7 +63,7 @@ class SourceText:
         return next((found.span for found in self.dates() if found.but(span=None) == date), None)
 
     def with_evidence(self, event: Event) -> Event:
-        """Imported labels give values without saying where they stand."""
+        """The event with spans looked up for values that lack them, as imported labels do."""
         date, place = event.date, event.place
         tolls = {
             f"{kind}_span": self.tolls(kind).get(count)

@@ -17,14 +17,14 @@ from chainapp.registry import actors
 from chainapp.review.correcting.source import SourceText
 from chainapp.review.correcting.typed import typed_date
 
-MOST = 7
+MAX_SUGGESTIONS = 7
 
 
 @dataclass(frozen=True)
 class Suggestion:
     words: str
     note: str = ""
-    choice: str = ""  # as in Entry
+    choice: str = ""  # as in EditorInput
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Suggester:
         unique: dict[str, Suggestion] = {}
         for suggestion in finders.get(field, self._names)(field, typed):
             unique.setdefault(suggestion.words, suggestion)
-        return list(unique.values())[:MOST]
+        return list(unique.values())[:MAX_SUGGESTIONS]
 
     def _types(self, typed: str) -> list[Suggestion]:
         parents = dict(EventType.objects.values_list("name", "parent__name"))
@@ -87,7 +87,7 @@ class Suggester:
         mentioned = self.source.tolls(field)
         in_order = sorted(mentioned, key=lambda count: mentioned[count].start)
         current = getattr(self.event, field)
-        for count in [*[*getattr(self.event.runners_up, field), *in_order][: MOST - 2], 0]:
+        for count in [*[*getattr(self.event.runners_up, field), *in_order][: MAX_SUGGESTIONS - 2], 0]:
             if count != current:
                 yield Suggestion(str(count), self._quoted(mentioned.get(count)))
         if current is not None:

@@ -24,7 +24,7 @@ def is_unknown(typed: str) -> bool:
 
 
 def typed_date(typed: str, today: datetime.date | None) -> DateRange | None:
-    """`today` is the document's own day, which "yesterday" and a day with no year count from."""
+    """Parse a typed date. `today` is the document's own day, which "yesterday" and a day with no year count from."""
     if is_unknown(typed):
         return None
     words = typed.lower()

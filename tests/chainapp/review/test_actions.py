@@ -29,7 +29,7 @@ def test_an_edit_is_traced_and_leaves_the_extraction_alone(ana):
     assert (change["before"]["data"]["killed"], change["after"]["data"]["killed"]) == (3, 0)
     assert (records(document)[0].killed, Extraction.objects.get().events) == (0, (BOMBING,))
     (entry,) = history(records(document)[0])
-    assert (entry.who, entry.deed, entry.differences) == ("ana", "edited it", [("killed", "3", "0")])
+    assert (entry.who, entry.description, entry.differences) == ("ana", "edited it", [("killed", "3", "0")])
 
 
 def test_the_second_of_two_editors_overwrites_nothing(ana, ben):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from chainapp.events import DateRange, Place
-from chainapp.extraction.rules.triggers import signs
+from chainapp.extraction.rules.triggers import type_cues
 from chainapp.nlp.dates import find_dates, own_day
 from chainapp.nlp.places.mentions import PlaceMention, find_places
 from chainapp.nlp.tokens import Text
@@ -19,7 +19,7 @@ _RECENT = timedelta(days=45)
 
 
 class Positioned(Generic[T]):
-    """Things by the token at which each starts, to be asked for by stretch."""
+    """Annotations indexed by their first token, to be looked up by a range of tokens."""
 
     def __init__(self, items: Sequence[tuple[int, T]]) -> None:
         self._items = sorted(items, key=lambda item: item[0])
@@ -31,6 +31,8 @@ class Positioned(Generic[T]):
 
 
 class RuleContext(Wording):
+    """A document's tokens with its dates, places, tolls and type cues, each found on first use."""
+
     def __init__(self, text: Text, language: str, published: date | None, aliases: Mapping[str, Place]) -> None:
         super().__init__(text, language)
         self.published, self.aliases = published, aliases
@@ -42,7 +44,7 @@ class RuleContext(Wording):
 
     @cached_property
     def dates(self) -> Positioned[DateRange]:
-        """Those that may date an event, which "police said on Tuesday" does not."""
+        """The dates that may be an event's. That of "police said on Tuesday" is left out."""
         found = ((self.tokens_of(when), when) for when in find_dates(self.text, self.published, self.language))
         return Positioned([(tokens.start, when) for tokens, when in found if not self._dates_a_statement(tokens)])
 
@@ -57,8 +59,10 @@ class RuleContext(Wording):
         return Positioned([(toll.cue, toll) for toll in find_tolls(self.text, self.language)])
 
     @cached_property
-    def signs(self) -> Positioned[tuple[range, frozenset[str]]]:
-        return Positioned([(tokens.start, (tokens, types)) for tokens, types in signs(self.language).find(self.text)])
+    def type_cues(self) -> Positioned[tuple[range, frozenset[str]]]:
+        return Positioned(
+            [(tokens.start, (tokens, types)) for tokens, types in type_cues(self.language).find(self.text)]
+        )
 
     def tokens_of(self, when: DateRange) -> range:
         return self.text.tokens_in(when.span) if when.span else range(0)
@@ -105,7 +109,7 @@ class RuleContext(Wording):
         return self.starts("claim", verb) and self.has_any(range(verb, verb + 7), "deaths", "killing")
 
     def _is_participle(self, verb: range) -> bool:
-        """As in "un incendio declarado el lunes"."""
+        """Whether a Spanish verb is a participle with no auxiliary, as in "un incendio declarado el lunes"."""
         return self.text.words[verb.start].endswith(("ado", "ada", "ados", "adas")) and self.text.word(
             verb.start - 1
         ) not in {"ha", "han"}
