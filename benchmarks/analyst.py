@@ -19,7 +19,10 @@ from chainapp.registry.verdict import Verdict
 
 
 class Analyst:
-    """Each review is rolled back once its verdict has been read, so that a document can be reviewed many times."""
+    """A simulated analyst, who reviews by the labels.
+
+    Each review is rolled back once its verdict has been read, so that a document can be reviewed many times.
+    """
 
     def __init__(self) -> None:
         self._user = User.objects.get_or_create(username="simulated")[0]

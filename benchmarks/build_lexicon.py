@@ -35,7 +35,7 @@ def vocabulary() -> dict[str, str]:
 
 
 def meanings(words: list[str]) -> Floats:
-    """Each word as a sentence of its own. Translations come out close together."""
+    """Embed each word as a sentence of its own. Translations come out close together."""
     pieces = AutoTokenizer.from_pretrained(MEANING)(words)["input_ids"]
     model = AutoModel.from_pretrained(MEANING).bfloat16()
     vectors = np.zeros((len(words), model.config.hidden_size), np.float32)
@@ -68,7 +68,7 @@ def capitals(words: list[str]) -> Floats:
 
 
 def reduced(vectors: Floats, width: int) -> Floats:
-    """The main directions, half whitened, with each number about 0.5 in size."""
+    """The principal components, half whitened, with each number about 0.5 in size."""
     vectors = unit_length(vectors)
     vectors = vectors - vectors[:_COMMON].mean(axis=0)
     spreads, directions = np.linalg.eigh(vectors[:_COMMON].T @ vectors[:_COMMON])

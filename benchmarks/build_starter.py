@@ -21,7 +21,7 @@ _CORPUS_WEIGHT = 0.5
 
 
 def corpus_documents(folder: Path, name: str) -> Iterator[LabelledDoc]:
-    """A corpus has its own coding rules. It says nothing of the types that it never uses."""
+    """A corpus as training documents. It says nothing of the types that it never uses, so those are unjudged."""
     examples = corpora.examples(corpora.load(folder, name, "train"))
     used = {event.type for example in examples for event in example.events}
     for document in labelled(examples, Knowledge()):
@@ -38,14 +38,14 @@ def main() -> None:
     if cause := next(filter(None, (service.missing() for service in services)), None):
         raise SystemExit(cause)
     # The samples come last, so that their broad coding rules prevail over the corpora's narrow ones.
-    courses = [document for name in corpora.CORPORA for document in corpus_documents(folder, name)], samples()
+    datasets = [document for name in corpora.CORPORA for document in corpus_documents(folder, name)], samples()
     sizes = {}
     for service in services:
         model = NOTHING_LEARNED
-        for documents in courses:
+        for documents in datasets:
             model = service.taught(documents, model)
         sizes[service.name] = (STARTERS / f"{service.name}.npz").write_bytes(model.to_bytes())
-    cli.report({"documents": sum(map(len, courses)), "bytes": sizes})
+    cli.report({"documents": sum(map(len, datasets)), "bytes": sizes})
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ CORPORA = ("muc4", "shootings", "popcorn")
 
 
 def load(folder: Path, corpus: str, split: str) -> list[Submission]:
-    """FOLDER/CORPUS/SPLIT.jsonl or, for MUC-4 without that file, NIST's own files in FOLDER/muc4/nist."""
+    """Read FOLDER/CORPUS/SPLIT.jsonl or, for MUC-4 without that file, NIST's own files in FOLDER/muc4/nist."""
     path = folder / corpus / f"{split}.jsonl"
     if corpus == "muc4" and not path.exists():
         return nist.read_split(path.with_name("nist"), split)

@@ -21,7 +21,7 @@ def curves(
     reference: float | None = None,
     log_x: bool = False,
 ) -> None:
-    """Each line has a row for each seed, and is drawn as their median in a band between the quartiles."""
+    """Draw learning curves. Each line has a row for each seed, shown as the median between the quartiles."""
     figure = Figure(figsize=(7, 3.4), layout="constrained")
     axes = figure.subplots()
     for (label, rows), colour in zip(lines.items(), COLOURS, strict=False):

@@ -30,7 +30,7 @@ def agreement(found: Event, wanted: Event) -> list[str]:
 
 
 def tally(found: Sequence[Event], wanted: Sequence[Event]) -> Counter[str]:
-    """Each labelled event in turn takes the extracted one that agrees with it most."""
+    """Count agreements by greedy matching: each labelled event takes the extracted one that agrees with it most."""
     counts = Counter(documents=1, count=len(found) == len(wanted), found=len(found), wanted=len(wanted))
     left = list(found)
     for label in wanted[: len(found)]:

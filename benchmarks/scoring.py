@@ -111,7 +111,10 @@ def _template_gain(event: Event, label: Event) -> float:
 
 
 def _edit_counts(said: Sequence[Event], labels: Sequence[Event]) -> dict[str, int]:
-    """Rejecting an event is one edit, and so is creating one with its type."""
+    """Count the edits that would correct the extraction.
+
+    Rejecting an event is one edit, and so is creating one with its type.
+    """
     blank = Event("")
 
     def spared(event: Event, label: Event) -> int:
@@ -145,7 +148,10 @@ def _type_is_right(event: Event, label: Event) -> bool:
 
 
 def _date_is_right(date: DateRange | None, label: Event) -> bool:
-    """Inside an accepted range. Against "on or before D", it has to end on D and claim no exact day."""
+    """Whether the date matches the label.
+
+    Inside an accepted range. Against "on or before D", it has to end on D and claim no exact day.
+    """
 
     def fits(given: DateRange, accepted: DateRange) -> bool:
         if accepted.start is None:
@@ -156,7 +162,7 @@ def _date_is_right(date: DateRange | None, label: Event) -> bool:
 
 
 def _place_is_right(place: Place | None, label: Event) -> bool:
-    """An accepted place, or one that the label puts around it, in the same country."""
+    """Whether the place is an accepted one, or one that the label puts around it, in the same country."""
     accepted = [other for other in (label.place, *label.also.place) if other]
     answers = {(_plain(name), other.country) for other in accepted for name in (other.name, *other.within)}
     return place is not None and (_plain(place.name), place.country) in answers
@@ -177,7 +183,7 @@ def _wordings(label: Event, role: Role) -> list[set[str]]:
 
 
 def _plain(name: str) -> str:
-    """Without case, accents, punctuation or English articles."""
+    """The name without case, accents, punctuation or English articles."""
     letters = unicodedata.normalize("NFKD", name).lower()
     kept = "".join(
         letter for letter in letters if not unicodedata.combining(letter) and letter not in string.punctuation

@@ -1,4 +1,4 @@
-"""The test that a new version of anything has to pass."""
+"""The promotion test, which a new version of anything has to pass before it goes live."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class PromotionTest(NamedTuple):
 
 
 def compare(candidate: Sequence[float], live: Sequence[float], weights: Sequence[float]) -> PromotionTest:
-    """It passes if it does at least as well, on reviews that it was not trained on."""
+    """Compare weighted mean scores on held-out reviews. The candidate passes if it does at least as well."""
     if not (total := sum(weights)):
         return PromotionTest(True, note="There were no reviews to compare on.")
     new, old = (sum(s * w for s, w in zip(scores, weights, strict=True)) / total for scores in (candidate, live))

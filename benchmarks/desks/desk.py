@@ -13,7 +13,7 @@ from benchmarks.desks.programs import Program
 
 
 class Desk:
-    """Desks with different homes and the same servers stand for the hosts of one desk."""
+    """One host of a desk. Several with different homes and the same servers make up one desk."""
 
     def __init__(self, home: Path, **variables: str) -> None:
         self.home = home
@@ -27,7 +27,7 @@ class Desk:
         return subprocess.run(_command(arguments), env=self.env, text=True, capture_output=True, timeout=600)
 
     def program(self, *arguments: object) -> Program:
-        """For a command that runs until it is stopped. Its log is in the home."""
+        """A command that runs until it is stopped. Its log is in the home."""
         self.home.mkdir(parents=True, exist_ok=True)
         return Program(_command(arguments), self.home / f"{arguments[0]}.log", env=self.env)
 

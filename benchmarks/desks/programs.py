@@ -41,7 +41,7 @@ def family(process: psutil.Process) -> list[psutil.Process]:
 
 
 class Program:
-    """It runs inside a `with` block, and adds its output to a log."""
+    """A child process that runs inside a `with` block, and adds its output to a log."""
 
     def __init__(self, command: Sequence[object], log: Path, **options: Any) -> None:
         self.command, self.log, self.options = list(map(str, command)), log, options
@@ -54,7 +54,7 @@ class Program:
         self.kill()
 
     def kill(self) -> None:
-        """With all that it has started, and with no warning."""
+        """Kill the process and all that it has started, with no warning."""
         kill(family(self.process))
         self.process.wait()
 

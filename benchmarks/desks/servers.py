@@ -22,7 +22,7 @@ class Servers(NamedTuple):
 
 @contextmanager
 def servers() -> Iterator[Servers]:
-    """Redis is set up as in compose.yaml."""
+    """Start the database and broker servers. Redis is set up as in compose.yaml."""
     with TemporaryDirectory(prefix="chainapp-servers-", ignore_cleanup_errors=True) as name:
         folder, postgres_port, redis_port = Path(name), free_port(), free_port()
         owner: dict[str, Any] = {"cwd": folder}

@@ -35,7 +35,7 @@ def _events() -> list[int]:
 
 
 def _edits(actions: list[Action]) -> list[int]:
-    """Each must have one trace, and must show in its event."""
+    """Audit the edits: each must have one trace, and must show in its event."""
     traces = Counter((change["event"], trace.action) for trace in Trace.objects.all() for change in trace.changes)
     records = EventRecord.objects.in_bulk({action.event for action in actions})
 

@@ -39,7 +39,7 @@ class ClosingError(Exception):
 
 
 def documents(count: int) -> list[dict[str, str]]:
-    """The demo's, over and over. The same words on another day are another document."""
+    """The demo's documents, over and over. The same words on another day are another document."""
     demo = [json.loads(line) for line in files("chainapp").joinpath("data/demo.jsonl").read_text("utf-8").splitlines()]
     return [
         {"id": f"fault-{n}", "text": demo[n % len(demo)]["text"], "published": str(date(2026, 1, 1) - timedelta(n))}
@@ -93,7 +93,7 @@ class Person:
         return self._request("POST", path, data=fields, headers={"X-CSRFToken": self.client.cookies["csrftoken"]})
 
     def _request(self, method: str, path: str, **options: Any) -> httpx.Response | None:
-        """None if the desk refused it, which nothing here deserves."""
+        """Send a request. None if the desk refused it, which nothing here deserves."""
         while True:
             try:
                 response = self.client.request(method, path, **options)

@@ -25,7 +25,10 @@ class Deployment(NamedTuple):
 
 @contextmanager
 def embedded(folder: Path, port: int) -> Iterator[Deployment]:
-    """`chainapp serve` starts its own children again. SQLite lives in every process, so it dies when they all do."""
+    """A desk with the embedded broker, and the ways to kill it.
+
+    `chainapp serve` starts its own children again. SQLite lives in every process, so it dies when they all do.
+    """
     desk = Desk(folder / "home", **VARIABLES, CHAINAPP_WORKER_PROCESSES="2")
     desk.attach()
 
@@ -42,7 +45,7 @@ def embedded(folder: Path, port: int) -> Iterator[Deployment]:
 
 @contextmanager
 def separate(folder: Path, port: int) -> Iterator[Deployment]:
-    """Each process has a home of its own, as if on its own host."""
+    """A desk in which each process has a home of its own, as if on its own host."""
     commands = [
         ["web", "--port", str(port)],
         *(["worker", "--queues", queue, "--processes", "1"] for queue in ("documents", *QUEUES)),
@@ -77,7 +80,7 @@ def _kill_whole(program: Program) -> bool:
 
 
 def _kill_command(programs: list[Program], word: str, only_a_child: bool = False) -> bool:
-    """Among the descendants of these programs only, the `chainapp` command with this word in it."""
+    """Kill the `chainapp` command with this word in it, among the descendants of these programs only."""
     with suppress(psutil.NoSuchProcess):
         found = [process for program in programs for process in family(program.process) if word in process.cmdline()]
         choices = [process for process in found if (process.parent() in found) == only_a_child]

@@ -94,7 +94,7 @@ class KillRun:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        """For as long as the work owed keeps falling, so that a slow machine is not taken for a faulty desk."""
+        """Wait for as long as the work owed keeps falling, so that a slow machine is not taken for a faulty desk."""
         fewest = sys.maxsize
 
         def has_fallen() -> bool:
@@ -108,7 +108,7 @@ class KillRun:
                 self._wait(has_fallen)
 
     def _victims(self, count: int) -> list[str]:
-        """Each has its turn before any has another."""
+        """The things to kill, in an order that gives each its turn before any has another."""
         names = list(self.setup.victims)
         return [name for _ in range(count // len(names) + 1) for name in random.sample(names, len(names))][:count]
 
@@ -125,7 +125,7 @@ class KillRun:
         time.sleep(random.uniform(0.5, 3))  # for the rest of the desk to meet the gap
 
     def _wait(self, condition: Callable[[], object], seconds: float = PATIENCE) -> None:
-        """Meanwhile start again whatever has died, as a service manager would."""
+        """Wait, and meanwhile start again whatever has died, as a service manager would."""
 
         def check() -> object:
             for program in self.setup.programs:
@@ -142,7 +142,7 @@ class KillRun:
 
 
 def _count_jobs(**conditions: Any) -> int | None:
-    """None while the database is down."""
+    """Count the jobs, or None while the database is down."""
     from chainapp.models import Job
 
     try:

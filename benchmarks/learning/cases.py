@@ -54,7 +54,7 @@ class ReplayedDocument:
     def __init__(self, toolbox: Toolbox, document: Submission) -> None:
         self.document, self.labels = document, document.events or ()
         self.start = start(toolbox, document)
-        self.lesson = cache(self._lesson)
+        self.to_tree = cache(self._to_tree)
         self._picks: dict[object, Verdict | None] = {}
 
     def under(self, toolbox: Toolbox) -> "ReplayedDocument":
@@ -73,7 +73,7 @@ class ReplayedDocument:
     @cached_property
     def truth(self) -> ReplayTree:
         """Scored against the labels themselves."""
-        return ScoredReplay.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).lesson(SETUP, 1)
+        return ScoredReplay.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).to_tree(SETUP, 1)
 
     def reward_of(self, policy: Policy) -> float:
         episode = run(self.start, policy)
@@ -101,6 +101,6 @@ class ReplayedDocument:
         around = [name for name, one in toolbox.items() if not Stage.IDENTIFY < one.stage < Stage.ENRICH]
         return run(self.start, partial(first_of, [name for name in toolbox if name in (other, *around)]))
 
-    def _lesson(self, verdict: Verdict) -> ReplayTree:
+    def _to_tree(self, verdict: Verdict) -> ReplayTree:
         scored = ScoredReplay.of(self.replayed, verdict.events, verdict.unjudged, SETUP, STARTING_TYPES)
-        return scored.lesson(SETUP, verdict.weight)
+        return scored.to_tree(SETUP, verdict.weight)

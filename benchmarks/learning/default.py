@@ -1,4 +1,4 @@
-"""The default learner on a stream of reviews, with its gate."""
+"""The default learner on a stream of reviews, with its promotion test."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -20,11 +20,11 @@ WRONG_SHARE = 0.2
 Reviewer = Callable[[ReplayedDocument, LearnedPolicy, random.Random], Verdict | None]
 
 
-def corrects(case: ReplayedDocument, policy: LearnedPolicy, chance: random.Random) -> Verdict | None:
+def corrects(case: ReplayedDocument, policy: LearnedPolicy, rng: random.Random) -> Verdict | None:
     return case.corrected
 
 
-def picks(case: ReplayedDocument, policy: LearnedPolicy, chance: random.Random) -> Verdict | None:
+def picks(case: ReplayedDocument, policy: LearnedPolicy, rng: random.Random) -> Verdict | None:
     return case.picked(policy)
 
 
@@ -32,10 +32,10 @@ def errs(others: Sequence[ReplayedDocument]) -> Reviewer:
     """A wrong verdict calls a report of an event empty, and gives an empty one another document's events."""
     inventions = [case.labels for case in others if case.labels]
 
-    def review(case: ReplayedDocument, policy: LearnedPolicy, chance: random.Random) -> Verdict | None:
-        if chance.random() >= WRONG_SHARE:
+    def review(case: ReplayedDocument, policy: LearnedPolicy, rng: random.Random) -> Verdict | None:
+        if rng.random() >= WRONG_SHARE:
             return case.corrected
-        return Analyst().correct(run(case.start, policy), () if case.labels else chance.choice(inventions))
+        return Analyst().correct(run(case.start, policy), () if case.labels else rng.choice(inventions))
 
     return review
 
@@ -44,23 +44,23 @@ class Student:
     """It knows nothing of the expert: at first it stops without extracting."""
 
     def __init__(self, seed: int, reviewer: Reviewer = corrects) -> None:
-        self.chance, self.reviewer = random.Random(seed), reviewer
+        self.rng, self.reviewer = random.Random(seed), reviewer
         self.policy = LearnedPolicy(from_expert=False)
-        self._lessons: list[ReplayTree] = []  # newest first
+        self._replays: list[ReplayTree] = []  # newest first
 
     def copy(self) -> Self:
         other = copy(self)
-        other._lessons = list(self._lessons)
+        other._replays = list(self._replays)
         return other
 
     def study(self, cases: Sequence[ReplayedDocument], checkpoints: Sequence[int], unseen: ReplayTable) -> list[float]:
         """The mean reward of the live policy at each checkpoint, which is also when it is updated."""
         scores = []
-        for reviewed, case in enumerate(self.chance.sample(cases, checkpoints[-1]), 1):
-            if verdict := self.reviewer(case, self.policy, self.chance):
-                self._lessons.insert(0, case.lesson(verdict))
+        for reviewed, case in enumerate(self.rng.sample(cases, checkpoints[-1]), 1):
+            if verdict := self.reviewer(case, self.policy, self.rng):
+                self._replays.insert(0, case.to_tree(verdict))
             if reviewed in checkpoints:
-                rules, trial = propose(ReplayTable(self._lessons, from_expert=False), self.policy.rules, fit)
-                self.policy = LearnedPolicy(rules, from_expert=False) if trial.passed else self.policy
+                rules, promotion = propose(ReplayTable(self._replays, from_expert=False), self.policy.rules, fit)
+                self.policy = LearnedPolicy(rules, from_expert=False) if promotion.passed else self.policy
                 scores.append(float(unseen.rewards_of(self.policy.rules).mean()))
         return scores

@@ -120,6 +120,6 @@ def contenders(algorithm: str, wide: bool) -> list[Contender]:
     return [Contender(algorithm, QLearningConfig(e, 500, 0.05, g, t, alpha), offset) for e, g, t, alpha, offset in grid]
 
 
-def _stream(mazes: Sequence[Maze], chance: random.Random) -> Iterator[Maze]:
+def _stream(mazes: Sequence[Maze], rng: random.Random) -> Iterator[Maze]:
     while True:
-        yield from chance.sample(mazes, len(mazes))
+        yield from rng.sample(mazes, len(mazes))

@@ -48,7 +48,7 @@ class Result:
         return next((x for x, share in points if share >= (1 - TOLERANCE) * self.expert.extracted), None)
 
     def rank(self) -> tuple[float, float]:
-        """The sooner at expert level the better, and then the higher its last reward."""
+        """A sort key: the sooner at expert level the better, and then the higher its last reward."""
         figures = self.figures()
         return figures["documents_to_expert"]["median"] or math.inf, -figures["final_reward"]["median"]
 

@@ -31,7 +31,7 @@ class Experiment:
     check_every: int = 200
     pool: int | None = None  # so many documents over and over in one order, in place of the whole corpus
     batch: int = 1  # feedback waits until so many documents have been treated
-    feedback_chance: float = 1.0
+    feedback_probability: float = 1.0
     slow_services: bool = False  # the reward takes each millisecond for a second, as the rest does
 
     @property
@@ -40,11 +40,11 @@ class Experiment:
 
     def run(self, train: Sequence[CachedDocument], unseen: Sequence[CachedDocument], seed: int) -> list[Score]:
         """The score at each checkpoint."""
-        chance, learner = random.Random(f"documents {seed}"), self._learner(seed)
+        rng, learner = random.Random(f"documents {seed}"), self._learner(seed)
         explore = partial(learner.choose, offered=ACTIONS, explore=True)
         waiting, scores = [], []
-        for treated, case in enumerate(islice(self._stream(train, chance), self.documents), 1):
-            if chance.random() < self.feedback_chance:
+        for treated, case in enumerate(islice(self._stream(train, rng), self.documents), 1):
+            if rng.random() < self.feedback_probability:
                 waiting.append(case.play(explore))
             if treated % self.batch == 0:
                 for moves, outcome in waiting:
@@ -60,14 +60,17 @@ class Experiment:
             return QLearning(seed, self.settings, quality_per_real_second)
         return LEARNERS[self.algorithm](seed, self.settings)
 
-    def _stream(self, train: Sequence[CachedDocument], chance: random.Random) -> Iterator[CachedDocument]:
-        pool = chance.sample(train, min(self.pool, len(train))) if self.pool else None
+    def _stream(self, train: Sequence[CachedDocument], rng: random.Random) -> Iterator[CachedDocument]:
+        pool = rng.sample(train, min(self.pool, len(train))) if self.pool else None
         while True:
-            yield from pool or chance.sample(train, len(train))
+            yield from pool or rng.sample(train, len(train))
 
 
 def quality_per_real_second(outcome: Outcome) -> float:
-    """With a t of several seconds, -t so outweighs σ/t that the best policy is to stop at once."""
+    """The paper's reward, with time in real seconds.
+
+    With a t of several seconds, -t so outweighs σ/t that the best policy is to stop at once.
+    """
     return quality_per_second(Outcome(outcome.quality, outcome.seconds / 1000, outcome.found, outcome.wanted))
 
 
@@ -86,7 +89,7 @@ FEEDBACK = {
     "instant": _INSTANT,
     "batched": replace(_INSTANT, batch=ROUND),
     # A learner counts the episodes that it learns from, and 50 of those are 500 documents.
-    "10%": replace(_INSTANT, feedback_chance=0.1, settings=replace(_NUMERICAL, halve_every=50)),
+    "10%": replace(_INSTANT, feedback_probability=0.1, settings=replace(_NUMERICAL, halve_every=50)),
     "instant, slow services": replace(_INSTANT, slow_services=True),
 }
 

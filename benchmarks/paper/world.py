@@ -61,7 +61,7 @@ class CachedDocument:
         self.readings = {choice: _read(identified, *choice) for choice in product(GAZETTEERS, repeat=2)}
 
     def play(self, choose: Chooser) -> tuple[list[Move], Outcome]:
-        """Any action may be taken in any state. A run that never stops returns nothing."""
+        """Play one episode, with any action allowed in any state. A run that never stops returns nothing."""
         progress, reading, moves = ChainState(), ExtractorResult(), []
         for _ in range(STEP_BUDGET):
             moves.append(move := choose(_state(progress, self.language, reading.found > 0, reading.interesting)))
@@ -87,7 +87,10 @@ def _read(identified: Episode, verbs: str, nouns: str) -> ExtractorResult:
 
 @cache
 def _after(progress: ChainState, action: str) -> ChainState:
-    """The geocoder is the paper's useless service: it takes its time, and nothing that it adds is scored."""
+    """The state after an action.
+
+    The geocoder is the paper's useless service: it takes its time, and nothing that it adds is scored.
+    """
     return ChainState(
         has_text=progress.has_text or action == "normalise",
         has_language=progress.has_language or (progress.has_text and action == "language"),

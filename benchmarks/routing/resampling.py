@@ -4,13 +4,13 @@ import random
 
 from chainapp.chain.policy.learned import LearnedPolicy
 from chainapp.feedback.setup import current_setup
-from chainapp.feedback.updating import latest_lessons
+from chainapp.feedback.updating import latest_replays
 from learning.replay.induction import fit
 from learning.replay.table import ReplayTable
 
 
 def resampled_policies(seeds: int) -> list[LearnedPolicy]:
     setup = current_setup()
-    lessons = [scored.lesson(setup, weight) for scored, weight in latest_lessons()]
-    samples = (random.Random(seed).choices(lessons, k=len(lessons)) for seed in range(seeds))
+    replays = [scored.to_tree(setup, weight) for scored, weight in latest_replays()]
+    samples = (random.Random(seed).choices(replays, k=len(replays)) for seed in range(seeds))
     return [LearnedPolicy(fit(ReplayTable(sample))[0]) for sample in samples]

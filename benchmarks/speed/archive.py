@@ -50,7 +50,10 @@ _REVIEW_TABLES: tuple[type[Model], ...] = (Trace, Reward, Anchor)
 
 
 class SyntheticArchive:
-    """It starts with one BLOCK over ten years, and grows by copies, so every filter matches as many times more."""
+    """A large invented archive.
+
+    It starts with one BLOCK over ten years, and grows by copies, so every filter matches as many times more.
+    """
 
     def __init__(self, user: User) -> None:
         _review_the_demo(user)
@@ -63,7 +66,7 @@ class SyntheticArchive:
         _settle()
 
     def grow(self, events: int) -> None:
-        """Copies take ids above all that were used meanwhile."""
+        """Enlarge the archive with copies, which take ids above all that were used meanwhile."""
         first = max(_last_id(model) // last for model, last in self._last.items()) + 1
         blocks = range(self._blocks, events // BLOCK)
         tables = [_TABLES + (_REVIEW_TABLES if block < REVIEWED_BLOCKS else ()) for block in blocks]
@@ -112,7 +115,10 @@ def _review_the_demo(user: User) -> None:
 
 
 def _invent(chance: random.Random) -> list[Document]:
-    """Two events to a document of 60 words. One event in ten reports the same incident as an earlier one."""
+    """Invent documents with their events.
+
+    Two events to a document of 60 words. One event in ten reports the same incident as an earlier one.
+    """
     count = BLOCK - EventRecord.objects.count()
     towns = [
         Place(f"Town {n}", (), country, chance.uniform(-40, 60), chance.uniform(-120, 140), "town")
@@ -175,7 +181,7 @@ def _last_id(model: type[Model]) -> int:
 
 
 def _zipf(chance: random.Random, values: list, count: int) -> list:
-    """The first of the values is drawn most, as words, places and actors are."""
+    """Sample by Zipf's law: the first of the values is drawn most, as words, places and actors are."""
     return chance.choices(values, cum_weights=list(accumulate(1 / (rank + 1) for rank in range(len(values)))), k=count)
 
 

@@ -15,7 +15,7 @@ Figures = dict[str, Any]
 
 
 class SpeedPlan(NamedTuple):
-    """A size that is None is the part's own."""
+    """The sizes and settings of a speed run. A size that is None is the part's own."""
 
     database: str
     corpora: Path | None
@@ -26,7 +26,7 @@ class SpeedPlan(NamedTuple):
 
 @contextmanager
 def new_desk(database: str) -> Iterator[Desk]:
-    """This process is attached to it, so import what needs Django afterwards."""
+    """An empty desk. This process is attached to it, so import what needs Django afterwards."""
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         servers() if database == "postgresql" else nullcontext() as running,
@@ -44,7 +44,7 @@ def command(desk: Desk, *arguments: object) -> str:
 
 
 def seconds(work: Callable[[], object], best_of: int = 1, clock: Callable[[], float] = time.perf_counter) -> float:
-    """By default on the wall clock, so that a database server's time counts."""
+    """Time some work, by default on the wall clock, so that a database server's time counts."""
 
     def once() -> float:
         start = clock()

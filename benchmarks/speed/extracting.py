@@ -25,7 +25,7 @@ def start(plan: SpeedPlan) -> Figures:
 
 
 def length(plan: SpeedPlan) -> Figures:
-    """The same words are cut into documents of each length, so only the length differs."""
+    """Time extraction by document length. The same words are cut up each time, so only the length differs."""
     text = "\n\n".join(row["text"] for row in news(plan.corpora, 3000))[: 2 * LENGTHS[-1]]
     with new_desk(plan.database) as desk:
         times = {chain: _milliseconds_by_length(desk, chain, text) for chain in ("learned", "full")}

@@ -17,7 +17,10 @@ PATIENCE = 1800  # seconds
 
 
 def ingest(plan: SpeedPlan) -> Figures:
-    """Each number of workers gets an empty desk. Both `extract` and `ingest` are timed from their start."""
+    """Measure throughput by the number of workers.
+
+    Each number of workers gets an empty desk. Both `extract` and `ingest` are timed from their start.
+    """
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         one, two = (pool.apply(_rates, (plan, workers)) for workers in (1, 2))
     return {
@@ -42,7 +45,7 @@ def memory(plan: SpeedPlan) -> Figures:
 
 @contextmanager
 def background(desk: Desk, workers: int) -> Iterator[None]:
-    """All but the web server, warmed up on the demo's documents."""
+    """Start all but the web server, warmed up on the demo's documents."""
     with ExitStack() as stack:
         stack.enter_context(_document_worker(desk, workers))
         stack.enter_context(desk.program("worker", "--queues", *(set(QUEUES) - {"documents"})))

@@ -54,7 +54,7 @@ Times = dict[str, dict[str, float]]
 
 
 def page_times(client: Client) -> Times:
-    """In milliseconds. Nothing that they measure is cached, so a repeat is quicker only by a warm database."""
+    """Time each page, in milliseconds. Nothing is cached, so a repeat is quicker only by a warm database."""
 
     def time_of(url: str) -> float:
         return 1000 * seconds(lambda: _expect_ok(client.get(url), url), BEST_OF)
@@ -67,7 +67,7 @@ def page_times(client: Client) -> Times:
 
 
 def compared(small: Times, large: Times) -> Figures:
-    """Each case goes to standard error."""
+    """Compare the timings, and print each case to standard error."""
     figures = {}
     for page, cases in small.items():
         ratios = [large[page][name] / taken for name, taken in cases.items()]

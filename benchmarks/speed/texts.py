@@ -17,7 +17,7 @@ def demo() -> list[Row]:
 
 
 def news(corpora: Path | None, count: int) -> list[Row]:
-    """Those of the corpora, or else the demo's much shorter ones. Each is unlike the rest, so that no cache helps."""
+    """Distinct texts, so that no cache helps: those of the corpora, or else the demo's much shorter ones."""
     rows = [row for name in NEWS for row in _read((corpora / name).read_text("utf-8"))] if corpora else demo()
     random.Random(0).shuffle(rows)
     return [

@@ -38,7 +38,7 @@ def setting(service: str, parameter: str, value: str) -> str:
 
 @dataclass(frozen=True)
 class Episode:
-    """Immutable, so that a replay can branch from any step."""
+    """A resource and the steps taken on it so far. Immutable, so that a replay can branch from any step."""
 
     toolbox: Toolbox
     resource: Resource
@@ -62,7 +62,7 @@ class Episode:
         return sum(step.cpu_ms + step.wait_ms for step in self.steps)
 
     def callable_services(self) -> list[Service]:
-        """Those that have what they require, suit the resource, and come after the last one called."""
+        """The services that have what they require, suit the resource, and come after the last one called."""
         order = list(self.toolbox)
         last = max((order.index(action) for action in self.chain if action in self.toolbox), default=-1)
         ahead = (self.toolbox[name] for name in order[last + 1 :])
@@ -110,6 +110,6 @@ class Episode:
 
 
 def _cpu_seconds() -> float:
-    """Of this process, and of the programs that it has run, such as Tesseract and Apertium, less its loading."""
+    """CPU time of this process and of the programs that it has run, such as Tesseract, less its loading."""
     programs = getrusage(RUSAGE_CHILDREN)
     return time.process_time() - seconds_loading() + programs.ru_utime + programs.ru_stime

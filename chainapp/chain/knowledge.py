@@ -40,7 +40,7 @@ class Example:
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
-    """The defaults are those of a fresh install."""
+    """A desk's types, triggers, aliases and models. The defaults are those of a fresh install."""
 
     types: Taxonomy = STARTING_TYPES
     former_types: Mapping[str, str] = field(default_factory=dict)  # a renamed or removed type -> its successor

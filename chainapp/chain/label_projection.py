@@ -1,4 +1,4 @@
-"""Carrying a reviewed document's events over to a near copy of it."""
+"""Label projection: carrying a reviewed document's events over to a near copy of it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,10 @@ class _ChangedError(Exception):
 
 
 def carried_over(original: Example, resource: Resource) -> tuple[Event, ...] | None:
-    """None if the two differ in anything that an event rests on. An event in added text is kept as it was extracted."""
+    """Project the original's events onto the copy. None if the two differ in anything that an event rests on.
+
+    An event in added text is kept as it was extracted.
+    """
     earlier, later = analyse(original.text), analyse(resource.text)
     if (changed := changes(earlier, later)) is None or _has_lost_a_name(original, resource.text):
         return None
@@ -47,7 +50,7 @@ def carried_over(original: Example, resource: Resource) -> tuple[Event, ...] | N
 
 
 def _has_lost_a_name(original: Example, text: str) -> bool:
-    """Labels need not have spans."""
+    """Whether a labelled name is missing from the copy. It goes by wording, since labels need not have spans."""
     before, after = (f" {spelling_key(one)} " for one in (original.text, text))
     names = {
         f" {spelling_key(one.name)} " for event in original.events for one in (event.place, *event.participants) if one
@@ -56,7 +59,7 @@ def _has_lost_a_name(original: Example, text: str) -> bool:
 
 
 def _is_added(event: Event, text: Text, added: set[int]) -> bool:
-    """Whether it is told in a new sentence. New words in an old event make the copy a different report."""
+    """Whether the event is told in a new sentence. New words in an old event make the copy a different report."""
     if all(added.isdisjoint(text.tokens_in(span)) for _, span in evidence(event)):
         return False
     sentence = text.sentence_around(text.token_at(event.type_span.start)) if event.type_span else range(0)
@@ -80,7 +83,7 @@ def _respanned(event: Event, moved: Callable[[Span | None], Span | None]) -> Eve
 
 
 def _redated(date: DateRange | None, original: Example, resource: Resource) -> DateRange | None:
-    """In a copy that was published on another day, "yesterday" is another day too."""
+    """The date as the copy means it: if that was published on another day, "yesterday" is another day too."""
     then, now = publication_day(original.published), resource.published_on
     if date is None or then is None or now is None or then == now:
         return date
@@ -92,7 +95,7 @@ def _redated(date: DateRange | None, original: Example, resource: Resource) -> D
 
 
 def _completed(events: list[Event], extracted: tuple[Event, ...]) -> list[Event]:
-    """What the original's labels left out is taken from the extraction."""
+    """Fill in, from the extraction, the fields that the original's labels left out."""
     partners = {}
     if any(event.unlabelled for event in events):
         partners = {pair.right: extracted[pair.left] for pair in best_pairing(extracted, events, similarity)}

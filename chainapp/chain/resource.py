@@ -19,7 +19,7 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Resource:
-    """Immutable. A later annotation hides an earlier one with the same key."""
+    """An immutable document with its annotations. A later annotation hides an earlier one with the same key."""
 
     document: Submission
     annotations: tuple[Annotation, ...] = ()
@@ -75,7 +75,7 @@ class Resource:
 
     @property
     def relevance(self) -> float | None:
-        """The estimated chance that the document reports an event."""
+        """The estimated probability that the document reports an event."""
         return self.get("relevance")
 
     @property

@@ -17,7 +17,7 @@ ENTRY_POINT_GROUP = "chainapp.services"
 
 @cache
 def service_classes() -> tuple[type[Service], ...]:
-    """Those in chainapp/services/, and those that other packages name in an entry point."""
+    """The services in chainapp/services/, and those that other packages name in an entry point."""
     package = import_module("chainapp.services")
     modules = [import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)]
     built_in = [

@@ -39,7 +39,7 @@ def to_xml(resource: Resource) -> bytes:
 
 
 def from_xml(data: bytes) -> Resource:
-    """Raises ValueError, saying what is wrong."""
+    """Parse a resource. Raises ValueError, saying what is wrong."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)
@@ -69,7 +69,7 @@ def _annotation(element: etree._Element) -> Annotation:
 
 
 def _printable(text: str) -> str:
-    """One space for each character that XML cannot hold, so that spans still line up."""
+    """Replace each character that XML cannot hold with one space, so that spans still line up."""
     return _NOT_XML.sub(" ", text)
 
 

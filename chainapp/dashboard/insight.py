@@ -11,14 +11,14 @@ from chainapp.chain.policy.descriptors import LONG, kind_of
 from chainapp.chain.policy.learned import CONDITIONS, LearnedPolicy
 from chainapp.chain.policy.options import RECALL
 from chainapp.feedback.setup import current_setup
-from chainapp.feedback.updating import latest_lessons
+from chainapp.feedback.updating import latest_replays
 from chainapp.models import Run, Version
 from chainapp.registry.knowledge import current_knowledge, current_toolbox, model_of
 from chainapp.registry.policy import POLICY, live_policy
 from learning.replay.decision_trees import Rule, Rules
 from learning.replay.tree import Fork, ReplayTree
 
-LESSONS, RUNS = 200, 500  # the latest
+REPLAYS, RUNS = 200, 500  # the latest
 
 
 class StateValue(NamedTuple):
@@ -30,7 +30,7 @@ class StateValue(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Without values there was only one action, or no rule yet and so the expert's."""
+    """A step with its action values. It has none if there was only one action, or no rule yet."""
 
     step: Step
     kind: str
@@ -39,7 +39,7 @@ class Reason(NamedTuple):
 
 
 def state_values() -> list[StateValue]:
-    """The live policy, shortest chains first."""
+    """The live policy's action values in every state, shortest chains first."""
     rules = live_policy(current_knowledge())[0].rules
     return [
         StateValue(state, kind, leaf.visits, values, next(iter(values)))
@@ -72,26 +72,26 @@ def chains_by_kind() -> list[tuple[str, str, int]]:
 def contributions() -> dict[str, float]:
     """For each service that the policy may choose, the mean reward that it would lose by going without."""
     setup, rules = current_setup(), live_policy(current_knowledge())[0].rules
-    lessons = [scored.lesson(setup, weight) for scored, weight in latest_lessons(LESSONS)]
-    forced = {name for lesson in lessons if isinstance(lesson.tree, Fork) for name in lesson.tree.state.split()}
-    weights = [lesson.weight for lesson in lessons]
+    replays = [scored.to_tree(setup, weight) for scored, weight in latest_replays(REPLAYS)]
+    forced = {name for replay in replays if isinstance(replay.tree, Fork) for name in replay.tree.state.split()}
+    weights = [replay.weight for replay in replays]
 
     def mean_reward(without: str) -> float:
-        return fmean((_reward(lesson, rules, without) for lesson in lessons), weights)
+        return fmean((_reward(replay, rules, without) for replay in replays), weights)
 
-    optional = [name for name in current_toolbox() if lessons and name not in {*forced, RECALL}]
-    with_all = mean_reward("") if lessons else 0
+    optional = [name for name in current_toolbox() if replays and name not in {*forced, RECALL}]
+    with_all = mean_reward("") if replays else 0
     return {name: with_all - mean_reward(name) for name in optional}
 
 
-def _reward(lesson: ReplayTree, rules: Rules, without: str) -> float:
+def _reward(replay: ReplayTree, rules: Rules, without: str) -> float:
     def reward_from(tree: Fork | int) -> float | None:
-        """None at a dead end, as after a filter whose only reader is the one left out."""
+        """The policy's reward from here, or None at a dead end, as after a filter whose only reader is left out."""
         if not isinstance(tree, Fork):
-            return lesson.rewards[tree]
+            return replay.rewards[tree]
         offered = [one for one in tree.branches if one not in tree.barred and one.partition(".")[0] != without]
-        rule = rules.get(tree.state, {}).get(lesson.group, Rule({}, 0))
-        leaf, _ = rule.leaf(defaultdict(float, tree.traits).__getitem__)
+        rule = rules.get(tree.state, {}).get(replay.group, Rule({}, 0))
+        leaf, _ = rule.leaf(defaultdict(float, tree.descriptors).__getitem__)
         while choices := [one for one in (tree.advised, *leaf.values, STOP) if one in offered]:
             action = leaf.best(offered, choices[0])
             if (reward := reward_from(tree.branches[action])) is not None:
@@ -99,7 +99,7 @@ def _reward(lesson: ReplayTree, rules: Rules, without: str) -> float:
             offered.remove(action)
         return None
 
-    start = lesson.tree
+    start = replay.tree
     while (reward := reward_from(start)) is None and isinstance(start, Fork):
         start = start.branches[STOP]
     return reward or 0

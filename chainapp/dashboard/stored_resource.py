@@ -9,7 +9,7 @@ from chainapp.models import Run
 
 
 def stored_resource(run: Run) -> Resource:
-    """Its text, language and events. Running the chain again could cost money, and give another result."""
+    """A run's text, language and events. Running the chain again could cost money, and give another result."""
     document, extraction = run.document, run.extractions.filter(shown=True).first()
     stages = {service.name: service.stage for service in service_classes()}
     by_stage: dict[Stage | None, dict[str, Any]] = {

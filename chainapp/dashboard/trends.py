@@ -31,7 +31,10 @@ class TrendPoint:
 
 
 def periods() -> list[TrendPoint]:
-    """Oldest first: equal numbers of reviews while all can be read, and then the last few in equal spans of time."""
+    """The trend's points, oldest first.
+
+    They hold equal numbers of reviews while all can be read, and then the last few in equal spans of time.
+    """
     reviewed = Reward.objects.exclude(action__in=PASSIVE)  # an export is no sign that nothing needed correcting
     compared = reviewed.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
     newest_first = compared.order_by("-judged", "-draw").values("judged", *_COLUMNS)

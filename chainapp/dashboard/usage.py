@@ -60,12 +60,12 @@ class Share(NamedTuple):
 
 
 def recent_runs() -> list[Run]:
-    """Oldest first."""
+    """The latest runs, oldest first."""
     return list(Run.objects.order_by("-pk").only("document_id", "step_data", "stopped")[:RUNS_READ])[::-1]
 
 
 def service_use(runs: list[Run], toolbox: Toolbox, contributions: Mapping[str, float]) -> list[ServiceUse]:
-    """Each service that is installed, or that these runs called before it was removed."""
+    """Calls, costs and failures of each service that is installed, or that these runs called before its removal."""
     uses = {name: ServiceUse(name, toolbox.missing.get(name, "")) for name in (*toolbox, *toolbox.missing)}
     for run in runs:
         for step in run.steps:
@@ -82,7 +82,7 @@ def service_use(runs: list[Run], toolbox: Toolbox, contributions: Mapping[str, f
 
 
 def _fatal_calls(first_document: int) -> Iterator[tuple[int, str, str]]:
-    """The document, service and cause of each. A document that failed has no run, and only its error names them."""
+    """The document, service and cause of each call that failed a document, which has an error but no run."""
     failed = Document.objects.filter(status=Document.Status.FAILED, pk__gte=first_document).order_by("-pk")
     for document, error in reversed(failed.values_list("pk", "error")[:RUNS_READ]):
         for part in error.split("; "):
@@ -96,7 +96,7 @@ def _recent_spending() -> dict[str, float]:
 
 
 def chain_shares() -> dict[str, list[Share]]:
-    """By kind of document."""
+    """Each chain's share of the latest runs, by kind of document."""
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for kind, chain, documents in chains_by_kind():
         counts[kind][chain] = documents
@@ -109,6 +109,6 @@ def feedback_by_kind() -> list[Share]:
 
 
 def shares(counts: Mapping[str, int]) -> list[Share]:
-    """The largest first."""
+    """The counts as shares of their total, the largest first."""
     total = sum(counts.values())
     return [Share(label, number, number / total) for label, number in Counter(counts).most_common()]

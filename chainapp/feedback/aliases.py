@@ -17,29 +17,29 @@ from chainapp.registry.verdict import PASSIVE, Verdict
 
 _WITNESSES = 200  # the latest reviews that are asked whether they teach a withdrawn alias too
 
-Naming = tuple[str, list[str]]  # an actor's name, and the wordings that mean it
+ActorNames = tuple[str, list[str]]  # an actor's name, and the wordings that mean it
 
 
 def learn_from(document: Document, verdict: Verdict | None) -> None:
-    """An alias lasts as long as the verdict that it came from."""
+    """Store the aliases that a verdict shows. Each lasts as long as the verdict that it came from."""
     events = verdict.events if verdict and verdict.action not in PASSIVE else ()
     text = f" {spelling_key(document.text)} "
     _learn_places(document, [event.place for event in events if event.place], text)
     is_firm = verdict and verdict.settled and verdict.weight == 1
     groups = [group for event in events for group in event.named("organization")] if is_firm else []
-    withdraw_actors(document, but=list(_namings(document, groups, text)))
-    for name, wordings in _namings(document, groups, text):  # afresh, since each may build on those before it
+    withdraw_actors(document, but=list(_actor_names(document, groups, text)))
+    for name, wordings in _actor_names(document, groups, text):  # afresh, since each may build on those before it
         actors.learn(name, wordings, document)
 
 
-def withdraw_actors(document: Document, but: Sequence[Naming] = ()) -> None:
+def withdraw_actors(document: Document, but: Sequence[ActorNames] = ()) -> None:
     """Take what the document taught out of the register. Other reviews that teach the same put it back."""
     kept = {(actors.find(name), index_key(wording)) for name, wordings in but for wording in (name, *wordings)}
     taught = ActorAlias.objects.filter(taught_by=document).select_related("actor", "origin")
     if withdrawn := [alias for alias in taught if (alias.actor, alias.key) not in kept]:
         keys = ActorAlias.objects.filter(actor__in={alias.actor for alias in withdrawn}).values("key")
-        naming = Mention.objects.filter(key__in=keys, role="organization").values("event__document")
-        witnesses = Reward.objects.filter(document__in=naming).exclude(document=document).order_by("-judged")
+        mentioning = Mention.objects.filter(key__in=keys, role="organization").values("event__document")
+        witnesses = Reward.objects.filter(document__in=mentioning).exclude(document=document).order_by("-judged")
         witness_ids = list(witnesses.values_list("document", flat=True)[:_WITNESSES])
         if actors.unlearn(withdrawn):
             enqueue("judge", witness_ids)
@@ -59,8 +59,11 @@ def _learn_places(document: Document, places: list[Place], text: str) -> None:
         knowledge_changed()
 
 
-def _namings(document: Document, groups: list[Participant], text: str) -> Iterator[Naming]:
-    """Most of a label's aliases are only how one text refers back, as with "the group", and hold nowhere else."""
+def _actor_names(document: Document, groups: list[Participant], text: str) -> Iterator[ActorNames]:
+    """The names of groups that the review teaches.
+
+    Most of a label's aliases are only how one text refers back, as with "the group", and hold nowhere else.
+    """
     for group in groups:
         # A name that the text does not have is the analyst's own word for it.
         renamed = [group.span.text] if group.span and f" {spelling_key(group.name)} " not in text else []
@@ -73,13 +76,13 @@ def _namings(document: Document, groups: list[Participant], text: str) -> Iterat
 
 
 def _defines(text: str, name: str, other: str) -> bool:
-    """Whether it gives the other in brackets after the name, as reports do with an acronym."""
+    """Whether the text gives `other` in brackets after `name`, as reports do with an acronym."""
     before, inside = (r"\s+".join(map(re.escape, words.split())) for words in (name, other))
     return bool(re.search(rf"\b{before}\s*[(\[]{inside}[)\]]", text, re.IGNORECASE))
 
 
 def _is_alias(place: Place, wording: str, document: Document, text: str) -> bool:
-    """Either GeoNames does not know the wording, or the analyst chose another place of the same name."""
+    """Whether to remember a wording: GeoNames lacks it, or the analyst chose another place of the same name."""
     name = spelling_key(place.name)
     if resolve(wording) is None:
         return name == spelling_key(wording) or f" {name} " not in text

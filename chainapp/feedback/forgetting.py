@@ -12,13 +12,16 @@ from chainapp.registry.knowledge import current_toolbox
 from chainapp.registry.versions import freeze, frozen_names, offer, restore
 from learning.promotion import PromotionTest
 
-_UNGATED = PromotionTest(
+_UNTESTED = PromotionTest(
     True, note="It was trained again without a deleted document, and replaced the version that had it."
 )
 
 
 def forget(keys: Sequence[str]) -> None:
-    """Each key is when a deleted document was first reviewed. Any version made since may have learned from it."""
+    """Replace or delete the versions that may have learned from a deleted document.
+
+    Each key is when a deleted document was first reviewed. Any version made since may have learned from it.
+    """
     since = min(map(datetime.fromisoformat, keys))
     toolbox = current_toolbox()
     for name in (*(name for name, one in toolbox.items() if isinstance(one, Trainable)), *toolbox.missing):
@@ -28,7 +31,7 @@ def forget(keys: Sequence[str]) -> None:
 
 
 def _succeed(name: str) -> int:
-    """The live version serves until this one is ready.
+    """Train a successor and make it live, returning its number. The live version serves until then.
 
     With too few reviews left, or on a host that cannot run the service, it is the one that Chainapp ships.
     """
@@ -38,7 +41,7 @@ def _succeed(name: str) -> int:
         content = service.train([example_for(service.knowledge, row) for row in rows])
     with transaction.atomic():
         was_frozen = name in frozen_names()
-        number = 0 if content is None else offer(name, content, _UNGATED).number
+        number = 0 if content is None else offer(name, content, _UNTESTED).number
         restore(name, number)
         freeze(name, was_frozen)
     return number

@@ -44,15 +44,15 @@ class Setup:
         return Preferences.stated(self.preferences)
 
     def quality(
-        self, said: Sequence[Event], wanted: Sequence[Event], unjudged: Sequence[Event], types: Taxonomy
+        self, predicted: Sequence[Event], wanted: Sequence[Event], unjudged: Sequence[Event], types: Taxonomy
     ) -> float:
-        """The paper's rewards are made for its σ."""
+        """Score predicted events against the right ones: by edit cost, or for the paper's rewards by its σ."""
         if self.reward in (DEFAULT, ORDINAL):
-            return self.weights.quality(edit_cost(said, wanted, unjudged))
-        return document_similarity(said, [*wanted, *unjudged], types)
+            return self.weights.quality(edit_cost(predicted, wanted, unjudged))
+        return document_similarity(predicted, [*wanted, *unjudged], types)
 
     def rewards(self, outcomes: Sequence[Outcome]) -> list[float]:
-        """For the chains of one document. An ordinal reward is Σⱼ pⱼ·φ(f, fⱼ) over those chains."""
+        """The reward of each chain on one document. An ordinal reward is Σⱼ pⱼ·φ(f, fⱼ) over those chains."""
         if self.reward != ORDINAL:
             return list(map(self.weights.reward if self.reward == DEFAULT else REWARDS[self.reward], outcomes))
         rounded = [outcome._replace(seconds=float(f"{outcome.seconds:.1g}")) for outcome in outcomes]
@@ -60,12 +60,12 @@ class Setup:
         standing = {f: sum(n * self.weights.phi(f, other) for other, n in counts.items()) for f in counts}
         return [ORDINAL_SCALE * standing[outcome] / len(rounded) for outcome in rounded]
 
-    def fitter(self, lessons: Sequence[ReplayTree], outcomes: Sequence[Sequence[Outcome]]) -> Fitter:
-        """For a table of these lessons, newest first."""
+    def fitter(self, replays: Sequence[ReplayTree], outcomes: Sequence[Sequence[Outcome]]) -> Fitter:
+        """The chosen learner, as a function that fits rules to a table of these replays, newest first."""
 
         def by_trial(table: ReplayTable, used: np.ndarray) -> tuple[Rules, np.ndarray]:
             oldest_first = np.flatnonzero(used)[::-1]
-            rules = rules_by_trial(self._trial_learner(), ((lessons[n], outcomes[n]) for n in oldest_first))
+            rules = rules_by_trial(self._trial_learner(), ((replays[n], outcomes[n]) for n in oldest_first))
             return rules, table.rewards_of(rules)
 
         return induction.fit if self.learner == DEFAULT else by_trial

@@ -16,7 +16,7 @@ DAY = 24 * 60 * 60
 
 
 def store_replay(document: Document, toolbox: Toolbox, may_pay: bool = True) -> Replay | None:
-    """It takes the place of any earlier one. None if no chain could be run."""
+    """Replay the document and store the result in place of any earlier one. None if no chain could be run."""
     policy, version = live_policy(current_knowledge())
     replayed = replay(start(toolbox, document.submission(), _Budget(document.text, may_pay).permits), policy)
     if replayed is None:

@@ -28,7 +28,7 @@ YOUNG = 100  # with fewer reviews than this each one matters, and learning is qu
 
 
 class _Result(NamedTuple):
-    """Of one chain."""
+    """The events that one chain gave, and what it cost."""
 
     chain: str
     events: Sequence[Event]
@@ -38,7 +38,7 @@ class _Result(NamedTuple):
 
 
 def judge_documents(keys: Sequence[str]) -> None:
-    """The job that follows every trace."""
+    """Replay and score the reviewed documents, and queue learning. This job follows every trace."""
     setup = current_setup()
     for document in Document.objects.filter(pk__in=keys).order_by("pk"):
         verdict = current_verdict(document)
@@ -52,13 +52,13 @@ def judge_documents(keys: Sequence[str]) -> None:
 
 
 def _needs_replay(document: Document, verdict: Verdict) -> bool:
-    """An export is too weak a verdict to pay for calls, so the first review after one has a replay of its own."""
+    """Whether the document has no replay, or only one from an export, which is too weak to pay for calls."""
     was_passive = Reward.objects.filter(document=document, action__in=PASSIVE).exists()
     return (was_passive and verdict.action not in PASSIVE) or not Replay.objects.filter(document=document).exists()
 
 
 def current_verdict(document: Document) -> Verdict | None:
-    """In today's names for types, which traces are not rewritten to follow."""
+    """The document's verdict, in today's names for types, which traces are not rewritten to follow."""
     verdict = verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
     if verdict is None:
         return None
@@ -68,7 +68,7 @@ def current_verdict(document: Document) -> Verdict | None:
 
 @transaction.atomic
 def judge(document: Document, setup: Setup) -> Verdict | None:
-    """Replace what is stored for the document. It runs no service."""
+    """Derive the document's reward from its traces and replace the stored one. It runs no service."""
     Document.objects.select_for_update().filter(pk=document.pk).exists()
     verdict = current_verdict(document)
     earlier = Reward.objects.filter(document=document).first()
@@ -102,14 +102,16 @@ def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any
     chains: list[Outcome] = []
     if stored := Replay.objects.filter(document=document).first():
         replayed = Replayed.from_bytes(bytes(stored.content))
-        replayed = msgspec.structs.replace(replayed, readings=list(map(renamed, replayed.readings)))
+        replayed = msgspec.structs.replace(replayed, extractions=list(map(renamed, replayed.extractions)))
         scored = ScoredReplay.of(replayed, verdict.events, verdict.unjudged, setup, types)
         chains = scored.outcomes
         fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
         for prefix, number in (("", replayed.live), ("expert_", replayed.expert)):
             if number is not None:
                 end = replayed.ends[number]
-                results[prefix] = _Result(end.chain, replayed.readings[end.reading], end.cpu_ms, end.wait_ms, end.price)
+                results[prefix] = _Result(
+                    end.chain, replayed.extractions[end.extraction], end.cpu_ms, end.wait_ms, end.price
+                )
     if shown := _shown(document):
         run = shown.run
         wait_ms = sum(step.wait_ms for step in run.steps)

@@ -21,13 +21,16 @@ class ScoredReplay(Packed, frozen=True):
     def of(
         cls, replayed: Replayed, wanted: Sequence[Event], unjudged: Sequence[Event], setup: Setup, types: Taxonomy
     ) -> Self:
-        readings = [(setup.quality(said, wanted, unjudged, types), len(said)) for said in replayed.readings]
+        extractions = [
+            (setup.quality(predicted, wanted, unjudged, types), len(predicted)) for predicted in replayed.extractions
+        ]
         outcomes = [
-            outcome(*readings[end.reading], len(wanted), end.cpu_ms + end.wait_ms, end.price) for end in replayed.ends
+            outcome(*extractions[end.extraction], len(wanted), end.cpu_ms + end.wait_ms, end.price)
+            for end in replayed.ends
         ]
         return cls(replayed.language, replayed.tree, outcomes)
 
-    def lesson(self, setup: Setup, weight: float) -> ReplayTree:
+    def to_tree(self, setup: Setup, weight: float) -> ReplayTree:
         return ReplayTree(self.language, self.tree, setup.rewards(self.outcomes), weight)
 
 

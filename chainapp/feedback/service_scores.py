@@ -1,4 +1,4 @@
-"""How well one trained service does on one reviewed document, for the gate to compare two versions by."""
+"""How well one trained service does on one reviewed document, for the promotion test."""
 
 from functools import partial
 from statistics import fmean
@@ -19,7 +19,7 @@ READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 f
 
 
 def score(toolbox: Toolbox, name: str, example: Example, preferences: Preferences) -> float:
-    """By what the service provides: the quality of events, the Brier score of a relevance, or what passages keep."""
+    """Score a service by what it provides: the quality of events, 1 - the Brier score, or what passages keep."""
     around = {one.name for one in toolbox.values() if not Stage.IDENTIFY < one.stage < Stage.ENRICH and not one.remote}
     chain = [other for other in toolbox if other in {name, *around}]
     document = Submission("", example.text, title=example.title, published=example.published)

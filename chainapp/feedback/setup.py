@@ -17,7 +17,7 @@ def current_setup() -> Setup:
 
 @transaction.atomic
 def change_setup(setup: Setup) -> None:
-    """Past reviews are scored again in the background, and the policy follows."""
+    """Store a new setup. Past reviews are scored again in the background, and the policy follows."""
     fields = {"preferences": list(setup.preferences), "learner": setup.learner, "reward": setup.reward}
     LearningSetup.objects.update_or_create(pk=1, defaults=fields)
     knowledge_changed()

@@ -1,4 +1,4 @@
-"""Training the services again. Reviews that a trial model has not seen gate it, and teach the policy about it."""
+"""Retraining the services. Held-out reviews decide the promotion test, and teach the policy about the new model."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ def train_if_due(keys: Sequence[str] = ()) -> None:
 
 
 def train(progress: Progress = quietly) -> list[Version]:
-    """One version of each service that is not frozen. Nothing, if there is too little that is new."""
+    """Train and offer a version of each service that is not frozen, unless there is too little that is new."""
     frozen, knowledge = frozen_names(), current_knowledge()  # once, as a type may be renamed while this runs
     live = Toolbox.installed(knowledge)
     names = [name for name, one in live.items() if isinstance(one, Trainable) and name not in frozen]
@@ -47,43 +47,45 @@ def train(progress: Progress = quietly) -> list[Version]:
     new = sorted((row for row in rows if not row.trained_on), key=lambda row: row.draw)
     if not names or len(new) < FEWEST:
         return []
-    trials = _Trials(names, {row.pk: example_for(knowledge, row) for row in rows}, knowledge, progress)
+    evaluation = _HeldOutEvaluation(names, {row.pk: example_for(knowledge, row) for row in rows}, knowledge, progress)
     for held_out in _folds(new, len(rows)):
-        trials.run(held_out)
+        evaluation.run(held_out)
     versions = []
     for name in progress(names, "Training on every review"):
-        trial = trials.result(name)
+        promotion = evaluation.result(name)
         # A version that lost is kept as it was tried, in case an admin wants it.
         content = (
-            _service(knowledge, name).train(list(trials.examples.values())) if trial.passed else trials.models[name]
+            _service(knowledge, name).train(list(evaluation.examples.values()))
+            if promotion.passed
+            else evaluation.models[name]
         )
-        knowledge = _with_model(knowledge, name, content) if trial.passed else knowledge
-        versions.append((name, content, trial))
+        knowledge = _with_model(knowledge, name, content) if promotion.passed else knowledge
+        versions.append((name, content, promotion))
     stored = [offer(*version) for version in versions]
     examples.filter(trained_on=False, judged__lte=rows[-1].judged).update(trained_on=True)
     return stored
 
 
 def latest_examples() -> list[Reward]:
-    """Oldest first."""
+    """The latest reviews that are firm enough to train on, oldest first."""
     examples = Reward.objects.filter(is_example=True).select_related("document")
     return list(examples.order_by("-judged", "-draw")[:MOST])[::-1]
 
 
 def example_for(knowledge: Knowledge, reward: Reward) -> Example:
-    """A reward keeps the names that types had when it was derived."""
+    """A review as a training example, with its types under their present names."""
     example = example_of(reward)
     return replace(example, events=knowledge.renamed(example.events))
 
 
 def _folds(new: list[Reward], total: int) -> list[list[Reward]]:
-    """Only new reviews can be held out, as the live models know the rest. A few are tried in two halves."""
+    """The held-out sets, of new reviews only, as the live models know the rest. A few get 2-fold cross-validation."""
     if total < 4 * FIRST_AT:
         return [new[::2], new[1::2]]
     return [new[: min(len(new) // 2, total // 3, HELD_OUT)]]
 
 
-class _Trials:
+class _HeldOutEvaluation:
     def __init__(self, names: list[str], examples: dict[int, Example], live: Knowledge, progress: Progress) -> None:
         self.names, self.examples, self.live, self.progress = names, examples, live, progress
         self.models: dict[str, bytes] = {}

@@ -20,20 +20,25 @@ _CONSIDERED = 4  # times as many, among which those that count most are chosen
 
 
 def update_policy(keys: Sequence[str] = ()) -> Version | None:
-    """The candidate depends only on the verdicts that stand, and not on when or how often it was updated before."""
+    """Fit and offer a policy. It depends only on the verdicts that stand, and not on earlier updates."""
     if POLICY in frozen_names():
         return None
-    setup, scored = current_setup(), latest_lessons()
+    setup, scored = current_setup(), latest_replays()
     live, version = live_policy(current_knowledge())
     if not scored and not version:
         return None
-    lessons = [one.lesson(setup, weight) for one, weight in scored]
-    rules, trial = propose(ReplayTable(lessons), live.rules, setup.fitter(lessons, [one.outcomes for one, _ in scored]))
-    return offer(POLICY, LearnedPolicy(rules).to_bytes(), trial)
+    replays = [one.to_tree(setup, weight) for one, weight in scored]
+    rules, promotion = propose(
+        ReplayTable(replays), live.rules, setup.fitter(replays, [one.outcomes for one, _ in scored])
+    )
+    return offer(POLICY, LearnedPolicy(rules).to_bytes(), promotion)
 
 
-def latest_lessons(most: int = WINDOW) -> list[tuple[ScoredReplay, float]]:
-    """With their weights, newest first. A flood of weak signs, as from one export, does not push out firm reviews."""
+def latest_replays(most: int = WINDOW) -> list[tuple[ScoredReplay, float]]:
+    """The latest scored replays with their weights, newest first.
+
+    A flood of weak signs, as from one export, does not push out firm reviews.
+    """
     latest = Reward.objects.filter(lesson__isnull=False).order_by("-judged", "-draw")
     weights = list(latest.values_list("pk", "weight")[: most * _CONSIDERED])
     worth = {pk: weight * 0.5 ** (age / most) for age, (pk, weight) in enumerate(weights)}

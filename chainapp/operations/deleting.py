@@ -12,7 +12,10 @@ FORGET_DELAY = 60  # seconds, so that a run of deletions costs one training
 
 @transaction.atomic
 def delete_document(pk: int) -> None:
-    """Its rows go by cascade, and its words leave the search index by trigger. What was learned is learned again."""
+    """Delete a document, and queue the retraining that forgets it.
+
+    Its rows go by cascade, and its words leave the search index by trigger. What was learned is learned again.
+    """
     if not (document := Document.objects.select_for_update().filter(pk=pk).first()):
         return
     if first_review := document.traces.order_by("created").first():

@@ -14,7 +14,7 @@ REVIEWED_ONE_IN = 4  # so that the pages about learning have something to show
 
 
 def load_demo() -> None:
-    """Loading it again changes nothing. Workers do the processing and the learning."""
+    """Store the demo's documents, for workers to process and learn from. Loading it again changes nothing."""
     rows = read_sources([str(files("chainapp") / "data" / "demo.jsonl")], labelled=True)
     documents = sorted((row for row in rows if isinstance(row, Submission)), key=lambda row: row.published)
     store([document.but(events=None) for document in documents], "demo")  # first, so that they arrive in order

@@ -34,10 +34,10 @@ from chainapp.review.tracing import same, state_of
 
 
 def teach(submissions: Iterable[Submission], source: str) -> None:
-    course = LabelImport()
+    label_import = LabelImport()
     for batch in batches(submissions):
-        course.add(batch, source)
-    course.learn()
+        label_import.add(batch, source)
+    label_import.learn()
 
 
 class LabelImport:
@@ -69,7 +69,7 @@ class LabelImport:
         self.counts.update(taught=len(taught), known=len(labelled) - len(taught))
 
     def learn(self, progress: Progress = quietly) -> list[Version]:
-        """It also finishes what an interrupted course left."""
+        """Train the services and the policy on what was added, and on what an interrupted import left."""
         versions = train(progress)
         taught = Reward.objects.filter(action=Trace.Action.TEACH).select_related("document")
         if not versions:
@@ -84,7 +84,7 @@ class LabelImport:
         return [*versions, *filter(None, [update_policy()]), *(train_answering() + train_agent() if versions else ())]
 
     def _label(self, document: Document, resource: Resource) -> bool:
-        """False if it was last taught these labels, in which case analysts' later edits stay."""
+        """Store the labels as a review. False if they were the last taught, in which case later edits stay."""
         rows = self._rows[document.pk]
         labels = [event.to_json() for event in resource.document.events or ()]
         rows[resource.document.id] = msgspec.json.encode(labels, order="sorted")
@@ -113,7 +113,7 @@ def _identified(submission: Submission) -> Resource:
 
 @transaction.atomic
 def _queue_for_review(resources: Sequence[Resource], source: str) -> None:
-    """An export's unreviewed events come across as they were, and teach nothing."""
+    """Store an export's unreviewed events as they were. They teach nothing."""
     submissions = [resource.document for resource in resources]
     _add_types({event.type for one in submissions for event in one.events or ()})
     records = []
@@ -149,7 +149,7 @@ def _mark_reviewed(document: Document, resource: Resource) -> None:
 
 
 def _replace_events(document: Document, events: Sequence[Event]) -> list[dict[str, object]]:
-    """An event that the document already has keeps its row, and so its history."""
+    """Set the document's events and return the changes. One that it already has keeps its row and history."""
     spare = list(document.events.order_by("pk"))
     before = {record.pk: state_of(record) for record in spare}
     records = []

@@ -46,7 +46,10 @@ def learn(name: str, aliases: Iterable[str] = (), document: Document | None = No
 
 @transaction.atomic
 def unlearn(aliases: Collection[ActorAlias]) -> bool:
-    """An actor goes with its own name, and both stay if anything else has added to it. True if any alias went."""
+    """Remove learned aliases.
+
+    An actor goes with its own name, and both stay if anything else has added to it. True if any alias went.
+    """
     own_names = [alias for alias in aliases if alias.key == index_key(alias.origin.name)]
     gone, _ = ActorAlias.objects.filter(pk__in=[alias.pk for alias in aliases if alias not in own_names]).delete()
     unmerged = Actor.objects.filter(pk__in=[alias.origin_id for alias in own_names], merged_into=None, absorbed=None)
@@ -85,7 +88,7 @@ def remove_alias(actor: Actor, wording: str) -> None:
 
 @transaction.atomic
 def rename(actor: Actor, name: str) -> None:
-    """The old name stays as an alias, so that events which use it are still found."""
+    """Rename an actor. The old name stays as an alias, so that events which use it are still found."""
     add_alias(actor, name)
     if not ActorAlias.objects.filter(key=index_key(name), origin=actor).exists():
         raise UserError(f"“{name}” came with a merged actor. Undo that merge, and merge the other way round.")
@@ -96,7 +99,7 @@ def rename(actor: Actor, name: str) -> None:
 
 @transaction.atomic
 def remove(actor: Actor) -> None:
-    """Events keep their wording."""
+    """Delete an actor from the register. Events keep their wording."""
     if actor.absorbed.exists():
         raise UserError(f"Undo the merges into {actor} first.")
     _standing(actor).delete()
@@ -105,7 +108,7 @@ def remove(actor: Actor) -> None:
 
 @transaction.atomic
 def merge(actor: Actor, into: Actor) -> None:
-    """No event is rewritten: only whom the aliases mean changes, which is why `unmerge` loses nothing."""
+    """Point one actor's aliases at another. No event is rewritten, which is why `unmerge` loses nothing."""
     if actor == into:
         raise UserError("An actor cannot be merged into itself.")
     knowledge_changed()  # first, as its row lock keeps two merges from making a loop
@@ -115,7 +118,7 @@ def merge(actor: Actor, into: Actor) -> None:
 
 @transaction.atomic
 def unmerge(actor: Actor) -> None:
-    """The actor gets back its aliases, and those of the actors that had been merged into it."""
+    """Undo a merge: the actor gets back its aliases, and those of the actors that had been merged into it."""
     knowledge_changed()
     family = generation = [actor.pk]
     while generation := list(Actor.objects.filter(merged_into__in=generation).values_list("pk", flat=True)):

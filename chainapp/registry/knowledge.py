@@ -27,7 +27,7 @@ from chainapp.registry.preferences import Preferences
 
 
 def knowledge_changed() -> None:
-    """Call this in the transaction that changes anything which `_load` reads."""
+    """Invalidate every process's cached knowledge. Call it in the transaction that changes what `_load` reads."""
     KnowledgeRevision.objects.update_or_create(pk=1, defaults={"token": uuid.uuid4()})
 
 

@@ -18,7 +18,7 @@ def remember(document: Document) -> None:
 
 
 def reviewed_like(text: str) -> list[Example]:
-    """The likeliest first."""
+    """The reviewed documents that this text may be a near copy of, the likeliest first."""
     values = anchors(text)
     if not values:
         return []

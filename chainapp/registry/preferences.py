@@ -9,7 +9,7 @@ from chainapp.errors import UserError
 from chainapp.registry.edit_cost import EditCost
 from learning.experience import Outcome
 
-FIX = 0.1  # the quality lost for each missed value
+MISS_PENALTY = 0.1  # the quality lost for each missed value
 QUICK_SECONDS = 0.004  # below this, time hardly matters
 RIGHT, CORRECTED, FALSE, MISSED = "right", "corrected", "false", "missed"
 
@@ -46,16 +46,16 @@ class Preferences:
         """How the odds at which a value is worth giving compare with those of a desk that has stated nothing."""
         return self.false / Preferences.false
 
-    def quality(self, fixes: EditCost) -> float:
-        """1 when there is nothing to fix, which includes a right "nothing here"."""
-        return max(1 - FIX * (fixes.missed + self.false * fixes.false), -1)
+    def quality(self, cost: EditCost) -> float:
+        """A score from -1 to 1, which is 1 when there is nothing to correct, as with a right "nothing here"."""
+        return max(1 - MISS_PENALTY * (cost.missed + self.false * cost.false), -1)
 
     def reward(self, outcome: Outcome) -> float:
-        """Time counts in doublings, so that one weight suits services of milliseconds and of seconds."""
+        """Quality less the costs. Time counts in doublings, so that one weight suits milliseconds and seconds."""
         return outcome.quality - self.time * math.log2(1 + outcome.seconds / QUICK_SECONDS) - self.price * outcome.price
 
     def phi(self, first: Outcome, second: Outcome) -> float:
-        """1, 0 or -1: the better grade wins, and then the fewer fixes or the shorter time."""
+        """The preference φ between outcomes, 1, 0 or -1: the better grade wins, then fewer edits or less time."""
         grades = [MISSED, FALSE, CORRECTED, RIGHT] if self.false < 1 else [FALSE, MISSED, CORRECTED, RIGHT]
         graded = grades.index(grade(first)) - grades.index(grade(second))
         better = first.quality - second.quality

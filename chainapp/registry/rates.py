@@ -22,14 +22,14 @@ class TooOftenError(UserError):
 
 @dataclass(frozen=True)
 class Rate:
-    """Each subject may do this `most` times within `seconds` of its first time."""
+    """A fixed-window rate limit: each subject may act `most` times within `seconds` of its first time."""
 
     what: str
     most: int
     seconds: int
 
     def spend(self, subject: str) -> None:
-        """Counts before the work is done, so that requests which arrive together cannot all slip through."""
+        """Count one use or raise. Call it before the work, so that simultaneous requests cannot all slip through."""
         now, key = timezone.now(), self._key(subject)
         with transaction.atomic():
             if RateCount.objects.filter(key=key, expires__gt=now, count__lt=self.most).update(count=F("count") + 1):

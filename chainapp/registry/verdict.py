@@ -46,7 +46,10 @@ class _Judged(NamedTuple):
 
 
 def verdict_of(traces: Iterable[Trace], events: Mapping[int, Event]) -> Verdict | None:
-    """`events` are the document's own, by id. Traces may come in any order, and more than once."""
+    """Fold a document's traces into one verdict, or None if they say nothing.
+
+    `events` are the document's own, by id. Traces may come in any order, and more than once.
+    """
     by_number = {trace.pk: trace for trace in traces}
     undone = {trace.undoes_id for trace in by_number.values()}
     standing = [trace for pk, trace in sorted(by_number.items()) if pk not in undone and trace.action in WEIGHTS]
@@ -72,7 +75,7 @@ def verdict_of(traces: Iterable[Trace], events: Mapping[int, Event]) -> Verdict 
 
 
 def _fold(traces: list[Trace], events: Mapping[int, Event]) -> list[_Judged]:
-    """The last word on each event holds, with the weight of the firmest action on it."""
+    """Each event's last state, with the weight of the firmest action on it."""
     judged = {pk: _Judged(event, Status.UNREVIEWED, 0) for pk, event in events.items()}
     for trace in traces:
         for change in trace.changes:

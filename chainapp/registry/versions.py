@@ -14,15 +14,15 @@ __all__ = ["POLICY", "describe", "freeze", "frozen_names", "offer", "restore"]
 
 
 @transaction.atomic
-def offer(name: str, content: bytes, trial: PromotionTest) -> Version:
-    """Store a new version. It goes live if it passed its trial and the name is not frozen."""
-    goes_live = trial.passed and name not in _locked_setup().frozen
+def offer(name: str, content: bytes, promotion: PromotionTest) -> Version:
+    """Store a new version. It goes live if it passed the promotion test and the name is not frozen."""
+    goes_live = promotion.passed and name not in _locked_setup().frozen
     versions = Version.objects.filter(name=name)
     latest = versions.order_by("-number").first()
     if latest and (latest.live or not goes_live) and bytes(latest.content) == content:
         return latest
     number = (versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    version = Version.objects.create(name=name, number=number, content=content, gate=trial._asdict())
+    version = Version.objects.create(name=name, number=number, content=content, gate=promotion._asdict())
     if goes_live:
         _make_live(name, number)
         version.live = True
@@ -31,7 +31,7 @@ def offer(name: str, content: bytes, trial: PromotionTest) -> Version:
 
 @transaction.atomic
 def restore(name: str, number: int) -> None:
-    """Version 0 is what Chainapp ships. The name is frozen too, or the next review would undo the restore."""
+    """Make a version live, and freeze it so that the next review does not undo that. 0 is what Chainapp ships."""
     if number and not Version.objects.filter(name=name, number=number).exists():
         raise UserError(f"There is no version {number} of {name}.")
     freeze(name, True)
@@ -40,7 +40,7 @@ def restore(name: str, number: int) -> None:
 
 @transaction.atomic
 def freeze(name: str, frozen: bool = True) -> None:
-    """While a name is frozen its live version stays. Reviews are still kept, and count once it is thawed."""
+    """Keep the live version in place, or stop doing so. Reviews are still kept, and count once it is thawed."""
     setup = _locked_setup()
     setup.frozen = sorted({*setup.frozen, name} if frozen else set(setup.frozen) - {name})
     setup.save(update_fields=["frozen"])
@@ -49,10 +49,16 @@ def freeze(name: str, frozen: bool = True) -> None:
 
 
 def describe(version: Version) -> str:
-    gate = version.gate
-    fate = "is live" if version.live else "passed, but is not live" if gate["passed"] else "did not pass the gate"
-    scores = f"It scored {gate['candidate']} against {gate['live']} on {gate['reviews']:,} reviews."
-    return f"Version {version.number} of {version.name} {fate}. {scores if gate['reviews'] else gate['note']}"
+    test = version.gate
+    fate = (
+        "is live"
+        if version.live
+        else "passed, but is not live"
+        if test["passed"]
+        else "did not pass the promotion test"
+    )
+    scores = f"It scored {test['candidate']} against {test['live']} on {test['reviews']:,} reviews."
+    return f"Version {version.number} of {version.name} {fate}. {scores if test['reviews'] else test['note']}"
 
 
 def frozen_names() -> set[str]:
@@ -60,7 +66,7 @@ def frozen_names() -> set[str]:
 
 
 def _locked_setup() -> LearningSetup:
-    """Its row lock makes changes to versions take turns."""
+    """The setup's row, locked so that changes to versions take turns."""
     return LearningSetup.objects.select_for_update().get_or_create(pk=1)[0]
 
 

@@ -6,7 +6,7 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
 from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.network import Network
-from chainapp.extraction.trained.relevance import telling_chances
+from chainapp.extraction.trained.relevance import sentence_relevance
 from chainapp.extraction.trained.service import LearnedService
 
 _THRESHOLD = 0.35
@@ -21,13 +21,13 @@ class Filter(LearnedService):
     provides = frozenset({"passages"})
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        if not (page := self.page(resource)):
+        if not (doc := self.doc(resource)):
             return {"passages": ()}
-        chances = telling_chances(self.model.by_name["sentence"], page)
-        kept = chances >= _THRESHOLD * min(len(page.text.words) / _SHORT, 1)
-        body = [(one, is_kept) for one, is_kept in zip(page.text.sentences, kept, strict=True) if page.in_body(one)]
+        probabilities = sentence_relevance(self.model.by_name["sentence"], doc)
+        kept = probabilities >= _THRESHOLD * min(len(doc.text.words) / _SHORT, 1)
+        body = [(one, is_kept) for one, is_kept in zip(doc.text.sentences, kept, strict=True) if doc.in_body(one)]
         runs = [[sentence for sentence, _ in run] for is_kept, run in groupby(body, lambda pair: pair[1]) if is_kept]
-        return {"passages": tuple(page.text.span(run[0].start, run[-1].stop) for run in runs)}
+        return {"passages": tuple(doc.text.span(run[0].start, run[-1].stop) for run in runs)}
 
     def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extraction.trained.training import train_filter

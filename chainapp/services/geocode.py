@@ -47,7 +47,7 @@ class _Geocoder:
         return event.but(place=place, runners_up=event.runners_up.but(place=tuple(others.values())))
 
     def _resolved(self, place: Place) -> Place:
-        """It stays in a country that the extractor gave, which may have read more than the text."""
+        """Geocode a place, within any country that the extractor gave, which may have read more than the text."""
         if place.lat is not None:
             return place
         found = self._as_written(place)

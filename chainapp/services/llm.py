@@ -104,7 +104,7 @@ class LanguageModel(Service):
 
 
 def _answer(content: str) -> _Answer:
-    """Models think aloud and add code fences, and not every endpoint has a way to forbid it."""
+    """Parse the JSON in a reply. Models think aloud and add code fences, and not every endpoint can forbid it."""
     content = content.rpartition("</think>")[2]
     if "{" not in content:
         raise ServiceError("The service's reply is malformed: the model did not answer in JSON.")
@@ -112,7 +112,7 @@ def _answer(content: str) -> _Answer:
 
 
 def _event(item: Mapping[str, Any]) -> Event:
-    """One malformed value costs only itself."""
+    """Build an event from the model's JSON, dropping only the values that are malformed."""
     participants = (_valid(each, Participant) for each in _valid(item.get("participants"), list) or ())
     place, date = item.get("place"), item.get("date")
     named = _valid(place.get("name") if isinstance(place, dict) else place, str)

@@ -6,7 +6,7 @@ import numpy as np
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Stage
-from chainapp.extraction.trained.bag_of_words import sentence_rows
+from chainapp.extraction.trained.bag_of_words import sentence_features
 from chainapp.extraction.trained.doc import Doc
 from chainapp.extraction.trained.features import Ints, sigmoid
 from chainapp.extraction.trained.first_pass import FirstPass
@@ -19,7 +19,7 @@ from chainapp.extraction.trained.rule_candidates import RuleCandidates
 from chainapp.services.trained import Trained
 
 _LEAST_TO_TUNE = 150  # documents
-_MAY_TELL = 0.005  # the chance that a sentence tells of an event
+_MAY_TELL = 0.005  # the probability that a sentence tells of an event
 
 
 class Neural(Trained):
@@ -36,21 +36,24 @@ class Neural(Trained):
         super().prepare()
         _ = self.model.tuned.runtime if self.model.tuned else encoder()
 
-    def clues(self, page: Doc, resource: Resource) -> FirstPass:
-        """The transformer and the rules read the passages. A culprit is often named elsewhere, so it looks further."""
-        networks, tuned, sentences = self.model.by_name, self.model.tuned, page.sentences_in(resource.passages)
-        page = page if tuned else _encoded(page, sentences)
-        may_tell = sigmoid(networks["sentence"](sentence_rows(page))).max(axis=1) > _MAY_TELL
-        phrases = CandidateSpans.of(page, np.union1d(sentences, np.flatnonzero(may_tell)))
-        opinions = tuned.opinions(page, sentences, phrases) if tuned else None
-        return FirstPass.gather(networks, RuleCandidates(page, sentences), phrases, opinions)
+    def first_pass(self, doc: Doc, resource: Resource) -> FirstPass:
+        """The first pass, with the transformer.
+
+        The transformer and the rules read the passages. A culprit is often named elsewhere, so it looks further.
+        """
+        networks, tuned, sentences = self.model.by_name, self.model.tuned, doc.sentences_in(resource.passages)
+        doc = doc if tuned else _encoded(doc, sentences)
+        may_tell = sigmoid(networks["sentence"](sentence_features(doc))).max(axis=1) > _MAY_TELL
+        phrases = CandidateSpans.of(doc, np.union1d(sentences, np.flatnonzero(may_tell)))
+        opinions = tuned.opinions(doc, sentences, phrases) if tuned else None
+        return FirstPass.gather(networks, RuleCandidates(doc, sentences), phrases, opinions)
 
     def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
-        encoded = [replace(one, page=_encoded(one.page, one.page.every_sentence)) for one in documents]
+        encoded = [replace(one, doc=_encoded(one.doc, one.doc.every_sentence)) for one in documents]
         return super().fit(encoded, parents)
 
     def train(self, examples: Sequence[Example]) -> bytes:
-        """A fine-tuned transformer advises a copy of the networks that `trained` has now."""
+        """Fine-tune a transformer to advise a copy of the networks of `trained`, or else train on frozen embeddings."""
         from chainapp.extraction.trained import dataset
 
         can_tune = len(examples) >= _LEAST_TO_TUNE and has_extra() and TUNABLE.is_downloaded
@@ -64,5 +67,5 @@ class Neural(Trained):
         return replace(advised, seen=seen, tuned=tune(documents, advised.by_name)).to_bytes()
 
 
-def _encoded(page: Doc, sentences: Ints) -> Doc:
-    return replace(page, context=encoder().encode(page, sentences))
+def _encoded(doc: Doc, sentences: Ints) -> Doc:
+    return replace(doc, embeddings=encoder().encode(doc, sentences))

@@ -32,7 +32,7 @@ class Recall(Service):
         return {}
 
     def _originals(self, resource: Resource) -> list[Example]:
-        """Asked at every step of a chain, and looked up once for each text that a run makes."""
+        """The reviewed documents that this one nearly copies. Cached for each text, as every step of a chain asks."""
         annotation, (asked, found) = resource.latest("text"), self._last
         if annotation is not asked:
             alike = self.knowledge.reviewed_like(resource.text)

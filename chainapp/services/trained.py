@@ -25,22 +25,22 @@ class Trained(LearnedService):
         open_index()
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
-        if not (page := self.page(resource)):
+        if not (doc := self.doc(resource)):
             return {"events": ()}
-        found = extract(self.model.by_name, self.clues(page, resource), self.knowledge.wariness)
+        found = extract(self.model.by_name, self.first_pass(doc, resource), self.knowledge.wariness)
         events = tuple(filter(None, map(self.knowledge.under_current_types, found)))
-        if unfound := self.unfamiliar_types(page) - {event.type for event in events}:
-            ruled = page.setting.rules.extractor.events(
-                resource.text, page.setting.language, resource.published_on, resource.title
+        if unfound := self.unfamiliar_types(doc) - {event.type for event in events}:
+            ruled = doc.context.rules.extractor.events(
+                resource.text, doc.context.language, resource.published_on, resource.title
             )
             added = [event for event in ruled if event.type in unfound]
             taken = {event.type_span for event in added if event.type_span}
             events = (*added, *(event for event in events if event.type_span not in taken))
         return {"events": events}
 
-    def clues(self, page: Doc, resource: Resource) -> FirstPass:
-        """From all of the text: reading only the passages would miss a culprit who is named late."""
-        return FirstPass.in_all_of(page, self.model.by_name)
+    def first_pass(self, doc: Doc, resource: Resource) -> FirstPass:
+        """The first pass over all of the text: reading only the passages would miss a culprit who is named late."""
+        return FirstPass.in_all_of(doc, self.model.by_name)
 
     def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         from chainapp.extraction.trained.training import train_extractor

@@ -67,7 +67,7 @@ class Translate(Service):
 
 
 def _apertium_modes() -> set[str]:
-    """Read from its folder, because every command asks and `apertium -l` would cost each of them a process."""
+    """Apertium's pairs into English, read from its folder, since `apertium -l` would cost every command a process."""
     program = shutil.which("apertium")
     modes = Path(program).resolve().parent.parent.glob("share/apertium/modes/*.mode") if program else ()
     return {mode.stem for mode in modes if mode.stem.endswith(("-en", "-eng"))}

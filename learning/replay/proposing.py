@@ -1,4 +1,4 @@
-"""A new policy, with the trial that says whether it may replace the live one."""
+"""A new policy, with the promotion test that says whether it may replace the live one."""
 
 from collections.abc import Callable
 
@@ -10,14 +10,14 @@ from learning.replay.table import ReplayTable
 
 RECENT = 100  # reviews, by weight
 FOLDS = 2
-_TRIFLE = 0.005  # of reward
+_TOLERANCE = 0.005  # of reward
 
-# From the lessons that a mask lets it use: rules, and their reward on every lesson.
+# From the replays that a mask lets it use: rules, and their reward on every replay.
 Fitter = Callable[[ReplayTable, np.ndarray], tuple[Rules, np.ndarray]]
 
 
 def propose(table: ReplayTable, live: Rules, fit: Fitter) -> tuple[Rules, PromotionTest]:
-    """Each recent lesson is scored by rules that were fitted without it. The rules proposed use every lesson."""
+    """Fit rules to every replay, and test them against the live ones by cross-validation on the recent replays."""
     numbers = np.arange(len(table.weights))
     recent = table.weights.cumsum() <= RECENT
     unseen = np.zeros(len(numbers))
@@ -25,6 +25,6 @@ def propose(table: ReplayTable, live: Rules, fit: Fitter) -> tuple[Rules, Promot
         held_out = recent & (numbers % FOLDS == fold)
         unseen[held_out] = fit(table, ~held_out)[1][held_out]
     (rules, fitted), current = fit(table, numbers >= 0), table.rewards_of(live)
-    # The live rules were fitted to most of these lessons. That is no merit where the new ones do the same.
-    scores = np.where(np.abs(fitted - current) < _TRIFLE, fitted, unseen)
+    # The live rules were fitted to most of these replays. That is no merit where the new ones do the same.
+    scores = np.where(np.abs(fitted - current) < _TOLERANCE, fitted, unseen)
     return rules, compare(*(column[recent].tolist() for column in (scores, current, table.weights)))

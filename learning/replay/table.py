@@ -1,4 +1,4 @@
-"""Many lessons as arrays, with one block of rows for each state."""
+"""Many replays as arrays, with one block of rows for each state."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -14,35 +14,38 @@ _NOWHERE = 0  # the node that an action leads to where it is not on offer
 
 @dataclass(frozen=True)
 class Visits:
-    """Every lesson's visit to one state, a row each."""
+    """Every replay's visit to one state, a row each."""
 
     state: str
     actions: list[str]
-    trait_names: list[str]
-    lessons: np.ndarray
+    descriptor_names: list[str]
+    replays: np.ndarray
     groups: np.ndarray
     nodes: np.ndarray
-    traits: np.ndarray
+    descriptors: np.ndarray
     children: np.ndarray  # by row and action
     advised: np.ndarray
     risky: np.ndarray  # by action
 
 
 class ReplayTable:
-    """Without `from_expert` nothing is risky or barred, and the advice is the first action on offer."""
+    """Replay trees flattened into arrays, for vectorised backward induction.
 
-    def __init__(self, lessons: Sequence[ReplayTree], from_expert: bool = True) -> None:
+    Without `from_expert` nothing is risky or barred, and the advice is the first action on offer.
+    """
+
+    def __init__(self, replays: Sequence[ReplayTree], from_expert: bool = True) -> None:
         self.from_expert = from_expert
-        self.groups = np.array([lesson.group for lesson in lessons], dtype=str)
-        self.weights = np.array([lesson.weight for lesson in lessons], dtype=float)
+        self.groups = np.array([replay.group for replay in replays], dtype=str)
+        self.weights = np.array([replay.weight for replay in replays], dtype=float)
         self._rewards = [np.nan]
         self._forks: dict[str, list[tuple[int, int, Fork, dict[str, int]]]] = defaultdict(list)
-        self._roots = [self._add(lesson.tree, number, lesson) for number, lesson in enumerate(lessons)]
+        self._roots = [self._add(replay.tree, number, replay) for number, replay in enumerate(replays)]
         # A state's name extends those of the states before it, so the longest come last in any chain.
         self._states = [self._visits(state) for state in sorted(self._forks, key=len, reverse=True)]
 
     def play(self, rules_at: Callable[[Visits, np.ndarray, np.ndarray], dict[str, Rule]]) -> np.ndarray:
-        """Each lesson's reward, by backward induction.
+        """Each replay's reward, by backward induction.
 
         `rules_at` is given each action's return in the state, and the rows whose advice is followed to the end.
         """
@@ -59,29 +62,31 @@ class ReplayTable:
     def rewards_of(self, rules: Rules) -> np.ndarray:
         return self.play(lambda visits, *_: rules.get(visits.state, {}))
 
-    def _add(self, tree: Fork | int, number: int, lesson: ReplayTree) -> int:
+    def _add(self, tree: Fork | int, number: int, replay: ReplayTree) -> int:
         node = len(self._rewards)
-        self._rewards.append(np.nan if isinstance(tree, Fork) else lesson.rewards[tree])
+        self._rewards.append(np.nan if isinstance(tree, Fork) else replay.rewards[tree])
         if isinstance(tree, Fork):
             barred = tree.barred if self.from_expert else ()
-            children = {a: self._add(branch, number, lesson) for a, branch in tree.branches.items() if a not in barred}
+            children = {a: self._add(branch, number, replay) for a, branch in tree.branches.items() if a not in barred}
             self._forks[tree.state].append((number, node, tree, children))
         return node
 
     def _visits(self, state: str) -> Visits:
-        lessons, nodes, forks, children = zip(*self._forks[state], strict=True)
+        replays, nodes, forks, children = zip(*self._forks[state], strict=True)
         actions = sorted(set().union(*children))
-        trait_names = sorted(set().union(*(fork.traits for fork in forks)))
+        descriptor_names = sorted(set().union(*(fork.descriptors for fork in forks)))
         risky = set().union(*(fork.risky for fork in forks)) if self.from_expert else set()
         advised = (fork.advised if self.from_expert else next(iter(fork.branches)) for fork in forks)
         return Visits(
             state=state,
             actions=actions,
-            trait_names=trait_names,
-            lessons=np.array(lessons),
-            groups=self.groups[list(lessons)],
+            descriptor_names=descriptor_names,
+            replays=np.array(replays),
+            groups=self.groups[list(replays)],
             nodes=np.array(nodes),
-            traits=np.array([[fork.traits.get(name, 0) for name in trait_names] for fork in forks], dtype=float),
+            descriptors=np.array(
+                [[fork.descriptors.get(name, 0) for name in descriptor_names] for fork in forks], dtype=float
+            ),
             children=np.array([[row.get(action, _NOWHERE) for action in actions] for row in children]),
             advised=np.array([actions.index(action) for action in advised]),
             risky=np.array([action in risky for action in actions]),
@@ -91,10 +96,12 @@ class ReplayTable:
 def _choose(rule: Rule, visits: Visits, rows: np.ndarray, chosen: np.ndarray) -> None:
     """`Rule.leaf` and `Rule.best`, for many rows at once."""
     if split := rule.split:
-        known = split.trait in visits.trait_names
-        traits = visits.traits[rows, visits.trait_names.index(split.trait)] if known else np.zeros(len(rows))
-        _choose(split.below, visits, rows[traits < split.threshold], chosen)
-        _choose(split.above, visits, rows[traits >= split.threshold], chosen)
+        known = split.descriptor in visits.descriptor_names
+        descriptors = (
+            visits.descriptors[rows, visits.descriptor_names.index(split.descriptor)] if known else np.zeros(len(rows))
+        )
+        _choose(split.below, visits, rows[descriptors < split.threshold], chosen)
+        _choose(split.above, visits, rows[descriptors >= split.threshold], chosen)
         return
     values = np.array([rule.values.get(action, -np.inf) for action in visits.actions])
     best = np.where(visits.children[rows] == _NOWHERE, -np.inf, values).argmax(axis=1)

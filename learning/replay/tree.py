@@ -7,7 +7,7 @@ class Fork(Struct, frozen=True, array_like=True):
     """A point where a chain has a choice."""
 
     state: str  # the way here, which is the same for every document that gets here
-    traits: dict[str, float]  # what is known of this document by now
+    descriptors: dict[str, float]  # what is known of this document by now
     branches: "dict[str, Fork | int]"  # by action: the next fork, or the number of an end
     advised: str  # the expert's action
     risky: tuple[str, ...] = ()  # actions that the expert allows only on plenty of evidence

@@ -27,7 +27,7 @@ def events(resource: Resource) -> float:
 
 
 def confidence(resource: Resource) -> float:
-    """In the least certain event."""
+    """The confidence of the least certain event."""
     return round(min((event.confidence or 0 for event in resource.events), default=0), 3)
 
 

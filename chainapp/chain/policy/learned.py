@@ -12,7 +12,7 @@ CONDITIONS = " | "  # in a step's state, between the way there, the language and
 
 
 class LearnedPolicy(Packed, frozen=True):
-    """Where it has no rule, it takes the expert's advice. It never explores."""
+    """A greedy policy over learned action values. Where it has no rule, it takes the expert's advice."""
 
     rules: Rules = {}
     from_expert: bool = True  # if not, it stops where it has no rule, and nothing is barred
@@ -25,7 +25,7 @@ class LearnedPolicy(Packed, frozen=True):
         return choice
 
     def choose(self, episode: Episode) -> Choice:
-        """Its own choice, without recalling corrections."""
+        """The action with the highest value, leaving `recall` aside."""
         offer = options(episode)
         if len(offer.actions) == 1:
             return Choice(offer.actions[0])
@@ -39,6 +39,6 @@ class LearnedPolicy(Packed, frozen=True):
 
 
 def _describe(name: str, resource: Resource) -> float:
-    """0 for a descriptor whose package has been removed since the policy was learned."""
+    """A descriptor's value, or 0 if its package has been removed since the policy was learned."""
     descriptor = DESCRIPTORS.get(name)
     return descriptor(resource) if descriptor else 0

@@ -1,4 +1,4 @@
-"""What the learned chain may do next. It goes by services' stages alone, so a new service needs no edit here."""
+"""The learned chain's action mask. It goes by services' stages alone, so a new service needs no edit here."""
 
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ def _state(episode: Episode) -> str:
 
 
 def _useful(episode: Episode, services: list[Service]) -> list[Service]:
-    """Without the extractors that would waste an earlier step."""
+    """The services, less the extractors that would waste an earlier step."""
     if "events" in episode.resource:
         # Another one would hide the result that a setting was for.
         return [service for service in services if not (episode.settings and extracts(service))]
@@ -67,13 +67,19 @@ def _rereads_passages(service: Service) -> bool:
 
 
 def _awaits_passages(service: Service, episode: Episode) -> bool:
-    """A second reading costs several times as much on all of the text, for a gain too small for reviews to measure."""
+    """Whether a second extractor has to wait for a filter.
+
+    A second reading costs several times as much on all of the text, for a gain too small for reviews to measure.
+    """
     filters = (one for one in episode.toolbox.values() if "passages" in one.provides and one.suits(episode.resource))
     return _rereads_passages(service) and "passages" not in episode.resource and any(filters)
 
 
 def _forced(episode: Episode, services: list[Service]) -> str | None:
-    """Every document is read and identified, since that tells its kind, and a setting is followed by its call."""
+    """The only action allowed, if there is no choice.
+
+    Every document is read and identified, since that tells its kind, and a setting is followed by its call.
+    """
     if services and services[0].stage <= Stage.IDENTIFY:
         return services[0].name
     if episode.steps and "=" in (last := episode.steps[-1].action):
@@ -82,7 +88,7 @@ def _forced(episode: Episode, services: list[Service]) -> str | None:
 
 
 def _fallbacks(episode: Episode) -> list[str]:
-    """Once an extractor has failed, any other may stand in for it, even one from an earlier stage."""
+    """The extractors that may stand in for one that has failed, even those of an earlier stage."""
     toolbox, resource, called = episode.toolbox, episode.resource, episode.chain
     if not any(step.error and extracts(toolbox[step.action]) for step in episode.steps):
         return []

@@ -26,7 +26,7 @@ Permit = Callable[[Service, Resource], bool]
 
 class End(msgspec.Struct, frozen=True, array_like=True):
     chain: str
-    reading: int  # its events, as an index into `Replayed.readings`
+    extraction: int  # its events, as an index into `Replayed.extractions`
     cpu_ms: float
     wait_ms: float
     price: float
@@ -38,7 +38,7 @@ class Replayed(Packed, frozen=True):
     language: str
     tree: Fork | int
     ends: list[End]
-    readings: list[tuple[Event, ...]]
+    extractions: list[tuple[Event, ...]] = msgspec.field(name="readings")  # its name in stored replays
     expert: int | None  # the end of the expert chain, if it could be run
     live: int | None  # and that of the policy which was live
     format: int = 1
@@ -50,7 +50,7 @@ class _NotPermittedError(Exception):
 
 @dataclass(frozen=True)
 class CachedEpisode(Episode):
-    """It calls a service once for each distinct input, and charges every chain what that call cost."""
+    """An episode that memoises each service's calls by input, and charges every chain what the call cost."""
 
     permit: Permit = lambda service, resource: True
     calls: dict[tuple[Any, ...], tuple[Mapping[str, Any], Step]] = field(default_factory=dict)
@@ -66,7 +66,10 @@ class CachedEpisode(Episode):
         return values, first.but(state=step.state, probability=step.probability)
 
     def call_afresh(self, service: Service, step: Step) -> tuple[Mapping[str, Any], Step]:
-        """A crash counts as a failed call: one bad document must not end a `teach`, or cost a review its reward."""
+        """Call the service, bypassing the cache.
+
+        A crash counts as a failed call: one bad document must not end a `teach`, or cost a review its reward.
+        """
         try:
             return super().call(service, step)
         except Exception as error:
@@ -75,26 +78,27 @@ class CachedEpisode(Episode):
 
 
 def start(toolbox: Toolbox, document: Submission, permit: Permit = CachedEpisode.permit) -> CachedEpisode:
-    """Without `recall`, which would hand every chain the answer."""
+    """The first state of a replay. It has no `recall`, which would hand every chain the answer."""
     services = Toolbox(service for service in toolbox.values() if service.name != RECALL)
     return CachedEpisode(services, Resource(document.but(events=None)), permit=permit)
 
 
 def replay(episode: CachedEpisode, live: Policy) -> Replayed | None:
-    """Chains that need a call which is not permitted are left out. None if that leaves no chain."""
+    """Run every chain, depth first, except those that need a call which is not permitted. None if none is left."""
     _share_costs(episode)
     explorer = _Explorer()
     # These two go first, so that a tight budget is spent on them.
     expert_end, live_end = (explorer.follow(episode, policy) for policy in (expert, live))
     if (tree := explorer.explore(episode)) is None:
         return None
-    return Replayed(explorer.language, tree, explorer.ends, list(explorer.readings), expert_end, live_end)
+    return Replayed(explorer.language, tree, explorer.ends, list(explorer.extractions), expert_end, live_end)
 
 
 def _share_costs(episode: CachedEpisode) -> None:
-    """Services share work such as tokenising, and whichever was called first would pay for it in every chain.
+    """Charge every chain for the work that services share.
 
-    A gate is cheap, so it is called twice beforehand, and every chain is charged what the first call did on top.
+    Services share work such as tokenising, and whichever was called first would pay for it in every chain. A gate is
+    cheap, so it is called twice beforehand, and every chain is charged what the first call did on top.
     """
     while (services := episode.callable_services()) and services[0].stage <= Stage.IDENTIFY:
         episode = episode.after(services[0].name)
@@ -109,7 +113,7 @@ class _Explorer:
     def __init__(self) -> None:
         self.language = ""
         self.ends: list[End] = []
-        self.readings: dict[tuple[Event, ...], int] = {}
+        self.extractions: dict[tuple[Event, ...], int] = {}
         self._descriptors = dict(DESCRIPTORS)
 
     def follow(self, episode: Episode, policy: Policy) -> int | None:
@@ -128,9 +132,11 @@ class _Explorer:
             return None
         if len(branches) == 1:
             return branches[safe[0]]
-        traits = {name: describe(episode.resource) for name, describe in self._descriptors.items()}
+        descriptors = {name: describe(episode.resource) for name, describe in self._descriptors.items()}
         advised = offer.advised if offer.advised in branches else safe[0]
-        return Fork(offer.state, {k: v for k, v in traits.items() if v}, branches, advised, offer.risky, offer.barred)
+        return Fork(
+            offer.state, {k: v for k, v in descriptors.items() if v}, branches, advised, offer.risky, offer.barred
+        )
 
     def _branch(self, episode: Episode, action: str) -> Fork | int | None:
         try:
@@ -141,16 +147,16 @@ class _Explorer:
 
     def _end(self, episode: Episode) -> int:
         self.language = episode.resource.original_language
-        reading = self.readings.setdefault(tuple(episode.resource.events), len(self.readings))
+        extraction = self.extractions.setdefault(tuple(episode.resource.events), len(self.extractions))
         costs = (
             round(sum(getattr(step, cost) for step in episode.steps), 6) for cost in ("cpu_ms", "wait_ms", "price")
         )
-        self.ends.append(End(" ".join(episode.chain), reading, *costs))
+        self.ends.append(End(" ".join(episode.chain), extraction, *costs))
         return len(self.ends) - 1
 
 
 def _hashable(value: object) -> Hashable:
-    """An annotation that cannot be hashed stands for itself; the cache keeps it alive."""
+    """A cache key for an annotation. One that cannot be hashed goes by its id; the cache keeps it alive."""
     try:
         hash(value)
     except TypeError:

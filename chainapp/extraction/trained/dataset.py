@@ -26,15 +26,15 @@ def example_of(document: Submission) -> Example:
 
 
 def labelled(examples: Iterable[Example], knowledge: Knowledge) -> list[LabelledDoc]:
-    """Without those that can teach nothing."""
+    """Tokenise the examples and assign folds, dropping those with no words or no weight."""
     rules, documents = Rules(knowledge), []
     for example in examples:
         with left_out_on_crash(example.text):
-            setting = DocContext(rules, publication_day(example.published), identify(example.text))
-            page = Doc.of(example.text, example.title, setting)
-            _ = page.hits  # every service will ask for them
-            documents.append(LabelledDoc(example, page, fingerprint(example.text) % FOLDS))
-    return [document for document in documents if document.page.text.words and document.example.weight > 0]
+            context = DocContext(rules, publication_day(example.published), identify(example.text))
+            doc = Doc.of(example.text, example.title, context)
+            _ = doc.hits  # every service will ask for them
+            documents.append(LabelledDoc(example, doc, fingerprint(example.text) % FOLDS))
+    return [document for document in documents if document.doc.text.words and document.example.weight > 0]
 
 
 def latest(examples: Sequence[Example]) -> list[Example]:
@@ -47,20 +47,20 @@ def latest(examples: Sequence[Example]) -> list[Example]:
 
 
 def samples() -> list[LabelledDoc]:
-    """Those that Chainapp ships, and round-ups made of them."""
+    """The labelled documents that Chainapp ships, and synthetic round-ups made of them."""
     readings = read_sources([SAMPLES], labelled=True)
     documents = labelled((example_of(one) for one in readings if isinstance(one, Submission)), Knowledge())
     return [*documents, *_round_ups(documents)]
 
 
 def _round_ups(documents: Sequence[LabelledDoc]) -> Iterator[LabelledDoc]:
-    """Two reports of one type, run together, show what a second event looks like. Each stays in its parts' fold."""
+    """Data augmentation: join two reports of one type to show what a second event looks like, within one fold."""
     alike = defaultdict(list)
     for document in documents:
         if len(document.events) == 1:
-            alike[document.events[0].type, document.page.setting.language, document.fold].append(document)
+            alike[document.events[0].type, document.doc.context.language, document.fold].append(document)
     for first, second in (pair for group in alike.values() for pair in pairwise(group)):
         undated = (event.but(unlabelled=event.unlabelled | {"date"}) for event in second.events)
         text = f"{first.example.text} {second.example.text}"
         example = replace(first.example, text=text, title="", events=(*first.events, *undated), weight=0.5)
-        yield LabelledDoc(example, Doc.of(text, "", first.page.setting), first.fold)
+        yield LabelledDoc(example, Doc.of(text, "", first.doc.context), first.fold)

@@ -29,22 +29,22 @@ class DocContext:
 
 @dataclass(frozen=True, eq=False)
 class Doc:
-    """Its tokens are those of the text and then those of the title, to which no span may point."""
+    """A tokenised document. The title's tokens follow those of the text, and no span may point to them."""
 
     text: Text
     length: int  # of the text without the title
-    setting: DocContext
-    context: Floats | None = None  # a transformer's vector for each token, for the neural reader
+    context: DocContext
+    embeddings: Floats | None = None  # a transformer's vector for each token, for the neural reader
 
     @classmethod
-    def of(cls, text: str, title: str, setting: DocContext) -> Self:
+    def of(cls, text: str, title: str, context: DocContext) -> Self:
         is_repeated = not title or spelling_key(title) in spelling_key(text[: 3 * len(title)])
-        return cls(analyse(text if is_repeated else f"{text}\n\n{title}"), len(text), setting)
+        return cls(analyse(text if is_repeated else f"{text}\n\n{title}"), len(text), context)
 
     @cached_property
     def hits(self) -> list[Hit]:
         """The gazetteers' triggers."""
-        return self.setting.rules.hits(self.text, self.setting.language)
+        return self.context.rules.hits(self.text, self.context.language)
 
     @property
     def added_triggers(self) -> set[str]:
@@ -76,16 +76,16 @@ class Doc:
         return np.repeat(np.arange(len(self.text.sentences)), np.diff(self.bounds))
 
     @cached_property
-    def gists(self) -> Floats:
-        """The meaning of each sentence."""
-        return unit_length(np.add.reduceat(self.words.meanings * self.words.rarity[:, None], self.bounds[:-1]))
+    def sentence_vectors(self) -> Floats:
+        """A vector for each sentence: the rarity-weighted sum of its word vectors, at unit length."""
+        return unit_length(np.add.reduceat(self.words.vectors * self.words.rarity[:, None], self.bounds[:-1]))
 
     @cached_property
-    def sentence_contexts(self) -> Floats:
-        """The mean of `context` over each sentence, with no columns if there is none."""
-        if self.context is None:
+    def sentence_embeddings(self) -> Floats:
+        """Mean pooling of `embeddings` over each sentence, with no columns if there are none."""
+        if self.embeddings is None:
             return np.zeros((len(self.text.sentences), 0), np.float32)
-        sums = np.add.reduceat(self.context.astype(np.float32), self.bounds[:-1])
+        sums = np.add.reduceat(self.embeddings.astype(np.float32), self.bounds[:-1])
         return sums / np.diff(self.bounds).astype(np.float32)[:, None] * 1.5
 
     def sentence_at(self, span: Span) -> int:
@@ -93,7 +93,7 @@ class Doc:
 
     @cached_property
     def tokens_of(self) -> dict[str, list[int]]:
-        """Where each word stands."""
+        """An inverted index from each word to its token positions."""
         tokens = defaultdict(list)
         for token, word in enumerate(self.text.words):
             tokens[word].append(token)
@@ -112,7 +112,7 @@ class Doc:
         return span if span and span.end <= self.length else None
 
     def sentences_in(self, passages: Sequence[Span]) -> Ints:
-        """Those that the passages touch, and the title."""
+        """The indices of the sentences that the passages touch, and of the title's."""
         inside = np.asarray(self.text.starts)[self.bounds[:-1]] >= self.length
         for passage in filter(lambda passage: passage.text, passages):
             tokens = self.text.tokens_in(passage)

@@ -1,4 +1,4 @@
-"""What a network reads: rows of hashed features and plain numbers."""
+"""A network's input: sparse features under the hashing trick, and dense numeric ones."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ def feature_hash(feature: str) -> int:
 
 
 def paired(first: Ints, second: Ints | int) -> Ints:
-    """The codes of features that hold when both of their parts do."""
+    """Hashes of feature crosses, which hold when both of their parts do."""
     mixed = first.astype(np.uint32) * _GOLDEN
     return (mixed ^ (mixed >> 15)) + np.asarray(second).astype(np.uint32)
 
@@ -46,7 +46,10 @@ def with_odds_times(probability: float, factor: float) -> float:
 
 @dataclass(frozen=True)
 class FeatureMatrix:
-    """Row i has `keys[bounds[i]:bounds[i + 1]]`, at least one, with their `values`, and the numbers `dense[i]`."""
+    """Sparse features in CSR form, beside dense ones.
+
+    Row i has `keys[bounds[i]:bounds[i + 1]]`, at least one, with their `values`, and the numbers `dense[i]`.
+    """
 
     keys: Ints
     values: Floats
@@ -55,14 +58,14 @@ class FeatureMatrix:
 
     @classmethod
     def of_table(cls, codes: Ints, dense: Floats) -> Self:
-        """From as many codes for each row."""
+        """Build a matrix from a table with the same number of feature hashes in every row."""
         count, width = codes.shape
         keys = keys_of(codes).ravel()
         return cls(keys, np.ones(len(keys), np.float32), np.arange(count + 1) * width, dense)
 
     @classmethod
     def of_features(cls, features: Iterable[Features]) -> Self:
-        """From each row's named features and numbers. There has to be a row."""
+        """Build a matrix from each row's feature names and dense values. There has to be a row."""
         names, numbers = zip(*features, strict=True)
         keys = keys_of(np.array([feature_hash(name) for name in chain.from_iterable(names)]))
         bounds = np.cumsum([0, *map(len, names)])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chainapp.events import ROLES, Role
-from chainapp.extraction.trained.bag_of_words import document_row, sentence_rows
+from chainapp.extraction.trained.bag_of_words import document_features, sentence_features
 from chainapp.extraction.trained.doc import Doc
 from chainapp.extraction.trained.features import Floats, sigmoid
 from chainapp.extraction.trained.network import Network
@@ -17,14 +17,14 @@ from chainapp.extraction.trained.phrases import CandidateSpans, SpanFeaturizer
 from chainapp.extraction.trained.rule_candidates import RuleCandidates
 from chainapp.nlp.datelines import agency_in
 
-_LEAST_LOGIT = -4.0  # of a phrase that is worth a second look
+_MIN_LOGIT = -4.0  # of a phrase that is worth a second look
 _MINOR_WORDS = frozenset({"of", "and", "for", "de", "du", "des", "la", "del", "d", "l", "s", "y"})
-_MOST_NAMINGS = 150
+_MAX_MENTIONS = 150
 _PHRASES_AT_ONCE = 2000  # which bounds the memory for a long document
 
 
 class RoleMention(NamedTuple):
-    """A phrase, as one that names somebody or something in a role."""
+    """A span of tokens, with the logit that it names a participant in some role."""
 
     first: int
     last: int
@@ -37,20 +37,20 @@ class RoleMention(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Entity:
-    """All the namings in one role that share a wording, best first."""
+    """All the mentions in one role that share a wording, best first."""
 
     role: Role
     key: str
-    namings: list[RoleMention]
+    mentions: list[RoleMention]
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Those that carry its meaning, in the singular."""
+        """The entity's content words, in the singular."""
         return frozenset(word.removesuffix("s") for word in self.key.split() if word not in _MINOR_WORDS)
 
 
 class Opinion(NamedTuple):
-    """Another reader's log-odds, NaN where it has none, and the share that it gets in each column."""
+    """Another model's logits, NaN where it has none, and their interpolation weight in each column."""
 
     logits: Floats
     trust: Floats
@@ -66,8 +66,8 @@ class Opinions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FirstPass:
-    page: Doc
-    stated: RuleCandidates
+    doc: Doc
+    rule_candidates: RuleCandidates
     types: tuple[str, ...]
     document: Floats  # log-odds for each type
     sentences: Floats  # log-odds, sentences × types
@@ -78,51 +78,49 @@ class FirstPass:
     def gather(
         cls,
         networks: Mapping[str, Network],
-        stated: RuleCandidates,
+        rule_candidates: RuleCandidates,
         phrases: CandidateSpans,
         second: Opinions | None = None,
     ) -> "FirstPass":
-        """Participants are sought only among the `phrases`."""
-        page = stated.page
-        sentences = sentence_rows(page)
+        """Run the document, sentence and phrase networks. Participants are sought only among the `phrases`."""
+        doc = rule_candidates.doc
+        sentences = sentence_features(doc)
         terms, logits = networks["sentence"].weights_of(sentences), networks["sentence"](sentences)
         return cls(
-            page,
-            stated,
-            page.setting.rules.renamed(networks["document"].outputs),
-            networks["document"](document_row(page))[0],
+            doc,
+            rule_candidates,
+            doc.context.rules.renamed(networks["document"].outputs),
+            networks["document"](document_features(doc))[0],
             second.of_sentences.blended(logits) if second else logits,
-            _entities(networks["phrase"], stated, phrases, second.of_phrases if second else None),
-            terms.reshape(len(page.text.words), -1, terms.shape[1]).sum(axis=1),
+            _entities(networks["phrase"], rule_candidates, phrases, second.of_phrases if second else None),
+            terms.reshape(len(doc.text.words), -1, terms.shape[1]).sum(axis=1),
         )
 
     @classmethod
-    def in_all_of(cls, page: Doc, networks: Mapping[str, Network]) -> "FirstPass":
-        return cls.gather(
-            networks, RuleCandidates(page, page.every_sentence), CandidateSpans.of(page, page.every_sentence)
-        )
+    def in_all_of(cls, doc: Doc, networks: Mapping[str, Network]) -> "FirstPass":
+        return cls.gather(networks, RuleCandidates(doc, doc.every_sentence), CandidateSpans.of(doc, doc.every_sentence))
 
     @cached_property
-    def chances(self) -> Floats:
+    def probabilities(self) -> Floats:
         return sigmoid(self.sentences)
 
     @cached_property
     def named(self) -> Floats:
-        """Sentences × roles: the best chance that the sentence names a participant."""
+        """Sentences × roles: the best probability that the sentence names a participant."""
         logits = np.full((len(self.sentences), len(ROLES)), -9.0)
         for entity in self.entities:
-            for naming in entity.namings:
-                cell = naming.sentence, ROLES.index(entity.role)
-                logits[cell] = max(logits[cell], naming.logit)
+            for mention in entity.mentions:
+                cell = mention.sentence, ROLES.index(entity.role)
+                logits[cell] = max(logits[cell], mention.logit)
         return sigmoid(logits)
 
     @cached_property
-    def naming(self) -> Floats:
-        """For each token, the chance that it ends the name of a participant."""
+    def mention_ends(self) -> Floats:
+        """For each token, the probability that it ends the name of a participant."""
         logits = np.full(len(self.word_weights), -9.0)
         for entity in self.entities:
-            for naming in entity.namings:
-                logits[naming.last] = max(logits[naming.last], naming.logit)
+            for mention in entity.mentions:
+                logits[mention.last] = max(logits[mention.last], mention.logit)
         return sigmoid(logits)
 
 
@@ -131,26 +129,28 @@ def rival_logits(logits: Floats, column: int) -> Floats:
     return np.delete(logits, column, axis=-1).max(axis=-1, initial=-9)
 
 
-def _entities(network: Network, stated: RuleCandidates, every: CandidateSpans, second: Opinion | None) -> list[Entity]:
-    page = stated.page
+def _entities(
+    network: Network, rule_candidates: RuleCandidates, every: CandidateSpans, second: Opinion | None
+) -> list[Entity]:
+    doc = rule_candidates.doc
     found: list[tuple[float, int, int, int]] = []
-    reader = SpanFeaturizer(page)
+    reader = SpanFeaturizer(doc)
     for at in range(0, len(every), _PHRASES_AT_ONCE):
         phrases = every[at : at + _PHRASES_AT_ONCE]
-        logits = network(reader.rows(phrases))
+        logits = network(reader.features(phrases))
         logits = second.blended(logits, at) if second else logits
-        rows, roles = np.nonzero(logits > _LEAST_LOGIT)
-        columns = logits[rows, roles], roles, phrases.firsts[rows], phrases.lasts[rows]
+        indices, roles = np.nonzero(logits > _MIN_LOGIT)
+        columns = logits[indices, roles], roles, phrases.firsts[indices], phrases.lasts[indices]
         found += zip(*(column.tolist() for column in columns), strict=True)
-    namings = defaultdict(list)
-    for logit, column, first, last in sorted(found, reverse=True)[: _MOST_NAMINGS + len(page.text.sentences)]:
-        namings[ROLES[column], page.key(first, last)].append(
-            RoleMention(first, last, page.text.sentence_of[first], logit)
+    mentions = defaultdict(list)
+    for logit, column, first, last in sorted(found, reverse=True)[: _MAX_MENTIONS + len(doc.text.sentences)]:
+        mentions[ROLES[column], doc.key(first, last)].append(
+            RoleMention(first, last, doc.text.sentence_of[first], logit)
         )
-    for role, first, last in stated.ruled_names:
-        namings.setdefault(
-            (role, page.key(first, last)), [RoleMention(first, last, page.text.sentence_of[first], _LEAST_LOGIT)]
+    for role, first, last in rule_candidates.ruled_names:
+        mentions.setdefault(
+            (role, doc.key(first, last)), [RoleMention(first, last, doc.text.sentence_of[first], _MIN_LOGIT)]
         )
-    agency = agency_in(page.text.raw)
-    kept = {name: [one for one in its if page.text.starts[one.first] not in agency] for name, its in namings.items()}
+    agency = agency_in(doc.text.raw)
+    kept = {name: [one for one in its if doc.text.starts[one.first] not in agency] for name, its in mentions.items()}
     return [Entity(role, key, its) for (role, key), its in kept.items() if its]

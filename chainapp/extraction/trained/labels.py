@@ -1,4 +1,4 @@
-"""Finding in the text what a reviewed document's labels point to."""
+"""Distant supervision: finding in the text what a reviewed document's labels point to."""
 
 import zlib
 from collections import defaultdict
@@ -31,7 +31,7 @@ def wordings(participant: Participant) -> set[str]:
 @dataclass(frozen=True, eq=False)
 class LabelledDoc:
     example: Example
-    page: Doc
+    doc: Doc
     fold: int
     unjudged: frozenset[str] = frozenset()  # types whose absence from its labels says nothing
 
@@ -45,7 +45,7 @@ class LabelledDoc:
 
     @property
     def counts_events(self) -> bool:
-        """A bare list of types does not say how many events there are of each."""
+        """Whether the labels say how many events there are of each type, which a bare list of types does not."""
         return not any({"place", "participants"} <= event.unlabelled for event in self.events)
 
     @property
@@ -59,15 +59,15 @@ class LabelledDoc:
     @cached_property
     def evidence(self) -> Floats:
         """Events × sentences: how surely each sentence tells of each event."""
-        table = np.zeros((len(self.events), len(self.page.text.sentences)), np.float32)
+        table = np.zeros((len(self.events), len(self.doc.text.sentences)), np.float32)
         for row, event in zip(table, self.events, strict=True):
-            for sentences, weight in self._clues(event):
+            for sentences, weight in self._evidence_for(event):
                 row[list(sentences)] += weight / max(len(sentences), 1) ** 0.5
             row[:] = np.minimum(row / min(row.max(), 1), 1) if row.any() else len(row) ** -0.5
         return table
 
     def role_targets(self, phrases: CandidateSpans) -> Floats:
-        """Phrases × roles. A mention counts as far as its sentence tells of the event."""
+        """Soft targets, phrases × roles. A mention counts as far as its sentence tells of the event."""
         targets = np.zeros((len(phrases), len(ROLES)), np.float32)
         number_of = {
             pair: n for n, pair in enumerate(zip(phrases.firsts.tolist(), phrases.lasts.tolist(), strict=True))
@@ -75,7 +75,7 @@ class LabelledDoc:
         for event, evidence in zip(self.events, self.evidence, strict=True):
             for participant in (*event.participants, *event.also.participants):
                 mentions = [pair for pair in self.mentions(participant) if pair in number_of]
-                strengths = evidence[[self.page.sentence_of[first] for first, _ in mentions]]
+                strengths = evidence[[self.doc.sentence_of[first] for first, _ in mentions]]
                 for pair, strength in zip(mentions, strengths / strengths.max(initial=1e-6), strict=True):
                     cell = number_of[pair], ROLES.index(participant.role)
                     targets[cell] = max(targets[cell], strength)
@@ -85,14 +85,14 @@ class LabelledDoc:
         return targets
 
     def mentions(self, participant: Participant) -> list[tuple[int, int]]:
-        """The first and last token of each."""
+        """The first and last token of each mention of the participant."""
         found = [pair for wording in sorted(wordings(participant)) for pair in self._occurrences(wording)]
         return found or self._respelled(name_key(participant.name).split())
 
     def accepted(self, event: Event) -> set[tuple[Role, str]]:
         """The roles and wordings that are right for the event."""
         return {
-            (participant.role, self.page.key(*pair))
+            (participant.role, self.doc.key(*pair))
             for participant in (*event.participants, *event.also.participants)
             for pair in self.mentions(participant)
         }
@@ -108,22 +108,22 @@ class LabelledDoc:
     def _surnames(self, participant: Participant) -> list[tuple[int, int]]:
         """Later mentions of a person by the last word of the name."""
         lasts = {last for first, last in self.mentions(participant) if last > first}
-        surnames = {self.page.text.words[last] for last in lasts if self.page.words.is_name[last]}
+        surnames = {self.doc.text.words[last] for last in lasts if self.doc.words.is_name[last]}
         alone = (pair for surname in sorted(surnames) for pair in self._occurrences(surname))
         return [pair for pair in alone if pair[0] not in lasts]
 
-    def _clues(self, event: Event) -> Iterator[tuple[set[int], float]]:
-        sentence_of = self.page.text.sentence_of
+    def _evidence_for(self, event: Event) -> Iterator[tuple[set[int], float]]:
+        sentence_of = self.doc.text.sentence_of
         for participant in event.participants:
             yield {sentence_of[first] for first, _ in self.mentions(participant)}, _TELLING[participant.role]
         if event.place:
             yield {sentence_of[first] for first, _ in self._occurrences(name_key(event.place.name))}, 0.2
         for is_weak, weight in ((False, 0.5), (True, 0.2)):
-            family = self.page.setting.rules.knowledge.types.family(event.type)
-            hits = (hit for hit in self.page.hits if hit.type in family and hit.is_weak == is_weak)
+            family = self.doc.context.rules.knowledge.types.family(event.type)
+            hits = (hit for hit in self.doc.hits if hit.type in family and hit.is_weak == is_weak)
             yield {sentence_of[hit.tokens.start] for hit in hits}, weight
         if event.type_span:
-            yield {self.page.sentence_at(event.type_span)}, 1
+            yield {self.doc.sentence_at(event.type_span)}, 1
 
     def _occurrences(self, wording: str) -> list[tuple[int, int]]:
         tokens, words, starts = self._index
@@ -134,7 +134,7 @@ class LabelledDoc:
     @cached_property
     def _index(self) -> tuple[list[int], list[str], dict[str, list[int]]]:
         """The tokens that count in names, their words, and where in those lists each word is."""
-        every = self.page.text.words
+        every = self.doc.text.words
         tokens = [at for at, word in enumerate(every) if word[0].isalnum() and word not in ENGLISH_ARTICLES]
         starts = defaultdict(list)
         for at, token in enumerate(tokens):

@@ -27,13 +27,13 @@ class Network:
     final: Floats  # units × outputs
     bias: Floats
 
-    def __call__(self, rows: FeatureMatrix) -> Floats:
-        units = np.maximum(rows.dense @ self.hidden + self.hidden_bias, 0)
-        return np.add.reduceat(self.weights_of(rows), rows.bounds[:-1]) + units @ self.final + self.bias
+    def __call__(self, features: FeatureMatrix) -> Floats:
+        units = np.maximum(features.dense @ self.hidden + self.hidden_bias, 0)
+        return np.add.reduceat(self.weights_of(features), features.bounds[:-1]) + units @ self.final + self.bias
 
-    def weights_of(self, rows: FeatureMatrix) -> Floats:
+    def weights_of(self, features: FeatureMatrix) -> Floats:
         """What each hashed feature of the rows adds to each output."""
-        return self.linear.take(self.row_of_key.take(rows.keys), axis=0) * rows.values[:, None]
+        return self.linear.take(self.row_of_key.take(features.keys), axis=0) * features.values[:, None]
 
     @cached_property
     def row_of_key(self) -> Ints:
@@ -43,7 +43,7 @@ class Network:
 
     @classmethod
     def average(cls, members: Sequence["Network"]) -> Self:
-        """Of networks with the same outputs and keys."""
+        """Average the logits of networks with the same outputs and keys, as one wider network."""
         return cls(
             members[0].outputs,
             members[0].keys,

@@ -15,41 +15,41 @@ _MOST = 30
 
 class ParticipantCandidate(NamedTuple):
     entity: Entity
-    naming: RoleMention  # the one that suits the event best
+    mention: RoleMention  # the one that suits the event best
     score: float
 
 
-def candidates(frame: EventCandidate) -> list[ParticipantCandidate]:
-    """Best first."""
+def candidates(candidate: EventCandidate) -> list[ParticipantCandidate]:
+    """The entities that may take part in the event, each with its best mention, best first."""
 
     def suited(entity: Entity) -> ParticipantCandidate:
-        options = (ParticipantCandidate(entity, naming, _score(naming, frame)) for naming in entity.namings)
+        options = (ParticipantCandidate(entity, mention, _score(mention, candidate)) for mention in entity.mentions)
         return max(options, key=lambda option: option.score)
 
-    return sorted(map(suited, frame.clues.entities), key=lambda candidate: -candidate.score)[:_MOST]
+    return sorted(map(suited, candidate.first_pass.entities), key=lambda option: -option.score)[:_MOST]
 
 
-def _score(naming: RoleMention, frame: EventCandidate) -> float:
-    return -log1p(exp(-naming.logit)) + 0.3 * log(frame.focus[naming.sentence] + 0.01)
+def _score(mention: RoleMention, candidate: EventCandidate) -> float:
+    return -log1p(exp(-mention.logit)) + 0.3 * log(candidate.focus[mention.sentence] + 0.01)
 
 
-def participant_rows(frame: EventCandidate, options: Sequence[ParticipantCandidate]) -> FeatureMatrix:
-    return FeatureMatrix.of_features(_features(frame, options))
+def participant_features(candidate: EventCandidate, options: Sequence[ParticipantCandidate]) -> FeatureMatrix:
+    return FeatureMatrix.of_features(_participant_rows(candidate, options))
 
 
-def _features(frame: EventCandidate, options: Sequence[ParticipantCandidate]) -> Iterator[Features]:
-    page = frame.clues.page
-    is_name = page.words.is_name
-    ruled, all_ruled = _cast([frame.ruled]), _cast(frame.clues.stated.events)
+def _participant_rows(candidate: EventCandidate, options: Sequence[ParticipantCandidate]) -> Iterator[Features]:
+    doc = candidate.first_pass.doc
+    is_name = doc.words.is_name
+    ruled, all_ruled = _role_names([candidate.ruled]), _role_names(candidate.first_pass.rule_candidates.events)
     words = [option.entity.words for option in options]
-    for rank, (entity, naming, score) in enumerate(options):
-        role, logits = entity.role, [other.logit for other in entity.namings]
-        echoes = page.tokens_of[page.text.words[naming.last]]
+    for rank, (entity, mention, score) in enumerate(options):
+        role, logits = entity.role, [other.logit for other in entity.mentions]
+        echoes = doc.tokens_of[doc.text.words[mention.last]]
         peers = [at for at, other in enumerate(options) if other.entity.role == role and at != rank]
         shorter = [options[at].score for at in peers if words[at] <= words[rank]]
         longer = [options[at].score for at in peers if words[at] > words[rank]]
         unrelated = [options[at].score for at in peers if words[at].isdisjoint(words[rank])]
-        touching = [other for other in options if naming.overlaps(other.naming) and other.entity is not entity]
+        touching = [other for other in options if mention.overlaps(other.mention) and other.entity is not entity]
         rivals = (
             shorter,
             longer,
@@ -60,7 +60,7 @@ def _features(frame: EventCandidate, options: Sequence[ParticipantCandidate]) ->
         numbers = [
             *(role == other for other in ROLES),
             score / 2 + 1,
-            naming.logit / 2,
+            mention.logit / 2,
             logits[0] / 2,
             logits[-1] / 2,
             log(len(logits)),
@@ -69,44 +69,51 @@ def _features(frame: EventCandidate, options: Sequence[ParticipantCandidate]) ->
             log1p(sum(at < rank for at in peers)),
             log1p(sum(exp(other) for other in (*shorter, *longer))) * 2,
             log(len(words[rank]) or 1),
-            max(frame.focus[other.sentence] for other in entity.namings) * 2,
-            log1p(min(other.sentence for other in entity.namings)) / 2,
-            any(other.sentence in frame.sentences for other in entity.namings),
-            frame.confidence * 2,
-            *_ruling(entity, ruled),
-            *_ruling(entity, all_ruled),
-            is_name[naming.first],
-            is_name[naming.last],
+            max(candidate.focus[other.sentence] for other in entity.mentions) * 2,
+            log1p(min(other.sentence for other in entity.mentions)) / 2,
+            any(other.sentence in candidate.sentences for other in entity.mentions),
+            candidate.confidence * 2,
+            *_rule_agreement(entity, ruled),
+            *_rule_agreement(entity, all_ruled),
+            is_name[mention.first],
+            is_name[mention.last],
             log(len(echoes)),
-            frame.clues.stated.known_name(naming.first, naming.last) is not None,
-            *frame.surroundings(naming.first, naming.last),
-            *frame.describe(naming.sentence),
+            candidate.first_pass.rule_candidates.known_name(mention.first, mention.last) is not None,
+            *candidate.surroundings(mention.first, mention.last),
+            *candidate.describe(mention.sentence),
         ]
-        yield _cues(frame, entity, naming, echoes), numbers
+        yield _cues(candidate, entity, mention, echoes), numbers
 
 
-def _cues(frame: EventCandidate, entity: Entity, naming: RoleMention, echoes: Sequence[int]) -> list[str]:
-    text, words, role = frame.clues.page.text, frame.clues.page.words, entity.role
-    kind = f"{frame.type} {role}"
+def _cues(candidate: EventCandidate, entity: Entity, mention: RoleMention, echoes: Sequence[int]) -> list[str]:
+    text, words, role = candidate.first_pass.doc.text, candidate.first_pass.doc.words, entity.role
+    kind = f"{candidate.type} {role}"
     names = [
         kind,
         f"{role} is {entity.key}",
-        f"{role} ends {text.words[naming.last]}",
-        f"{role} starts {text.words[naming.first]}",
-        f"{kind} ends {text.words[naming.last]}",
-        f"{kind} like {words.broad[naming.last]}",
-        *(f"{frame.type} near {word[:6]}" for word in (*text.before(naming.first, 4), *text.after(naming.last, 4))),
+        f"{role} ends {text.words[mention.last]}",
+        f"{role} starts {text.words[mention.first]}",
+        f"{kind} ends {text.words[mention.last]}",
+        f"{kind} like {words.broad[mention.last]}",
+        *(
+            f"{candidate.type} near {word[:6]}"
+            for word in (*text.before(mention.first, 4), *text.after(mention.last, 4))
+        ),
     ]
-    if words.is_name[naming.last]:  # what a person does is often told after the surname alone
+    if words.is_name[mention.last]:  # what a person does is often told after the surname alone
         names += sorted({f"{role} then {word[:6]}" for at in echoes[:8] for word in text.after(at, 3)})
     return names
 
 
-def _cast(events: Sequence[Event]) -> set[tuple[Role, str]]:
+def _role_names(events: Sequence[Event]) -> set[tuple[Role, str]]:
     return {(one.role, name_key(one.name)) for event in events for one in event.participants}
 
 
-def _ruling(entity: Entity, cast: set[tuple[Role, str]]) -> list[float]:
+def _rule_agreement(entity: Entity, role_names: set[tuple[Role, str]]) -> list[float]:
     """Whether the gazetteers name it in its role, name something like it, or give it another role."""
-    alike = [role for role, key in cast if key in entity.key or entity.key in key]
-    return [2 * ((entity.role, entity.key) in cast), entity.role in alike, any(role != entity.role for role in alike)]
+    alike = [role for role, key in role_names if key in entity.key or entity.key in key]
+    return [
+        2 * ((entity.role, entity.key) in role_names),
+        entity.role in alike,
+        any(role != entity.role for role in alike),
+    ]

@@ -23,10 +23,10 @@ class CandidateSpans:
     lasts: Ints
 
     @classmethod
-    def of(cls, page: Doc, sentences: Ints) -> Self:
-        kinds = page.words.kinds
-        is_edge = (kinds <= NUMBER) & np.isin(page.sentence_of, sentences)
-        breaks = np.cumsum(kinds >= GRAMMAR) + page.sentence_of
+    def of(cls, doc: Doc, sentences: Ints) -> Self:
+        kinds = doc.words.kinds
+        is_edge = (kinds <= NUMBER) & np.isin(doc.sentence_of, sentences)
+        breaks = np.cumsum(kinds >= GRAMMAR) + doc.sentence_of
         firsts = np.flatnonzero(is_edge).repeat(LONGEST)
         lasts = firsts + np.tile(np.arange(LONGEST), len(firsts) // LONGEST)
         firsts, lasts = firsts[lasts < len(kinds)], lasts[lasts < len(kinds)]
@@ -41,24 +41,24 @@ class CandidateSpans:
 
 
 class SpanFeaturizer:
-    """Describes the phrases of one page. In its arrays, token -1 is a blank that stands beyond a sentence's ends."""
+    """Features for the phrases of one document. Token -1 is padding that stands beyond a sentence's ends."""
 
-    def __init__(self, page: Doc) -> None:
-        self.page, words = page, page.words
+    def __init__(self, doc: Doc) -> None:
+        self.doc, words = doc, doc.words
         is_content = words.kinds == CONTENT
         self.word, self.stem, self.ending = map(_padded, (words.codes, words.stems, words.endings))
         self.broad, self.narrow = _padded(words.broad), _padded(words.narrow)
-        self.meanings, self.shapes = _padded(words.meanings), _padded(words.shapes)
+        self.vectors, self.shapes = _padded(words.vectors), _padded(words.shapes)
         self.grammar = _padded(np.where(is_content, words.inflections, words.codes))
         self.content = np.pad(np.flatnonzero(is_content), _REACH, constant_values=-1)
         self.content_before = np.append(0, np.cumsum(is_content)) + _REACH
         self.codes_before = np.append(0, np.cumsum(words.codes, dtype=np.int64))
         self.joiners = np.cumsum(words.kinds == JOINER)
 
-    def rows(self, phrases: CandidateSpans) -> FeatureMatrix:
+    def features(self, phrases: CandidateSpans) -> FeatureMatrix:
         first, last = phrases.firsts, phrases.lasts
-        sentence = self.page.sentence_of[first]
-        start, stop = self.page.bounds[sentence], self.page.bounds[sentence + 1]
+        sentence = self.doc.sentence_of[first]
+        start, stop = self.doc.bounds[sentence], self.doc.bounds[sentence + 1]
         steps = np.arange(_REACH)[:, None]
         # Nearest first: the tokens on each side, then the content words on each side.
         sides = (
@@ -102,14 +102,14 @@ class SpanFeaturizer:
     def _numbers(self, first: Ints, last: Ints, around: list[Ints]) -> Floats:
         (left, left2, _), (right, right2, _), before, after = around
         parts = [
-            *(self.meanings[token] for token in (first, last, left, right)),
-            *(np.tensordot(_NEARNESS, self.meanings[side], 1) for side in (before, after)),
-            self.page.gists[self.page.sentence_of[first]] * 4,
+            *(self.vectors[token] for token in (first, last, left, right)),
+            *(np.tensordot(_NEARNESS, self.vectors[side], 1) for side in (before, after)),
+            self.doc.sentence_vectors[self.doc.sentence_of[first]] * 4,
             *(self.shapes[token] for token in (first, last, left, right, left2, right2)),
             (last - first)[:, None] == np.arange(4),
         ]
-        if self.page.context is not None:
-            parts += [self.page.context[first], self.page.context[last]]
+        if self.doc.embeddings is not None:
+            parts += [self.doc.embeddings[first], self.doc.embeddings[last]]
         return np.hstack(parts)
 
 

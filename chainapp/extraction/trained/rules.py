@@ -23,7 +23,7 @@ class Rules:
         self._triggers = cache(lambda language: TriggerIndex(knowledge, language))
 
     def cover(self, type_: str, language: str) -> bool:
-        """Whether their silence on a type means anything."""
+        """Whether the rules know this type and language, so that their silence means something."""
         return type_ in self._types and language in LANGUAGES
 
     def renamed(self, types: Sequence[str]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What a labelled document teaches the networks of the second pass, given clues from networks that had not seen it."""
+"""Training targets for the second pass, from out-of-fold predictions of the first (stacking)."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,33 +18,33 @@ from chainapp.extraction.trained.fitting import Dataset, Hyperparameters
 from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.network import Network
 
-_YES_OR_NO = Hyperparameters(linear_rate=0.03, hidden_rate=0.01)
-_CHOICE = Hyperparameters(batch=16, linear_rate=0.02, hidden_rate=0.01, decay=0.4, is_choice=True)
-RECIPES = {
+_YES_OR_NO = Hyperparameters(linear_lr=0.03, hidden_lr=0.01)
+_CHOICE = Hyperparameters(batch_size=16, linear_lr=0.02, hidden_lr=0.01, weight_decay=0.4, is_choice=True)
+HYPERPARAMETERS = {
     **dict.fromkeys(("type", "opening", "count"), _YES_OR_NO),
-    "participant": replace(_YES_OR_NO, batch=128, linear_rate=0.015),
+    "participant": replace(_YES_OR_NO, batch_size=128, linear_lr=0.015),
     **dict.fromkeys(("date", "place"), _CHOICE),
-    **dict.fromkeys(("killed", "wounded"), replace(_CHOICE, epochs=20, linear_rate=0.07)),
+    **dict.fromkeys(("killed", "wounded"), replace(_CHOICE, epochs=20, linear_lr=0.07)),
 }
-Lessons = Iterator[tuple[str, Dataset]]  # with the name of the network that each is for
+NamedDatasets = Iterator[tuple[str, Dataset]]  # with the name of the network that each is for
 
 
-def frame_lessons(document: LabelledDoc, clues: FirstPass, networks: Mapping[str, Network]) -> Lessons:
+def candidate_datasets(document: LabelledDoc, first_pass: FirstPass, networks: Mapping[str, Network]) -> NamedDatasets:
     reported = {event.type for event in document.events}
-    columns = event_types.likely_types(clues)
-    targets = {c: 1 if clues.types[c] in reported else document.absence_of(clues.types[c]) for c in columns}
+    columns = event_types.likely_types(first_pass)
+    targets = {c: 1 if first_pass.types[c] in reported else document.absence_of(first_pass.types[c]) for c in columns}
     if judged := [at for at, column in enumerate(columns) if not np.isnan(targets[column])]:
         # It also practises without the gazetteers, which know nothing of a new type or of most languages.
         for with_rules in (True, False):
-            rows = event_types.type_rows(clues, columns, with_rules)[np.array(judged)]
-            yield "type", _lesson(document, rows, [targets[columns[at]] for at in judged])
+            features = event_types.type_features(first_pass, columns, with_rules)[np.array(judged)]
+            yield "type", _dataset(document, features, [targets[columns[at]] for at in judged])
     for name in sorted(reported):
-        column = clues.types.index(name)
+        column = first_pass.types.index(name)
         its = [at for at, event in enumerate(document.events) if event.type == name]
-        telling = splitting.telling_sentences(clues, column)
-        if telling[1:] and document.counts_events:
-            opens = _openings(document.evidence[its][:, telling])
-            yield "opening", _lesson(document, splitting.opening_rows(clues, column, telling), opens[1:])
+        relevant = splitting.relevant_sentences(first_pass, column)
+        if relevant[1:] and document.counts_events:
+            opens = _openings(document.evidence[its][:, relevant])
+            yield "opening", _dataset(document, splitting.opening_features(first_pass, column, relevant), opens[1:])
 
 
 def _openings(evidence: Floats) -> list[bool]:
@@ -59,36 +59,36 @@ def _openings(evidence: Floats) -> list[bool]:
     return opens
 
 
-def count_lessons(document: LabelledDoc, clues: FirstPass, networks: Mapping[str, Network]) -> Lessons:
+def count_datasets(document: LabelledDoc, first_pass: FirstPass, networks: Mapping[str, Network]) -> NamedDatasets:
     counts = Counter(event.type for event in document.events)
-    for column, confidence in second_pass.type_chances(networks, clues).items() if counts else ():
-        count = counts[clues.types[column]]
-        if count and document.counts_events and (best := second_pass.openings(networks, clues, column)):
-            rows = splitting.count_rows(clues, column, confidence, [*best.values()])
-            yield "count", _lesson(document, rows, [count > rank + 1 for rank in range(len(best))])
+    for column, confidence in second_pass.type_probabilities(networks, first_pass).items() if counts else ():
+        count = counts[first_pass.types[column]]
+        if count and document.counts_events and (best := second_pass.openings(networks, first_pass, column)):
+            features = splitting.count_features(first_pass, column, confidence, [*best.values()])
+            yield "count", _dataset(document, features, [count > rank + 1 for rank in range(len(best))])
 
 
-def detail_lessons(document: LabelledDoc, clues: FirstPass, networks: Mapping[str, Network]) -> Lessons:
-    chances = second_pass.type_chances(networks, clues) if document.events else {}
+def field_datasets(document: LabelledDoc, first_pass: FirstPass, networks: Mapping[str, Network]) -> NamedDatasets:
+    probabilities = second_pass.type_probabilities(networks, first_pass) if document.events else {}
     for name in sorted({event.type for event in document.events}):
-        column = clues.types.index(name)
-        found = second_pass.split(networks, clues, column, chances.get(column, 0))
-        for frame, options, label in _paired(document, found):
+        column = first_pass.types.index(name)
+        found = second_pass.split(networks, first_pass, column, probabilities.get(column, 0))
+        for candidate, options, label in _paired(document, found):
             if options and "participants" not in label.unlabelled:
-                rows = participants.participant_rows(frame, options)
-                yield "participant", _lesson(document, rows, _are_right(options, document.accepted(label)))
+                features = participants.participant_features(candidate, options)
+                yield "participant", _dataset(document, features, _are_right(options, document.accepted(label)))
             for field in FIELDS.keys() - label.unlabelled:
-                values, features = zip(*FIELDS[field].options(frame), strict=True)
+                values, rows = zip(*FIELDS[field].options(candidate), strict=True)
                 if any(right := [FIELDS[field].credit(value, label) for value in values]):
-                    yield field, _lesson(document, FeatureMatrix.of_features(features), right)
+                    yield field, _dataset(document, FeatureMatrix.of_features(rows), right)
 
 
 def _paired(
     document: LabelledDoc, found: Sequence[EventCandidate]
 ) -> Iterator[tuple[EventCandidate, list[participants.ParticipantCandidate], Event]]:
-    """Each frame with its candidates, and the labelled event that it comes nearest to."""
+    """Match event candidates to labelled events by the Hungarian method, each with its possible participants."""
     its = [at for at, event in enumerate(document.events) if event.type == found[0].type]
-    options = [participants.candidates(frame) for frame in found]
+    options = [participants.candidates(candidate) for candidate in found]
 
     def nearness(row: int, at: int) -> float:
         right = _are_right(options[row], document.accepted(document.events[at]))
@@ -104,5 +104,5 @@ def _are_right(options: Sequence[participants.ParticipantCandidate], accepted: s
     return [(option.entity.role, option.entity.key) in accepted for option in options]
 
 
-def _lesson(document: LabelledDoc, rows: FeatureMatrix, targets: Sequence[float]) -> Dataset:
-    return Dataset.of(rows, targets, document.example.weight, document.fold)
+def _dataset(document: LabelledDoc, features: FeatureMatrix, targets: Sequence[float]) -> Dataset:
+    return Dataset.of(features, targets, document.example.weight, document.fold)

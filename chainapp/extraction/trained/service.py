@@ -20,13 +20,13 @@ _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
 _LEAST_WITH_A_TRIGGER = 10  # examples
 
-# The services of a chain share one page, and so all that has been worked out about it.
-_page_of = lru_cache(maxsize=1)(Doc.of)
+# The services of a chain share one document, and so all that has been worked out about it.
+_doc_of = lru_cache(maxsize=1)(Doc.of)
 _rules_of = lru_cache(maxsize=4)(Rules)
 
 
 class LearnedService(Trainable):
-    """It runs the desk's own model, or until there is one, the starter model."""
+    """A service that runs the desk's own model, or until there is one, the starter model."""
 
     requires = frozenset({"text", "language"})
     uses = frozenset({"title"})
@@ -37,7 +37,7 @@ class LearnedService(Trainable):
         return loaded(own) if own else starter(self.name)
 
     def suits(self, resource: Resource) -> bool:
-        """In a language that it has not learned it would find nothing, which is not to say that nothing is there."""
+        """Whether it has learned the language. In another, finding nothing would not mean that nothing is there."""
         return resource.language in LANGUAGES or resource.language in self.model.languages
 
     def prepare(self) -> None:
@@ -49,7 +49,7 @@ class LearnedService(Trainable):
         return self.model.has_seen(text)
 
     def train(self, examples: Sequence[Example]) -> bytes:
-        """Goes on from the starter, unless many of the examples are ones that the starter learned from.
+        """Fine-tune the starter model, unless many of the examples are ones that the starter learned from.
 
         It knows those by heart, so their folds could not tell how far to trust it. They are then enough to do without
         it, and the samples teach whatever they leave unlabelled.
@@ -63,8 +63,8 @@ class LearnedService(Trainable):
         return self.taught(documents, parent).to_bytes()
 
     def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
-        languages = Counter(document.page.setting.language for document in documents if document.events)
-        triggers = Counter(phrase for document in documents for phrase in document.page.added_triggers)
+        languages = Counter(document.doc.context.language for document in documents if document.events)
+        triggers = Counter(phrase for document in documents for phrase in document.doc.added_triggers)
         return Networks(
             self.fit(documents, parent.by_name) if documents else parent.by_name,
             parent.seen | {document.fingerprint for document in documents},
@@ -76,12 +76,12 @@ class LearnedService(Trainable):
     def fit(self, documents: Sequence[LabelledDoc], parents: Mapping[str, Network]) -> Mapping[str, Network]:
         """New networks, which go on from the parents of the same names where there are any."""
 
-    def unfamiliar_types(self, page: Doc) -> set[str]:
-        """Those that an admin's triggers point to, where reviews have yet to show the model how far to trust them."""
-        return {hit.type for hit in page.hits if hit.added and hit.added.phrase not in self.model.triggers}
+    def unfamiliar_types(self, doc: Doc) -> set[str]:
+        """The types that an admin's triggers point to, where the model has yet to learn how far to trust them."""
+        return {hit.type for hit in doc.hits if hit.added and hit.added.phrase not in self.model.triggers}
 
-    def page(self, resource: Resource) -> Doc | None:
-        """None for a document without words."""
-        setting = DocContext(_rules_of(self.knowledge), resource.published_on, resource.language or "")
-        page = _page_of(resource.text, resource.title, setting)
-        return page if page.text.words else None
+    def doc(self, resource: Resource) -> Doc | None:
+        """The resource, tokenised. None for a document without words."""
+        context = DocContext(_rules_of(self.knowledge), resource.published_on, resource.language or "")
+        doc = _doc_of(resource.text, resource.title, context)
+        return doc if doc.text.words else None

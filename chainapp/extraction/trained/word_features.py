@@ -37,7 +37,7 @@ class Words:
     broad: Ints
     narrow: Ints
     rarity: Floats  # from 0 for marks and the commonest words to 1
-    meanings: Floats
+    vectors: Floats
     shapes: Floats
     is_name: Ints  # whether the word is unknown or usually has a capital
 
@@ -49,13 +49,13 @@ class Words:
         rank = np.where(is_known, rows, len(known.vectors))
         rarity = (np.log1p(rank / 100) / np.log1p(len(known.vectors) / 100)).astype(np.float32)
         rarity = np.where(kinds == CONTENT, np.minimum(rarity * 1.5, 1), np.float32(0.1))
-        meanings = known.vectors.take(rows, axis=0) * np.float32(1 / SCALE)
+        vectors = known.vectors.take(rows, axis=0) * np.float32(1 / SCALE)
         shapes = np.column_stack(
             [kinds[:, None] == np.arange(1, 5), inflection[:, None] == np.arange(4), is_known == 0, rarity]
         )
-        is_name = (kinds == CONTENT) & ((is_known == 0) | (meanings[:, -1] > 0.3))
+        is_name = (kinds == CONTENT) & ((is_known == 0) | (vectors[:, -1] > 0.3))
         broad, narrow = known.clusters.take(rows, axis=0).T + (kinds << 16)
-        return cls(codes, stems, endings, inflection, kinds, broad, narrow, rarity, meanings, shapes, is_name)
+        return cls(codes, stems, endings, inflection, kinds, broad, narrow, rarity, vectors, shapes, is_name)
 
 
 @lru_cache(maxsize=50_000)

@@ -36,7 +36,7 @@ def test_what_replays_spent_is_shown_though_no_run_paid(db):
 def test_without_a_service_the_policy_does_not_take_the_step_that_only_leads_to_it():
     filtered = Fork("read filter", {}, {"stop": 0, "trained": 1}, "trained", barred=("stop",))
     tree = Fork("read", {}, {"stop": 0, "filter": filtered, "gazetteer": 2}, "gazetteer", barred=("stop",))
-    lesson = ReplayTree("en", tree, [0.3, 0.95, 0.9])
+    replay = ReplayTree("en", tree, [0.3, 0.95, 0.9])
     rules = {"read": {"en": Rule({"filter": 0.95, "gazetteer": 0.9}, 9)}}
-    assert [insight._reward(lesson, rules, without) for without in ("", "trained", "gazetteer")] == [0.95, 0.9, 0.95]
-    assert insight._reward(lesson, {}, "gazetteer") == 0.3
+    assert [insight._reward(replay, rules, without) for without in ("", "trained", "gazetteer")] == [0.95, 0.9, 0.95]
+    assert insight._reward(replay, {}, "gazetteer") == 0.3

@@ -8,7 +8,7 @@ from chainapp.dashboard import insight, trends
 from chainapp.documents.second_reading import second_reading
 from chainapp.errors import UserError
 from chainapp.feedback.setup import Setup, change_setup
-from chainapp.feedback.updating import latest_lessons
+from chainapp.feedback.updating import latest_replays
 from chainapp.jobs.running import run_due
 from chainapp.models import Reward, Run, Version
 from chainapp.registry.knowledge import knowledge_changed
@@ -42,29 +42,29 @@ def test_one_correction_gives_a_reward_and_a_new_version(desk):
 
 
 @pytest.mark.parametrize(("sign", "weight"), [("export", 0.05), ("open_source", 0.02)])
-def test_a_passive_sign_is_a_weak_lesson_that_costs_nothing_until_a_review_follows(desk, monkeypatch, sign, weight):
+def test_a_passive_sign_is_weak_and_costs_nothing_until_a_review_follows(desk, monkeypatch, sign, weight):
     monkeypatch.setattr(Reader, "price", 0.01)
     document = desk.receive(report(1))
     record_export(desk.ann, EventFilter()) if sign == "export" else review.open_source(desk.ann, document)
     run_due()
-    [(lesson, lesson_weight)] = latest_lessons()
-    assert (lesson_weight, max(outcome.price for outcome in lesson.outcomes)) == (weight, 0)
+    [(replay, replay_weight)] = latest_replays()
+    assert (replay_weight, max(outcome.price for outcome in replay.outcomes)) == (weight, 0)
     assert live().gate["reviews"] == 1
     assert trends.periods() == []
 
     review.accept(desk.ann, document, desk.seen(document)[0])
     run_due()
-    [(lesson, lesson_weight)] = latest_lessons()
-    assert (lesson_weight, max(outcome.price for outcome in lesson.outcomes)) == (1, 0.01)
+    [(replay, replay_weight)] = latest_replays()
+    assert (replay_weight, max(outcome.price for outcome in replay.outcomes)) == (1, 0.01)
 
 
-def test_weak_signs_do_not_push_firm_reviews_out_of_the_lessons(desk):
+def test_weak_signs_do_not_push_out_firm_reviews(desk):
     document = desk.receive(report(1))
     review.accept(desk.ann, document, desk.seen(document)[0])
     for number in (2, 3, 4):
         review.open_source(desk.ann, desk.receive(report(number)))
     run_due()
-    assert [weight for _, weight in latest_lessons(2)] == [0.02, 1]
+    assert [weight for _, weight in latest_replays(2)] == [0.02, 1]
 
 
 def test_a_few_corrections_move_documents_to_the_better_service(desk):

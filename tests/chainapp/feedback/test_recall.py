@@ -69,5 +69,8 @@ def test_undo_forgets_it(desk, corrected):
 
 def test_replay_is_not_given_the_answer(desk, corrected):
     teach([ORIGINAL.but(id="copy", content=f"WIRE — {TEXT}")], "test")
-    readings = [Replayed.from_bytes(bytes(row.content)).readings for row in Replay.objects.all()]
-    assert [{event.type for reading in one for event in reading} for one in readings] == [{"attack"}, {"attack"}]
+    extractions = [Replayed.from_bytes(bytes(row.content)).extractions for row in Replay.objects.all()]
+    assert [{event.type for extraction in one for event in extraction} for one in extractions] == [
+        {"attack"},
+        {"attack"},
+    ]

@@ -65,7 +65,7 @@ def test_the_policy_judges_a_model_only_on_documents_that_it_has_not_seen(desk):
     teach(unique, "test")
     for row in Replay.objects.all():
         replayed = Replayed.from_bytes(bytes(row.content))
-        assert {replayed.readings[end.reading] for end in replayed.ends if "pupil" in end.chain} == {()}
+        assert {replayed.extractions[end.extraction] for end in replayed.ends if "pupil" in end.chain} == {()}
     assert Replay.objects.count() == 8
 
 

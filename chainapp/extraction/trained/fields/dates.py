@@ -1,4 +1,4 @@
-"""When it happened: on a date that the text states, on the day of writing, by that day, or at no known time."""
+"""Candidates for an event's date: a stated one, the day of writing, by that day, or unknown."""
 
 from collections import defaultdict
 from math import log1p
@@ -6,51 +6,74 @@ from math import log1p
 from chainapp.events import DateRange
 from chainapp.extraction.trained.event_candidates import EventCandidate
 from chainapp.extraction.trained.features import Features
-from chainapp.extraction.trained.fields.mentions import MOST_OPTIONS, agreement, best_mention, context, standing
+from chainapp.extraction.trained.fields.mentions import (
+    MOST_OPTIONS,
+    agreement,
+    best_mention,
+    context_features,
+    mention_features,
+)
 
 _KINDS = ("stated", "by the day", "on the day", "unknown")
 
 
-def options(frame: EventCandidate) -> list[tuple[DateRange | None, Features]]:
-    clues, text = frame.clues, frame.clues.page.text
-    stated = defaultdict(list)
-    for date in clues.stated.dates:
+def options(candidate: EventCandidate) -> list[tuple[DateRange | None, Features]]:
+    first_pass, text = candidate.first_pass, candidate.first_pass.doc.text
+    by_range = defaultdict(list)
+    for date in first_pass.rule_candidates.dates:
         if date.span:
-            stated[date.start, date.end].append((date, text.tokens_in(date.span)))
+            by_range[date.start, date.end].append((date, text.tokens_in(date.span)))
     ranked = []
-    for dates in stated.values():
+    for dates in by_range.values():
         mentions = [tokens for _, tokens in dates]
-        date, tokens = dates[best_mention(frame, mentions)]
-        ranked.append((frame.focus[text.sentence_of[tokens.start]], date, tokens, mentions))
+        date, tokens = dates[best_mention(candidate, mentions)]
+        ranked.append((candidate.focus[text.sentence_of[tokens.start]], date, tokens, mentions))
     ranked = sorted(ranked, key=lambda option: -option[0])[:MOST_OPTIONS]
     top_focus = ranked[0][0] if ranked else 0
-    shared = [clues.stated.day is None, log1p(len(ranked)), top_focus * 2, top_focus / frame.focus[frame.anchor]]
-    shared += [*frame.describe(frame.anchor)[:1], log1p(frame.anchor) / 2, log1p(len(text.sentences)) / 2]
+    shared = [
+        first_pass.rule_candidates.day is None,
+        log1p(len(ranked)),
+        top_focus * 2,
+        top_focus / candidate.focus[candidate.anchor],
+    ]
+    shared += [*candidate.describe(candidate.anchor)[:1], log1p(candidate.anchor) / 2, log1p(len(text.sentences)) / 2]
 
     found: list[tuple[DateRange | None, Features]] = []
     for rank, (focus, date, tokens, mentions) in enumerate(ranked):
         wording = [word if word.isalpha() else "0" for word in text.words[tokens.start : tokens.stop]]
-        names = [f"says {wording}", *(f"has {word}" for word in wording), f"on {date.end}", *context(frame, tokens)]
-        names += [f"{subject} on {date.end}" for subject in frame.subjects]
-        numbers = [*_kind("stated"), *_ruling(date, frame), *shared, *_age(date, frame), log1p(rank), focus / top_focus]
-        found.append((date, (names, [*numbers, *standing(frame, mentions)])))
+        names = [
+            f"says {wording}",
+            *(f"has {word}" for word in wording),
+            f"on {date.end}",
+            *context_features(candidate, tokens),
+        ]
+        names += [f"{subject} on {date.end}" for subject in candidate.subjects]
+        numbers = [
+            *_kind("stated"),
+            *_rule_agreement(date, candidate),
+            *shared,
+            *_age(date, candidate),
+            log1p(rank),
+            focus / top_focus,
+        ]
+        found.append((date, (names, [*numbers, *mention_features(candidate, mentions)])))
 
     unstated: dict[str, DateRange | None] = {"unknown": None}
-    if clues.stated.day:
-        unstated["by the day"] = DateRange(None, clues.stated.day)
-        if (clues.stated.day, clues.stated.day) not in stated:
-            unstated["on the day"] = DateRange(clues.stated.day, clues.stated.day)
-    nearest = [found[0][1][0][0], *context(frame, ranked[0][2])[:4]] if ranked else []
+    if first_pass.rule_candidates.day:
+        unstated["by the day"] = DateRange(None, first_pass.rule_candidates.day)
+        if (first_pass.rule_candidates.day, first_pass.rule_candidates.day) not in by_range:
+            unstated["on the day"] = DateRange(first_pass.rule_candidates.day, first_pass.rule_candidates.day)
+    nearest = [found[0][1][0][0], *context_features(candidate, ranked[0][2])[:4]] if ranked else []
     for kind, value in unstated.items():
-        cues = [frame.type, *nearest, *frame.wording]
+        cues = [candidate.type, *nearest, *candidate.wording]
         numbers = [
             *_kind(kind),
-            *_ruling(value, frame),
+            *_rule_agreement(value, candidate),
             *shared,
-            *_age(ranked[0][1] if ranked else None, frame),
+            *_age(ranked[0][1] if ranked else None, candidate),
             0,
             0,
-            *standing(frame, ()),
+            *mention_features(candidate, ()),
         ]
         found.append((value, ([f"{kind} {cue}" for cue in cues], numbers)))
     return found
@@ -60,13 +83,15 @@ def _kind(kind: str) -> list[bool]:
     return [kind == other for other in _KINDS]
 
 
-def _ruling(date: DateRange | None, frame: EventCandidate) -> list[float]:
-    return agreement(frame, lambda event: (event.date and event.date.but(span=None)) == (date and date.but(span=None)))
+def _rule_agreement(date: DateRange | None, candidate: EventCandidate) -> list[float]:
+    return agreement(
+        candidate, lambda event: (event.date and event.date.but(span=None)) == (date and date.but(span=None))
+    )
 
 
-def _age(date: DateRange | None, frame: EventCandidate) -> list[float]:
+def _age(date: DateRange | None, candidate: EventCandidate) -> list[float]:
     if date is None:
         return [0] * 6
-    days = (frame.clues.stated.day - date.end).days if frame.clues.stated.day else 1
+    days = (candidate.first_pass.rule_candidates.day - date.end).days if candidate.first_pass.rule_candidates.day else 1
     length = (date.end - (date.start or date.end)).days
     return [days < 0, days == 0, days == 1, log1p(max(days, 0)) / 3, length > 0, log1p(length) / 3]

@@ -1,4 +1,4 @@
-"""How the mentions of a value stand to an event."""
+"""Features of a value's mentions, relative to an event candidate."""
 
 from collections.abc import Callable, Sequence
 from math import log1p
@@ -9,38 +9,42 @@ from chainapp.extraction.trained.event_candidates import EventCandidate
 MOST_OPTIONS = 15
 
 
-def best_mention(frame: EventCandidate, mentions: Sequence[range]) -> int:
-    sentence_of = frame.clues.page.text.sentence_of
-    return max(range(len(mentions)), key=lambda at: frame.focus[sentence_of[mentions[at].start]])
+def best_mention(candidate: EventCandidate, mentions: Sequence[range]) -> int:
+    sentence_of = candidate.first_pass.doc.text.sentence_of
+    return max(range(len(mentions)), key=lambda at: candidate.focus[sentence_of[mentions[at].start]])
 
 
-def standing(frame: EventCandidate, mentions: Sequence[range]) -> list[float]:
-    """For a value that is not mentioned, as many zeros."""
+def mention_features(candidate: EventCandidate, mentions: Sequence[range]) -> list[float]:
+    """Dense features of how often and how near the event a value is mentioned. Zeros if it never is."""
     if not mentions:
-        return [0] * (len(frame.describe(0)) + 12)
-    page = frame.clues.page
-    best = mentions[best_mention(frame, mentions)]
-    sentences = [page.text.sentence_of[tokens.start] for tokens in mentions]
+        return [0] * (len(candidate.describe(0)) + 12)
+    doc = candidate.first_pass.doc
+    best = mentions[best_mention(candidate, mentions)]
+    sentences = [doc.text.sentence_of[tokens.start] for tokens in mentions]
     return [
         1,
         log1p(len(mentions)),
-        log1p(sum(frame.focus[sentence] for sentence in set(sentences))) * 2,
+        log1p(sum(candidate.focus[sentence] for sentence in set(sentences))) * 2,
         log1p(sentences[0]) / 2,
-        log1p(abs(best.start - frame.trigger)) / 2,
-        not page.in_body(mentions[-1]),
-        *frame.surroundings(best.start, best[-1]),
-        *frame.describe(page.text.sentence_of[best.start]),
+        log1p(abs(best.start - candidate.trigger)) / 2,
+        not doc.in_body(mentions[-1]),
+        *candidate.surroundings(best.start, best[-1]),
+        *candidate.describe(doc.text.sentence_of[best.start]),
     ]
 
 
-def agreement(frame: EventCandidate, has_value: Callable[[Event], bool]) -> list[float]:
+def agreement(candidate: EventCandidate, has_value: Callable[[Event], bool]) -> list[float]:
     """Whether the gazetteers give the value to this event, or to another."""
-    others = (event for event in frame.clues.stated.events if event is not frame.ruled)
-    return [2 * bool(frame.ruled.type and has_value(frame.ruled)), bool(frame.ruled.type), any(map(has_value, others))]
+    others = (event for event in candidate.first_pass.rule_candidates.events if event is not candidate.ruled)
+    return [
+        2 * bool(candidate.ruled.type and has_value(candidate.ruled)),
+        bool(candidate.ruled.type),
+        any(map(has_value, others)),
+    ]
 
 
-def context(frame: EventCandidate, tokens: range, reach: int = 3) -> list[str]:
-    text = frame.clues.page.text
+def context_features(candidate: EventCandidate, tokens: range, reach: int = 3) -> list[str]:
+    text = candidate.first_pass.doc.text
     before, after = text.before(tokens.start, reach), text.after(tokens[-1], reach)
     return [
         f"follows {before[-1:]}",

@@ -1,4 +1,4 @@
-"""Where it happened: at a place that the text names, or just somewhere in a country that it points to."""
+"""Candidates for an event's place: one that the text names, or just a country that it points to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from chainapp.events import Place, Precision
 from chainapp.events.comparison import spelling_key
 from chainapp.extraction.trained.event_candidates import EventCandidate
 from chainapp.extraction.trained.features import Features
-from chainapp.extraction.trained.fields.mentions import MOST_OPTIONS, agreement, context, standing
+from chainapp.extraction.trained.fields.mentions import MOST_OPTIONS, agreement, context_features, mention_features
 from chainapp.nlp.places.countries import country_name
 from chainapp.nlp.places.index import named
 from chainapp.nlp.places.mentions import PlaceMention, Role
@@ -34,8 +34,8 @@ class _Option:
         return abs(here.lat - there.lat) + abs(here.lon - there.lon) < _CLOSE
 
 
-def options(frame: EventCandidate) -> list[tuple[Place | None, Features]]:
-    scene = _Scene(frame)
+def options(candidate: EventCandidate) -> list[tuple[Place | None, Features]]:
+    scene = _Scene(candidate)
     ranked = [(option.place, scene.features(option, rank)) for rank, option in enumerate(scene.options)]
     return [*ranked, (None, scene.features(_Option(Place("")), len(ranked)))]
 
@@ -43,27 +43,27 @@ def options(frame: EventCandidate) -> list[tuple[Place | None, Features]]:
 class _Scene:
     """All the places of a text, as they stand to one event."""
 
-    def __init__(self, frame: EventCandidate) -> None:
-        self.frame = frame
-        mentions = frame.clues.stated.places
+    def __init__(self, candidate: EventCandidate) -> None:
+        self.candidate = candidate
+        mentions = candidate.first_pass.rule_candidates.places
         by_place = defaultdict(list)
         for mention in mentions:
             by_place[mention.place.name, mention.place.country].append(mention)
         self.options = sorted(map(self._option, by_place.values()), key=lambda option: -option.pull)[:MOST_OPTIONS]
         self.countries = Counter(mention.place.country for mention in mentions)
-        self.countries.update(filter(None, map(demonyms().get, frame.clues.page.text.words)))
-        stated = {option.place.country for option in self.options if option.place.precision == "country"}
+        self.countries.update(filter(None, map(demonyms().get, candidate.first_pass.doc.text.words)))
+        named_countries = {option.place.country for option in self.options if option.place.precision == "country"}
         self.options += [
             _Option(Place(country_name(country), country=country, precision="country"))
             for country, _ in self.countries.most_common(3)
-            if country and country not in stated
+            if country and country not in named_countries
         ]
         self.dateline = next((mention.place for mention in mentions if mention.role == "dateline"), None)
         self.top_pull = max((option.pull for option in self.options), default=0)
         self.town_pull = max((one.pull for one in self.options if one.place.precision != "country"), default=0)
 
     def _option(self, mentions: list[PlaceMention]) -> _Option:
-        sentence_of, focus = self.frame.clues.page.text.sentence_of, self.frame.focus
+        sentence_of, focus = self.candidate.first_pass.doc.text.sentence_of, self.candidate.focus
         pulls = [
             one.score * focus[sentence_of[one.tokens.start]] * (1 if one.role == "site" else 0.3) for one in mentions
         ]
@@ -72,7 +72,7 @@ class _Scene:
         return _Option(best.place, mentions, best, max(pulls), log10(1 + next(people, 0)))
 
     def features(self, option: _Option, rank: int) -> Features:
-        frame, place, best = self.frame, option.place, option.best
+        candidate, place, best = self.candidate, option.place, option.best
         others = [other for other in self.options if other is not option]
         close = [other for other in others if option.is_close_to(other)]
         numbers = [
@@ -90,24 +90,34 @@ class _Scene:
             self.dateline is not None and self.dateline.country == place.country,
             self.top_pull * 2,
             self.town_pull * 2,
-            self.town_pull / frame.focus[frame.anchor],
+            self.town_pull / candidate.focus[candidate.anchor],
             option.pull / (self.top_pull or 1) * 2,
             log1p(rank),
             log1p(len(others)),
-            log1p(frame.anchor) / 2,
-            log1p(len(frame.focus)) / 2,
+            log1p(candidate.anchor) / 2,
+            log1p(len(candidate.focus)) / 2,
             self.countries[place.country] / (self.countries.total() or 1) * 2,
             max((other.pull for other in others if place.name in other.place.within), default=0) * 2,
             max((other.pull for other in others if other.place.country == place.country), default=0) * 2,
             any(other.place.name in place.within for other in others),
-            *agreement(frame, lambda event: (event.place.name if event.place else "") == place.name),
-            *standing(frame, [mention.tokens for mention in option.mentions]),
+            *agreement(candidate, lambda event: (event.place.name if event.place else "") == place.name),
+            *mention_features(candidate, [mention.tokens for mention in option.mentions]),
         ]
-        cues = {cue for mention in (best, *option.mentions[:2]) if mention for cue in context(frame, mention.tokens)}
-        cues |= {f"{subject} at {place.name}" for subject in frame.subjects}
+        cues = {
+            cue
+            for mention in (best, *option.mentions[:2])
+            if mention
+            for cue in context_features(candidate, mention.tokens)
+        }
+        cues |= {f"{subject} at {place.name}" for subject in candidate.subjects}
         # Words such as "here" and "this capital" tie an event to the dateline.
         if any(mention.role == "dateline" for mention in option.mentions):
-            cues |= {f"dateline {word}" for word in frame.wording}
+            cues |= {f"dateline {word}" for word in candidate.wording}
         elif place.precision == "country":
-            cues |= {f"country {word}" for word in frame.wording}
-        return [f"is {place.name}", f"in {place.country}", f"{place.precision} {frame.type}", *sorted(cues)], numbers
+            cues |= {f"country {word}" for word in candidate.wording}
+        return [
+            f"is {place.name}",
+            f"in {place.country}",
+            f"{place.precision} {candidate.type}",
+            *sorted(cues),
+        ], numbers

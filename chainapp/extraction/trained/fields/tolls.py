@@ -1,4 +1,4 @@
-"""How many were killed or wounded: a toll that the text states, another of its numbers, none, or unknown."""
+"""Candidates for the number killed or wounded: a stated toll, another number in the text, zero, or unknown."""
 
 from collections import Counter, defaultdict
 from math import log1p
@@ -8,7 +8,13 @@ from chainapp.events.comparison import toll_credit
 from chainapp.events.event import Value
 from chainapp.extraction.trained.event_candidates import EventCandidate
 from chainapp.extraction.trained.features import Features
-from chainapp.extraction.trained.fields.mentions import MOST_OPTIONS, agreement, best_mention, context, standing
+from chainapp.extraction.trained.fields.mentions import (
+    MOST_OPTIONS,
+    agreement,
+    best_mention,
+    context_features,
+    mention_features,
+)
 from chainapp.nlp.tolls import Kind
 
 _NO_COUNT = -1
@@ -23,29 +29,29 @@ def credit(kind: Kind, figure: Figure | None, label: Event) -> float:
     return toll_credit(kind, figure.count if figure else None, label)
 
 
-def options(kind: Kind, frame: EventCandidate) -> list[tuple[Figure | None, Features]]:
-    tally = _Tally(frame, kind)
+def options(kind: Kind, candidate: EventCandidate) -> list[tuple[Figure | None, Features]]:
+    tally = _Tally(candidate, kind)
     return [(tally.figure(count), tally.features(count)) for count in (None, *tally.counts())]
 
 
 class _Tally:
     """All the counts in a text, each with how strongly it is tied to one toll of one event."""
 
-    def __init__(self, frame: EventCandidate, kind: Kind) -> None:
-        self.frame, self.kind = frame, kind
-        page = frame.clues.page
+    def __init__(self, candidate: EventCandidate, kind: Kind) -> None:
+        self.candidate, self.kind = candidate, kind
+        doc = candidate.first_pass.doc
         self.firm, self.loose, self.other = Counter[int](), Counter[int](), Counter[int]()
-        self.stated, self.numbers = defaultdict[int, list[range]](list), defaultdict[int, list[range]](list)
+        self.toll_mentions, self.numbers = defaultdict[int, list[range]](list), defaultdict[int, list[range]](list)
         self.leading: set[tuple[int, bool]] = set()  # counts in the title or lead, and whether they are of this kind
-        for toll in frame.clues.stated.tolls:
-            sentence = page.text.sentence_of[toll.tokens.start]
+        for toll in candidate.first_pass.rule_candidates.tolls:
+            sentence = doc.text.sentence_of[toll.tokens.start]
             support = self.other if toll.kind != kind else self.firm if toll.is_firm else self.loose
-            support[toll.count] += frame.focus[sentence] + 0.3 * (sentence in frame.sentences)  # type: ignore[assignment]
+            support[toll.count] += candidate.focus[sentence] + 0.3 * (sentence in candidate.sentences)  # type: ignore[assignment]
             if toll.kind == kind:
-                self.stated[toll.count].append(toll.tokens)
-            if sentence == frame.sentences.start or not page.in_body(toll.tokens):
+                self.toll_mentions[toll.count].append(toll.tokens)
+            if sentence == candidate.sentences.start or not doc.in_body(toll.tokens):
                 self.leading.add((toll.count, toll.kind == kind))
-        for count, tokens in frame.clues.stated.numbers:
+        for count, tokens in candidate.first_pass.rule_candidates.numbers:
             self.numbers[count].append(tokens)
         # "Five were shot, one fatally" leaves four wounded: the five is a whole, from which the one stands apart.
         self.apart = max(self.other, key=self.other.__getitem__, default=0)
@@ -54,7 +60,7 @@ class _Tally:
     def counts(self) -> list[int]:
         likeliest = [count for count, _ in self.both.most_common(5)]
         remainders = [count - self.apart for count in likeliest if count > self.apart]
-        ruled = getattr(self.frame.ruled, self.kind) or 0
+        ruled = getattr(self.candidate.ruled, self.kind) or 0
         small_first = sorted(self.numbers, key=lambda count: count > 15)
         return [*dict.fromkeys([0, ruled, *likeliest, *remainders, *small_first])][:MOST_OPTIONS]
 
@@ -62,11 +68,11 @@ class _Tally:
         if count is None:
             return None
         mentions = self._mentions(count)
-        best = mentions[best_mention(self.frame, mentions)] if mentions else None
-        return Figure(count, self.frame.clues.page.text.span(best.start, best.stop) if best else None)
+        best = mentions[best_mention(self.candidate, mentions)] if mentions else None
+        return Figure(count, self.candidate.first_pass.doc.text.span(best.start, best.stop) if best else None)
 
     def features(self, count: int | None) -> Features:
-        frame, key = self.frame, _NO_COUNT if count is None else count
+        candidate, key = self.candidate, _NO_COUNT if count is None else count
         whole = key + self.apart if self.apart and count is not None else _NO_COUNT
         occurrences, wholes = self.numbers.get(key, []), self.numbers.get(whole, [])
         evidence = (
@@ -86,20 +92,26 @@ class _Tally:
             *((one, is_own) in self.leading for one in (key, whole) for is_own in (True, False)),
             any(is_own for _, is_own in self.leading),
             log1p(self.other.total()),
-            log1p(len(self.stated)),
+            log1p(len(self.toll_mentions)),
             self.both[key] / (top or 1),
             *(
                 key == one
-                for one in (max(self.firm, default=0), max(self.stated, default=0), next(iter(self.stated), 0))
+                for one in (
+                    max(self.firm, default=0),
+                    max(self.toll_mentions, default=0),
+                    next(iter(self.toll_mentions), 0),
+                )
             ),
             log1p(len(occurrences)),
-            any(not frame.clues.page.in_body(tokens) for tokens in occurrences),
-            *agreement(frame, lambda event: getattr(event, self.kind) == count),
-            *standing(frame, self._mentions(key)),
+            any(not candidate.first_pass.doc.in_body(tokens) for tokens in occurrences),
+            *agreement(candidate, lambda event: getattr(event, self.kind) == count),
+            *mention_features(candidate, self._mentions(key)),
         ]
-        cues = {cue for tokens in (*occurrences[:3], *occurrences[-1:]) for cue in context(frame, tokens, 4)}
-        cues |= {f"whole {cue}" for tokens in wholes[:3] for cue in context(frame, tokens)[2:4]}
-        return [f"is {count}", f"{frame.type} {'some' if count else count}", *sorted(cues)], numbers
+        cues = {
+            cue for tokens in (*occurrences[:3], *occurrences[-1:]) for cue in context_features(candidate, tokens, 4)
+        }
+        cues |= {f"whole {cue}" for tokens in wholes[:3] for cue in context_features(candidate, tokens)[2:4]}
+        return [f"is {count}", f"{candidate.type} {'some' if count else count}", *sorted(cues)], numbers
 
     def _mentions(self, count: int) -> list[range]:
-        return self.stated.get(count) or self.numbers.get(count, [])
+        return self.toll_mentions.get(count) or self.numbers.get(count, [])

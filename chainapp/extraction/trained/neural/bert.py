@@ -60,7 +60,7 @@ class Bert(nn.Module):
 
     @_quietly()
     def to_onnx(self) -> bytes:
-        """With its weights rounded to bytes. It takes one window at a time, without padding."""
+        """Export to ONNX with 8-bit quantised weights. The graph takes one window at a time, without padding."""
         sample = tuple(torch.ones(shape, dtype=torch.long) for shape in ((1, 9), (3, 2), (5, 2)))
         free = torch.export.Dim.DYNAMIC
         program = torch.onnx.export(
@@ -99,7 +99,7 @@ class _Layer(nn.Module):
         return self.second_norm(states + self._dropout(self.narrow(functional.gelu(self.widen(states)))))
 
     def _dropout(self, values: Tensor) -> Tensor:
-        """Of the same units all along a window, since drawing for each piece takes a CPU too long."""
+        """Dropout with one mask all along a window, since drawing for each piece takes a CPU too long."""
         return values * functional.dropout(torch.ones_like(values[:, :1]), _DROPOUT) if self.training else values
 
 
@@ -123,7 +123,7 @@ class _Heads(nn.Module):
 
 
 def _linear(weights: Weights, *names: str) -> nn.Linear:
-    """The named layers side by side."""
+    """One linear layer that concatenates the outputs of the named pretrained ones."""
     state = {part: torch.cat([weights[f"{name}.{part}"] for name in names]) for part in ("weight", "bias")}
     layer = nn.Linear(*reversed(state["weight"].shape))
     layer.load_state_dict(state)

@@ -1,4 +1,4 @@
-"""A transformer, as it was published, that gives each token a meaning in its context."""
+"""A frozen pretrained transformer that gives each token a contextual embedding."""
 
 import os
 from functools import cache
@@ -20,12 +20,12 @@ class Encoder:
     def __init__(self, tokenizer: Path, graph: Path) -> None:
         self._pieces, self._session = WordPieces(tokenizer.read_text("utf-8")), session(graph)
 
-    def encode(self, page: Doc, sentences: Ints) -> Floats:
+    def encode(self, doc: Doc, sentences: Ints) -> Floats:
         """Tokens × WIDTH: the mean of each token's word pieces, or zeros outside the sentences."""
-        vectors = np.zeros((len(page.text.words), WIDTH), np.float16)
+        vectors = np.zeros((len(doc.text.words), WIDTH), np.float16)
         for sentence in sentences:
-            tokens = page.text.sentences[sentence]
-            words = [self._pieces.of(page.text.words[token]) for token in tokens]
+            tokens = doc.text.sentences[sentence]
+            words = [self._pieces.of(doc.text.words[token]) for token in tokens]
             pieces, counts = list(chain.from_iterable(words)), np.array([len(word) for word in words])
             states = np.vstack([self._states(pieces[at : at + _WINDOW]) for at in range(0, len(pieces), _WINDOW)])
             vectors[tokens] = np.add.reduceat(states, np.cumsum(counts) - counts) / counts[:, None]
@@ -43,5 +43,5 @@ def encoder() -> Encoder:
 
 @cache
 def _loaded(tokenizer: Path, graph: Path, process: int) -> Encoder:
-    """One for each process, since a session must not cross a fork."""
+    """An encoder for each process, since an ONNX session must not cross a fork."""
     return Encoder(tokenizer, graph)

@@ -27,13 +27,13 @@ class Tuned:
     def runtime(self) -> tuple[WordPieces, Any]:
         return WordPieces(self.tokenizer), session(self.graph)
 
-    def opinions(self, page: Doc, sentences: Ints, phrases: CandidateSpans) -> Opinions:
-        """It has none outside the `sentences`."""
+    def opinions(self, doc: Doc, sentences: Ints, phrases: CandidateSpans) -> Opinions:
+        """The transformer's logits for sentence types and phrase roles, NaN outside the `sentences`."""
         splitter, transformer = self.runtime
-        types = np.full((len(page.text.sentences), len(self.type_trust)), np.nan, np.float32)
+        types = np.full((len(doc.text.sentences), len(self.type_trust)), np.nan, np.float32)
         roles = np.full((len(phrases), len(ROLES)), np.nan, np.float32)
         # One at a time, since the rounding to bytes of one window's numbers would depend on the others in its batch.
-        for window in windows(page, sentences, phrases, splitter):
+        for window in windows(doc, sentences, phrases, splitter):
             types[window.sentences], roles[window.phrases] = transformer.run(None, Batch.of([window])._asdict())
         return Opinions(Opinion(types, self.type_trust), Opinion(roles, self.role_trust))
 

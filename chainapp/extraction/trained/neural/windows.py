@@ -1,4 +1,4 @@
-"""Some of a page's sentences, as a fine-tuned transformer takes them in."""
+"""Packing a document's sentences into input windows for a fine-tuned transformer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,23 +22,23 @@ class Window:
     """Sentences that are read together. A stretch is a row with the positions of its first and last piece."""
 
     pieces: Ints
-    sentences: Ints  # their numbers in the page
+    sentences: Ints  # their numbers in the document
     phrases: Ints  # their numbers among those that were asked about
     sentence_stretches: Ints
     phrase_stretches: Ints
 
 
-def windows(page: Doc, sentences: Ints, phrases: CandidateSpans, splitter: WordPieces) -> Iterator[Window]:
-    """The phrases have to be in the order of the text."""
-    words = [splitter.of(word) for word in page.text.words]
+def windows(doc: Doc, sentences: Ints, phrases: CandidateSpans, splitter: WordPieces) -> Iterator[Window]:
+    """Pack the sentences into windows. The phrases have to be in the order of the text."""
+    words = [splitter.of(word) for word in doc.text.words]
     offsets = np.cumsum([0, *map(len, words)])
-    sizes, owners = np.diff(offsets[page.bounds]), page.sentence_of[phrases.firsts]
+    sizes, owners = np.diff(offsets[doc.bounds]), doc.sentence_of[phrases.firsts]
     for group in _groups(sentences[sizes[sentences] <= _LONGEST], sizes):
         starts = 1 + np.cumsum(sizes[group]) - sizes[group]
         inside = [np.arange(*np.searchsorted(owners, [sentence, sentence + 1])) for sentence in group]
-        shifts = np.repeat(starts - offsets[page.bounds[group]], [len(its) for its in inside])
+        shifts = np.repeat(starts - offsets[doc.bounds[group]], [len(its) for its in inside])
         its = np.concatenate(inside)
-        tokens = chain.from_iterable(page.text.sentences[sentence] for sentence in group)
+        tokens = chain.from_iterable(doc.text.sentences[sentence] for sentence in group)
         yield Window(
             np.array([OPEN, *chain.from_iterable(words[token] for token in tokens), CLOSE]),
             group,
@@ -68,7 +68,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, group: Sequence[Window], step: int = 1) -> Self:
-        """The rows are padded to a multiple of `step`."""
+        """Stack the windows, padded to a multiple of `step`."""
         width = -(-max(len(window.pieces) for window in group) // step) * step
         pieces = np.full((len(group), width), _PADDING, np.int64)
         for row, window in zip(pieces, group, strict=True):

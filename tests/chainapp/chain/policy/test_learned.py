@@ -25,7 +25,7 @@ KIDNAPPINGS = [report(number) for number in range(8)]
 def learned(documents, toolbox):
     replays = [(replay(start(toolbox, one), expert), one.events) for one in documents]
     scored = [ScoredReplay.of(replayed, events, (), Setup(), STARTING_TYPES) for replayed, events in replays]
-    rules = fit(ReplayTable([one.lesson(Setup(), 1) for one in scored]))[0]
+    rules = fit(ReplayTable([one.to_tree(Setup(), 1) for one in scored]))[0]
     return LearnedPolicy.from_bytes(LearnedPolicy(rules).to_bytes())
 
 

@@ -15,12 +15,12 @@ def rows_of(*words):
     return FeatureMatrix.of_features(([word], [0.0]) for word in words)
 
 
-def lesson_of(answers, times=40):
+def dataset_of(answers, times=40):
     return Dataset.joined([Dataset.of(rows_of(*answers), [*answers.values()], 1, n % FOLDS) for n in range(times)])
 
 
 def fitted(answers, outputs=("yes",), parent=None):
-    return merged(fit_members(lesson_of(answers), outputs, Hyperparameters(batch=8, linear_rate=0.3), parent))
+    return merged(fit_members(dataset_of(answers), outputs, Hyperparameters(batch_size=8, linear_lr=0.3), parent))
 
 
 @given(st.lists(st.lists(st.text(), min_size=1, max_size=4), min_size=1, max_size=6), st.data())
@@ -32,27 +32,27 @@ def test_choosing_rows_is_the_same_as_making_just_those(features, data):
         assert getattr(taken, part).tolist() == getattr(made, part).tolist()
 
 
-def test_chances_come_true_as_often_as_they_say():
-    random = np.random.default_rng(0)
-    numbers = random.normal(size=(3000, 1))
+def test_probabilities_are_calibrated():
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(3000, 1))
     truth = sigmoid(2 * numbers[:, 0] - 1)
     rows = FeatureMatrix.of_features((["row"], row) for row in numbers)
-    labels = random.random(3000) < truth
-    lesson = Dataset.joined(
+    labels = rng.random(3000) < truth
+    dataset = Dataset.joined(
         [Dataset.of(rows[np.arange(fold, 3000, FOLDS)], labels[fold::FOLDS], 1, fold) for fold in range(FOLDS)]
     )
-    assert np.abs(sigmoid(fit_calibrated(lesson, Hyperparameters(), None)(rows)[:, 0]) - truth).mean() < 0.03
+    assert np.abs(sigmoid(fit_calibrated(dataset, Hyperparameters(), None)(rows)[:, 0]) - truth).mean() < 0.03
 
 
 def test_a_member_has_not_seen_its_own_fold():
-    lessons = [Dataset.of(rows_of(*[f"fold {fold}"] * 9), [1] * 9, 1, fold) for fold in range(FOLDS)]
-    for fold, member in enumerate(fit_members(Dataset.joined(lessons), ["yes"], Hyperparameters(), None)):
+    datasets = [Dataset.of(rows_of(*[f"fold {fold}"] * 9), [1] * 9, 1, fold) for fold in range(FOLDS)]
+    for fold, member in enumerate(fit_members(Dataset.joined(datasets), ["yes"], Hyperparameters(), None)):
         weights = member.weights_of(rows_of(*(f"fold {other}" for other in range(FOLDS))))[:, 0]
         assert (weights == 0).tolist() == [other == fold for other in range(FOLDS)]
 
 
 def test_an_average_network_gives_its_members_mean():
-    members = fit_members(lesson_of({"bomb": 1, "cake": 0}), ["yes"], Hyperparameters(), None)
+    members = fit_members(dataset_of({"bomb": 1, "cake": 0}), ["yes"], Hyperparameters(), None)
     rows = FeatureMatrix.of_features([(["bomb"], [0.5]), (["other"], [-2.0])])
     assert Network.average(members)(rows) == pytest.approx(np.mean([one(rows) for one in members], axis=0), abs=1e-5)
 
@@ -67,8 +67,8 @@ def test_going_on_from_a_parent_adds_outputs_and_keeps_what_is_not_contradicted(
 
 def test_a_choice_learns_which_row_wins_among_those_offered():
     offers = [("town", "country"), ("country", "nowhere")] * 20
-    lesson = Dataset.joined([Dataset.of(rows_of(*offer), [1, 0], 1, n // 2 % FOLDS) for n, offer in enumerate(offers)])
-    network = fit_calibrated(lesson, Hyperparameters(batch=4, is_choice=True), None)
+    dataset = Dataset.joined([Dataset.of(rows_of(*offer), [1, 0], 1, n // 2 % FOLDS) for n, offer in enumerate(offers)])
+    network = fit_calibrated(dataset, Hyperparameters(batch_size=4, is_choice=True), None)
     town, country, nowhere = network(rows_of("town", "country", "nowhere"))[:, 0]
     assert town > country > nowhere
 

@@ -67,17 +67,17 @@ def test_the_same_few_examples_give_the_same_model(kind, examples):
 
 
 @pytest.mark.parametrize(
-    "rule", ["gazetteers.triggers.TriggerIndex.find", "gazetteers.extraction.Reading", "extractor.stated.find_tolls"]
+    "rule", ["rules.triggers.TriggerIndex.find", "rules.extraction.RuleContext", "trained.rule_candidates.find_tolls"]
 )
 def test_a_document_that_crashes_the_rules_is_left_out(rule, monkeypatch, caplog):
-    real = resolve_name(f"chainapp.{rule}")
+    real = resolve_name(f"chainapp.extraction.{rule}")
 
     def fragile(*arguments):
         if any("Lima" in getattr(argument, "raw", "") for argument in arguments):
             raise IndexError("a fault in a rule")
         return real(*arguments)
 
-    monkeypatch.setattr(f"chainapp.{rule}", fragile)
+    monkeypatch.setattr(f"chainapp.extraction.{rule}", fragile)
     desk = taught(Trained, reports(["A bomb killed two people in {}."], Event("bombing", killed=2)))
     assert desk.has_seen("A bomb killed two people in Oslo.")
     assert [event.type for event in events(desk, BOMBING)] == ["bombing"]
@@ -115,7 +115,7 @@ def test_aliases_and_respelled_names_are_found_in_the_text():
     event = Event("attack", participants=(group, Participant("victim", "Ana María Ruiz")))
     (document,) = dataset.labelled([Example("The NF killed Ana M. Ruiz.", (event,))], Knowledge())
     assert document.accepted(event) == {("organization", "nf"), ("victim", "ana m ruiz")}
-    assert document.role_targets(CandidateSpans.of(document.page, document.page.every_sentence)).max() == 1
+    assert document.role_targets(CandidateSpans.of(document.doc, document.doc.every_sentence)).max() == 1
 
 
 def test_training_takes_the_latest_examples_that_fit(monkeypatch):
@@ -133,9 +133,9 @@ def test_the_neural_reader_encodes_only_the_passages(monkeypatch):
     asked = []
 
     class Blank:
-        def encode(self, page, sentences):
+        def encode(self, doc, sentences):
             asked.append(sentences.tolist())
-            return np.zeros((len(page.text.words), encoder.WIDTH), np.float16)
+            return np.zeros((len(doc.text.words), encoder.WIDTH), np.float16)
 
     monkeypatch.setattr(neural, "encoder", Blank)
     text = f"{BOMBING} {CHATTER}"

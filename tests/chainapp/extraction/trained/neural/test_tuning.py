@@ -37,11 +37,11 @@ def tuned(tmp_path_factory):
 
 
 def test_the_transformer_learns_the_desks_types_and_roles(tuned):
-    page = tuned.page(resource(REPORT.format("depot", 999)))
-    phrases = CandidateSpans.of(page, page.every_sentence)
-    of_sentences, of_phrases = tuned.model.tuned.opinions(page, page.every_sentence, phrases)
+    doc = tuned.doc(resource(REPORT.format("depot", 999)))
+    phrases = CandidateSpans.of(doc, doc.every_sentence)
+    of_sentences, of_phrases = tuned.model.tuned.opinions(doc, doc.every_sentence, phrases)
     phrase, role = np.unravel_index(of_phrases.logits.argmax(), of_phrases.logits.shape)
-    assert (page.key(phrases.firsts[phrase], phrases.lasts[phrase]), ROLES[role]) == ("depot", "target")
+    assert (doc.key(phrases.firsts[phrase], phrases.lasts[phrase]), ROLES[role]) == ("depot", "target")
     assert tuned.model.by_name["sentence"].outputs[of_sentences.logits.argmax()] == "arson"
 
 
@@ -51,12 +51,12 @@ def test_it_has_no_say_in_what_the_desk_never_showed_it(tuned):
 
 
 def test_it_reads_only_the_passages(tuned):
-    page = tuned.page(resource(f"{BOMBING} {CHATTER}"))
-    sentences = page.sentences_in([Span(0, len(BOMBING), BOMBING)])
-    phrases = CandidateSpans.of(page, page.every_sentence)
-    of_sentences, of_phrases = tuned.model.tuned.opinions(page, sentences, phrases)
+    doc = tuned.doc(resource(f"{BOMBING} {CHATTER}"))
+    sentences = doc.sentences_in([Span(0, len(BOMBING), BOMBING)])
+    phrases = CandidateSpans.of(doc, doc.every_sentence)
+    of_sentences, of_phrases = tuned.model.tuned.opinions(doc, sentences, phrases)
     assert np.isnan(of_sentences.logits[:, 0]).tolist() == [False, False, True, True, True]
-    assert np.isnan(of_phrases.logits[:, 0]).tolist() == (page.sentence_of[phrases.firsts] > 1).tolist()
+    assert np.isnan(of_phrases.logits[:, 0]).tolist() == (doc.sentence_of[phrases.firsts] > 1).tolist()
 
 
 @pytest.mark.parametrize("kept", ["", BOMBING.partition(" The Sarlat")[0]], ids=["no passage", "the first sentence"])

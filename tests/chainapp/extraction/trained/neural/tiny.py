@@ -27,13 +27,13 @@ def install(words):
     for path in (FROZEN.tokenizer, FROZEN.weights, TUNABLE.tokenizer):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(tokenizer_json(words))
-    random, weights = np.random.default_rng(0), {}
+    rng, weights = np.random.default_rng(0), {}
     for name, rows in (("word", 200 + len(words)), ("position", 512), ("token_type", 2)):
-        weights[f"embeddings.{name}_embeddings.weight"] = random.normal(0, 1 if name == "word" else 0.1, (rows, WIDTH))
+        weights[f"embeddings.{name}_embeddings.weight"] = rng.normal(0, 1 if name == "word" else 0.1, (rows, WIDTH))
     layers = [f"encoder.layer.{number}." for number in range(LAYERS)]
     attention = ("attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense")
     for name in (layer + part for layer in layers for part in (*attention, "intermediate.dense", "output.dense")):
-        weights |= {f"{name}.weight": random.normal(0, 0.02, (WIDTH, WIDTH)), f"{name}.bias": np.zeros(WIDTH)}
+        weights |= {f"{name}.weight": rng.normal(0, 0.02, (WIDTH, WIDTH)), f"{name}.bias": np.zeros(WIDTH)}
     for name in ("embeddings", *(layer + part for layer in layers for part in ("attention.output", "output"))):
         weights |= {f"{name}.LayerNorm.weight": np.ones(WIDTH), f"{name}.LayerNorm.bias": np.zeros(WIDTH)}
     save_file({name: values.astype(np.float32) for name, values in weights.items()}, TUNABLE.weights)
