@@ -13,7 +13,8 @@ def reply(body=b"", status=200, **headers):
         for name, value in ({"Content_Length": len(content)} | headers).items():
             handler.send_header(name.replace("_", "-"), str(value))
         handler.end_headers()
-        handler.wfile.write(content)
+        if handler.command != "HEAD":
+            handler.wfile.write(content)
 
     return answer
 
@@ -37,7 +38,7 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             (answers.pop(0) if len(answers) > 1 else answers[0])(self)
 
-    do_POST = do_GET  # noqa: N815
+    do_HEAD = do_POST = do_GET  # noqa: N815
 
     def log_message(self, *_):
         pass
