@@ -15,17 +15,17 @@ from chainapp.events.comparison import spelling_key
 from learning.network import Weights, from_bytes
 
 if TYPE_CHECKING:
-    from chainapp.ask.synthetic_questions import Exercise, Wordings
+    from chainapp.ask.synthetic_questions import QAExample, Templates
 
 FOLDS = 5  # `--split train` reports on one fold of the training documents, for tuning
-RIGHT = 0.5  # the F1 from which an answer counts as right
+MIN_F1 = 0.5  # the F1 from which an answer counts as right
 WHO_WHERE_WHEN = ("perpetrator", "place", "date")
 _CHOOSERS = ("voting", "highest_confidence", "selector", "oracle")
 
 
 class Test(NamedTuple):
-    wants: str  # as it was meant, whatever the parser makes of it
-    exercise: "Exercise"
+    answer_type: str  # as it was meant, whatever the parser makes of it
+    example: "QAExample"
 
 
 def main() -> None:
@@ -60,75 +60,79 @@ def main() -> None:
 
         _review(asked)
         run_due()
-        whole["ask_reviewed"] = first_answers([one for one in tests if one.wants in WHO_WHERE_WHEN])
+        whole["ask_reviewed"] = first_answers([one for one in tests if one.answer_type in WHO_WHERE_WHEN])
         dont_know["misplaced"] = unanswered(misplaced(asked, known), UNSEEN, name_place=True)
         cli.report(figures | whole | {"dont_know": dont_know, "passed_gate": version.live})
 
 
-def about(events: Sequence[Event], wordings: "Wordings") -> list[Test]:
+def about(events: Sequence[Event], wordings: "Templates") -> list[Test]:
     from chainapp.ask.question import parse
-    from chainapp.ask.synthetic_questions import Exercise, questions_about, right_answers
+    from chainapp.ask.synthetic_questions import QAExample, questions_about, right_answers
 
-    chance = random.Random(0)
+    rng = random.Random(0)
     return [
-        Test(wants, Exercise(parse(typed), right_answers(event, wants)))
+        Test(answer_type, QAExample(parse(typed), right_answers(event, answer_type)))
         for event in events
-        for wants, typed in questions_about(event, wordings, chance)
+        for answer_type, typed in questions_about(event, wordings, rng)
     ]
 
 
 def strategies(weights: Weights, tests: Sequence[Test]) -> dict[str, float]:
     """The F1 of each way of getting one answer out of the same black box."""
-    from chainapp.ask import reformulation, selecting
+    from chainapp.ask import answer_selection, reformulation
     from chainapp.ask.archive import DocumentArchive
     from chainapp.ask.reader import Reader
 
     agent, scores = reformulation.Agent(weights, Reader(DocumentArchive())), defaultdict(list)
-    for _, exercise in tests:
-        question = exercise.question
+    for _, example in tests:
+        question = example.question
         first, rounds, options = agent.ask(question)
-        readings = [first, *(reading for one in rounds for reading in one.readings)]
-        rewritten = agent.reader.read(agent.top_rewrite(question), question.wants)
+        reader_answers = [first, *(reader_answer for one in rounds for reader_answer in one.reader_answers)]
+        rewritten = agent.reader.read(agent.top_rewrite(question), question.answer_type)
         unchanged, top = (one.candidate.answer if one else "" for one in (first, rewritten))
         answers = {"unchanged": unchanged, "top_rewrite": top} | dict.fromkeys(_CHOOSERS, "")
         if options:
             answers |= {
                 "voting": max(options, key=lambda option: option.votes).answer,
-                "highest_confidence": max(filter(None, readings), key=lambda one: one.confidence).candidate.answer,
-                "selector": selecting.ranked(agent.weights, options)[0].answer,
-                "oracle": max((option.answer for option in options), key=exercise.reward),
+                "highest_confidence": max(
+                    filter(None, reader_answers), key=lambda one: one.confidence
+                ).candidate.answer,
+                "selector": answer_selection.ranked(agent.weights, options)[0].answer,
+                "oracle": max((option.answer for option in options), key=example.reward),
             }
         for name, answer in answers.items():
-            scores[name].append(exercise.reward(answer))
+            scores[name].append(example.reward(answer))
     figures = {name: _percent(values) for name, values in scores.items()}
     return figures | {"selector_gain": round(100 * (sum(scores["selector"]) / sum(scores["unchanged"]) - 1), 1)}
 
 
 def first_answers(tests: Sequence[Test]) -> dict[str, float]:
-    """Through `ask`, as an analyst gets them."""
+    """Score the first answer to each question through `ask`, as an analyst gets it."""
     from chainapp.ask.answering import ask
 
     started = time.process_time()
-    replies = [ask(exercise.question.text.raw).answers for _, exercise in tests]
+    replies = [ask(example.question.text.raw).answers for _, example in tests]
     cpu_ms = 1000 * (time.process_time() - started) / len(tests)
     scores = [
-        one.exercise.reward(answers[0].answer) if answers else 0 for one, answers in zip(tests, replies, strict=True)
+        one.example.reward(answers[0].answer) if answers else 0 for one, answers in zip(tests, replies, strict=True)
     ]
-    figures = {"questions": len(scores), "f1": _percent(scores), "right": _percent([f1 >= RIGHT for f1 in scores])}
-    for name, wants in zip(("who", "where", "when"), WHO_WHERE_WHEN, strict=True):
-        figures[name] = _percent([f1 >= RIGHT for one, f1 in zip(tests, scores, strict=True) if one.wants == wants])
+    figures = {"questions": len(scores), "f1": _percent(scores), "right": _percent([f1 >= MIN_F1 for f1 in scores])}
+    for name, answer_type in zip(("who", "where", "when"), WHO_WHERE_WHEN, strict=True):
+        figures[name] = _percent(
+            [f1 >= MIN_F1 for one, f1 in zip(tests, scores, strict=True) if one.answer_type == answer_type]
+        )
     return figures | {"answered": _percent([bool(answers) for answers in replies]), "cpu_ms": round(cpu_ms)}
 
 
-def unanswered(events: Sequence[Event], wordings: "Wordings", name_place: bool) -> dict[str, float]:
-    """Only the questions that name the absent thing count: "what was bombed in Lima?" may well have an answer."""
+def unanswered(events: Sequence[Event], wordings: "Templates", name_place: bool) -> dict[str, float]:
+    """The share of "I don't know" among questions that name something absent. Others may well have an answer."""
     from chainapp.ask.answering import ask
     from chainapp.ask.synthetic_questions import questions_about
 
-    chance, questions = random.Random(0), []
+    rng, questions = random.Random(0), []
     for event in events:
         names = [event.participants[0].name, *([event.place.name] if event.place and name_place else [])]
-        worded = (typed for _, typed in questions_about(event, wordings, chance))
+        worded = (typed for _, typed in questions_about(event, wordings, rng))
         questions += [typed for typed in worded if all(spelling_key(name) in spelling_key(typed) for name in names)]
     return {"questions": len(questions), "share": _percent([not ask(typed).answers for typed in questions])}
 
@@ -147,9 +151,9 @@ def misplaced(asked: Sequence[Submission], known: Sequence[Submission]) -> list[
     """Real targets, each moved to a real town of the archive that no document names together with it."""
     texts = [f" {spelling_key(str(one.content))} " for one in (*known, *asked)]
     towns = sorted({e.place.name for one in asked for e in one.events or () if e.place and e.place.within})
-    chance, moved = random.Random(0), []
+    rng, moved = random.Random(0), []
     for event, who in _harmed(asked):
-        town = chance.choice(towns)
+        town = rng.choice(towns)
         if who.role == "target" and not any(
             spelling_key(who.name) in text and spelling_key(town) in text for text in texts
         ):

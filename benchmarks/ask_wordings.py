@@ -1,8 +1,8 @@
 """Model-written wordings for the benchmark's questions. Neither training nor tuning uses them."""
 
-from chainapp.ask.synthetic_questions import Wordings
+from chainapp.ask.synthetic_questions import Templates
 
-UNSEEN: Wordings = {
+UNSEEN: Templates = {
     "perpetrator": (
         "Who was it that {did} {whom}?",
         "Do we know who stood behind the {deed} of {whom}?",

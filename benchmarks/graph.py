@@ -33,18 +33,18 @@ def main() -> None:
 
 
 def tail_prediction(folder: Path, split: str) -> dict[str, Any]:
-    """The true triples of every split in the folder are filtered out of the rankings."""
+    """Filtered MRR and Hits@k: the true triples of every split in the folder are left out of the rankings."""
     splits, entities, relations = read_graph(folder)
     known, asked = splits["train"], splits[split]
     if split == "train":
         known, asked = np.delete(known, np.s_[::FOLDS], axis=0), known[::FOLDS]
-    graph, random, started = Graph(known, entities, relations), np.random.default_rng(0), time.process_time()
+    graph, rng, started = Graph(known, entities, relations), np.random.default_rng(0), time.process_time()
 
-    settings, reranking = walker.WalkerConfig(), link_embedding.ComplExConfig()
-    weights = walker.untrained(relations, entities, settings, random)
-    walker.train(weights, graph, known, settings, random)
-    embedding = link_embedding.train(graph, reranking, random)
-    walks = [walker.walk(weights, graph, head, relation, settings) for head, relation, _ in asked]
+    config, reranking = walker.WalkerConfig(), link_embedding.ComplExConfig()
+    weights = walker.untrained(relations, entities, config, rng)
+    walker.train(weights, graph, known, config, rng)
+    embedding = link_embedding.train(graph, reranking, rng)
+    walks = [walker.walk(weights, graph, head, relation, config) for head, relation, _ in asked]
     reranked = np.array(
         [link_embedding.rerank(embedding, h, r, one, reranking) for (h, r, _), one in zip(asked, walks, strict=True)]
     )
@@ -53,8 +53,8 @@ def tail_prediction(folder: Path, split: str) -> dict[str, Any]:
     true[tuple(np.concatenate([*splits.values()]).T)] = True
     filtered = true[asked[:, 0], asked[:, 1]]
     has_path = [int(scores.argmax()) in one.paths for scores, one in zip(reranked, walks, strict=True)]
-    return measures(ranks(reranked, asked[:, 2], filtered)) | {
-        "walker": measures(ranks(np.array([one.chances for one in walks]), asked[:, 2], filtered)),
+    return ranking_metrics(ranks(reranked, asked[:, 2], filtered)) | {
+        "walker": ranking_metrics(ranks(np.array([one.probabilities for one in walks]), asked[:, 2], filtered)),
         "with_path": _percent(has_path),
         "ceiling": 100.0 if "test" in splits else ceiling(asked, splits["dev"]),
         "cpu_s": round(time.process_time() - started),
@@ -81,13 +81,13 @@ def read_graph(folder: Path) -> tuple[dict[str, Array], int, int]:
 
 
 def ranks(scores: Array, tails: Array, filtered: Array) -> Array:
-    """A tie takes the mean of its places."""
+    """The filtered rank of each true tail. A tie takes the mean of its positions."""
     own = scores[np.arange(len(tails)), tails, None]
     return 1 + ((scores > own) & ~filtered).sum(axis=1) + ((scores == own) & ~filtered).sum(axis=1) / 2
 
 
-def measures(places: Array) -> dict[str, Any]:
-    return {"mrr": _percent(1 / places)} | {f"hits@{k}": _percent(places <= k) for k in (1, 3, 10)}
+def ranking_metrics(positions: Array) -> dict[str, Any]:
+    return {"mrr": _percent(1 / positions)} | {f"hits@{k}": _percent(positions <= k) for k in (1, 3, 10)}
 
 
 def ceiling(asked: Array, dev: Array) -> float:
@@ -95,16 +95,16 @@ def ceiling(asked: Array, dev: Array) -> float:
 
     The test split is as large as dev, so a query's other dev triples stand in for its test triples.
     """
-    rivals = [((dev[:, :2] == triple[:2]).all(axis=1) & (dev[:, 2] != triple[2])).sum() for triple in asked]
-    return _percent([np.mean(1 / np.arange(1, count + 2)) for count in rivals])
+    other_answers = [((dev[:, :2] == triple[:2]).all(axis=1) & (dev[:, 2] != triple[2])).sum() for triple in asked]
+    return _percent([np.mean(1 / np.arange(1, count + 2)) for count in other_answers])
 
 
 def hidden_groups(known: Sequence[Event], asked: Sequence[Event]) -> dict[str, Any]:
-    """Each asked event loses its group, and any perpetrator whose name gives the group away."""
+    """Rank groups for events whose group is hidden, as is any perpetrator whose name would give it away."""
     claimed = [event for event in known if event.named("organization")]
     canonical = _by_aliases(claimed)
     weights = event_graph.trained(claimed, canonical)
-    places: dict[str, list[float]] = {"walker": [], "untrained_walker": [], "most_active": []}
+    positions: dict[str, list[float]] = {"walker": [], "untrained_walker": [], "most_active": []}
     for event in asked:
         wordings = [name for one in event.named("organization") for name in (one.name, *one.aliases)]
         if not (wordings and event.place):
@@ -113,18 +113,22 @@ def hidden_groups(known: Sequence[Event], asked: Sequence[Event]) -> dict[str, A
         graph = EventGraph([_without(unclaimed(event), wordings), *near], canonical)
         activity = Counter(canonical(one.name) for other in near for one in other.named("organization"))
         rankings = {
-            "walker": [canonical(guess.group) for guess in graph.guesses(weights, 0)],
-            "untrained_walker": [canonical(guess.group) for guess in graph.guesses(event_graph.untrained(), 0)],
+            "walker": [canonical(prediction.group) for prediction in graph.predictions(weights, 0)],
+            "untrained_walker": [
+                canonical(prediction.group) for prediction in graph.predictions(event_graph.untrained(), 0)
+            ],
             "most_active": [group for group, _ in activity.most_common()],
         }
         right = set(map(canonical, wordings))
         for name, groups in rankings.items():
-            places[name].append(next((place for place, group in enumerate(groups, 1) if group in right), np.inf))
-    return {"events": len(places["walker"])} | {name: measures(np.array(found)) for name, found in places.items()}
+            positions[name].append(next((place for place, group in enumerate(groups, 1) if group in right), np.inf))
+    return {"events": len(positions["walker"])} | {
+        name: ranking_metrics(np.array(found)) for name, found in positions.items()
+    }
 
 
 def _by_aliases(events: Sequence[Event]) -> Canonical:
-    """As the register of actors learns them from labels: the first to use an alias keeps it."""
+    """Map wordings to names as the register of actors learns them: the first name to use an alias keeps it."""
     names: dict[str, str] = {}
     for one in (one for event in events for one in event.named("organization")):
         name = names.setdefault(name_key(one.name), name_key(one.name))

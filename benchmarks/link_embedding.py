@@ -10,8 +10,8 @@ import autograd.numpy as anp
 import numpy as np
 
 from learning.graph import Graph, inverted
-from learning.network import Adam, Array, Weights, rows, table
-from learning.policy_gradient import log_chance, log_policy
+from learning.network import Adam, Array, Weights, random_matrix, rows
+from learning.policy_gradient import log_prob, log_softmax
 from learning.walker import Walks
 
 Complex = tuple[Array, Array]  # the real and imaginary parts
@@ -22,24 +22,24 @@ class ComplExConfig:
     rank: int = 100
     updates: int = 1500
     batch: int = 256
-    rate: float = 0.02
+    learning_rate: float = 0.02
     n3: float = 0.015
     relation_weight: float = 0.25
     walker_weight: float = 0.2  # in reranking
 
 
-def train(graph: Graph, settings: ComplExConfig, random: np.random.Generator) -> Weights:
+def train(graph: Graph, config: ComplExConfig, rng: np.random.Generator) -> Weights:
     counts = {"entities": graph.entities, "relations": 2 * graph.relations}
     weights = {
-        f"{name}_{part}": table(random, count, settings.rank, 0.01)
+        f"{name}_{part}": random_matrix(rng, count, config.rank, 0.01)
         for name, count in counts.items()
         for part in ("real", "imaginary")
     }
     triples = np.concatenate([graph.triples, inverted(graph.triples, graph.relations)])
-    optimiser = Adam(weights, settings.rate)
-    for update in range(settings.updates):
-        optimiser.rate = settings.rate * (1 - update / settings.updates)
-        optimiser.step(_loss, random.choice(triples, settings.batch), settings)
+    optimiser = Adam(weights, config.learning_rate)
+    for update in range(config.updates):
+        optimiser.learning_rate = config.learning_rate * (1 - update / config.updates)
+        optimiser.step(_loss, rng.choice(triples, config.batch), config)
     return weights
 
 
@@ -49,21 +49,23 @@ def tail_scores(weights: Weights, heads: Array, relations: Array) -> Array:
     return _against_all(weights, "entities", query)
 
 
-def rerank(weights: Weights, start: int, relation: int, walks: Walks, settings: ComplExConfig) -> Array:
+def rerank(weights: Weights, start: int, relation: int, walks: Walks, config: ComplExConfig) -> Array:
     """A score for each entity. One that no walk reached has no path to show, and comes last."""
     scores = tail_scores(weights, np.array([start]), np.array([relation]))[0]
-    return np.where(walks.chances > 0, scores + settings.walker_weight * np.log(walks.chances + 1e-4), -np.inf)
+    return np.where(
+        walks.probabilities > 0, scores + config.walker_weight * np.log(walks.probabilities + 1e-4), -np.inf
+    )
 
 
-def _loss(weights: Weights, batch: Array, settings: ComplExConfig) -> Array:
+def _loss(weights: Weights, batch: Array, config: ComplExConfig) -> Array:
     heads, relations, tails = batch.T
     head, tail = _vectors(weights, "entities", heads), _vectors(weights, "entities", tails)
     which_tail = _against_all(weights, "entities", _times(head, _vectors(weights, "relations", relations)))
     which_relation = _against_all(weights, "relations", _times((head[0], -head[1]), tail))
-    fit = log_chance(log_policy(which_tail), tails)
-    fit = fit + settings.relation_weight * log_chance(log_policy(which_relation), relations)
+    fit = log_prob(log_softmax(which_tail), tails)
+    fit = fit + config.relation_weight * log_prob(log_softmax(which_relation), relations)
     penalty = _n3(weights, "entities", np.concatenate([heads, tails])) + _n3(weights, "relations", relations)
-    return (settings.n3 * penalty - anp.sum(fit)) / len(batch)
+    return (config.n3 * penalty - anp.sum(fit)) / len(batch)
 
 
 def _vectors(weights: Weights, name: str, indexes: Array) -> Complex:

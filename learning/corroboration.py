@@ -13,7 +13,7 @@ import autograd.numpy as anp
 import numpy as np
 
 from learning.network import Adam, Array, Weights
-from learning.policy_gradient import critic_loss, discounted_returns, log_policy, policy_loss, sample, score, scorer
+from learning.policy_gradient import critic_loss, discounted_returns, log_softmax, policy_loss, sample, score, scorer
 
 TAKE_ALL, REJECT, STOP = range(3)  # then one decision for each field
 _KINDS = 3
@@ -26,7 +26,7 @@ class Case(NamedTuple):
 
     values: Array  # documents × fields × features. The first feature is the confidence in the value
     names: Array  # documents × fields: equal for equal values, and 0 for an unknown one
-    worth: Array  # documents × fields: what the value adds to accuracy. Only training reads it
+    credit: Array  # documents × fields: what the value adds to accuracy. Only training reads it
     terms: Array  # terms × features
     results: Array  # terms × ranks: documents, padded with SOURCE
 
@@ -34,9 +34,9 @@ class Case(NamedTuple):
     def stacked(cls, cases: Sequence[Self]) -> Self:
         return cls(*map(np.stack, zip(*cases, strict=True)))
 
-    def accuracy(self, holders: Array) -> Array:
-        """Of each stacked case, given the document that each field's value is from."""
-        return np.take_along_axis(self.worth, holders[:, None], axis=1).sum(axis=(1, 2))
+    def accuracy(self, chosen_documents: Array) -> Array:
+        """The accuracy of each stacked case, given the document that each field's value is from."""
+        return np.take_along_axis(self.credit, chosen_documents[:, None], axis=1).sum(axis=(1, 2))
 
 
 @dataclass(frozen=True)
@@ -44,37 +44,39 @@ class CorroborationConfig:
     updates: int = 200
     episodes: int = 256  # in parallel
     hidden: int = 16
-    rate: float = 0.03
+    learning_rate: float = 0.03
     gamma: float = 0.5
     entropy_bonus: float = 0.002
     step_cost: float = 0.001
-    decay: float = 0.00003  # of the weights, towards those that it starts with
+    l2: float = 0.00003  # of the weights, towards those that it starts with
 
 
 class _Step(NamedTuple):
     running: Array
     state: Array
     terms: Array
-    terms_offered: Array
+    terms_mask: Array
     term: Array
     decisions: Array
-    decisions_offered: Array
+    decisions_mask: Array
     decision: Array
     reward: Array
 
 
 class _Episodes:
+    """A vectorised environment: one episode for each case."""
+
     def __init__(self, cases: Case) -> None:
         self.cases = cases
         count, documents, fields = cases.names.shape
         self.each, self.fields = np.arange(count), np.arange(fields)
-        self.holders = np.full((count, fields), SOURCE)
+        self.chosen_documents = np.full((count, fields), SOURCE)
         self.closed = np.tile(np.arange(documents) == SOURCE, (count, 1))
         self.running = np.ones(count, bool)
         self.steps = 0
 
     def current(self, array: Array) -> Array:
-        return array[self.each[:, None], self.holders, self.fields]
+        return array[self.each[:, None], self.chosen_documents, self.fields]
 
     def state(self) -> Array:
         progress = np.full(len(self.each), self.steps / STEPS), (self.closed.sum(axis=1) - 1) / STEPS
@@ -82,7 +84,7 @@ class _Episodes:
         return np.column_stack(parts).astype(np.float32)
 
     def unread(self) -> Array:
-        """Episodes × terms × ranks."""
+        """A mask, episodes × terms × ranks, of the results that can still be read."""
         return ~self.closed[self.each[:, None, None], self.cases.results]
 
     def terms(self, state: Array) -> tuple[Array, Array]:
@@ -107,12 +109,14 @@ class _Episodes:
         general[:, TAKE_ALL] = ones.sum(axis=1) / np.maximum(differs.sum(axis=1, keepdims=True), 1)
         swaps = np.concatenate([general, ones], axis=1)
         kinds = np.broadcast_to(np.eye(swaps.shape[1], dtype=np.float32), (*swaps.shape[:2], swaps.shape[1]))
-        offered = np.column_stack([differs.sum(axis=1) > 1, np.ones((len(ones), 2), bool), differs])
-        return np.concatenate([swaps, kinds], axis=-1), offered
+        mask = np.column_stack([differs.sum(axis=1) > 1, np.ones((len(ones), 2), bool), differs])
+        return np.concatenate([swaps, kinds], axis=-1), mask
 
-    def decide(self, document: Array, decision: Array, offered: Array) -> None:
+    def decide(self, document: Array, decision: Array, mask: Array) -> None:
         chosen = (decision[:, None] == TAKE_ALL) | (decision[:, None] == self.fields + _KINDS)
-        self.holders = np.where(chosen & offered[:, _KINDS:] & self.running[:, None], document[:, None], self.holders)
+        self.chosen_documents = np.where(
+            chosen & mask[:, _KINDS:] & self.running[:, None], document[:, None], self.chosen_documents
+        )
         self.closed[self.each, document] |= decision < _KINDS
         self.running = self.running & (decision != STOP)
         self.steps += 1
@@ -120,73 +124,73 @@ class _Episodes:
 
 def reconcile(weights: Weights, cases: Case) -> Array:
     """For each case and field, the document whose value the agent ends with."""
-    return _play(weights, cases, None)[0]
+    return _rollout(weights, cases, None)[0]
 
 
-def train(cases: Case, seed: int, settings: CorroborationConfig = CorroborationConfig()) -> Weights:
-    random = np.random.default_rng(seed)
-    start = _first_weights(cases, random, settings.hidden)
+def train(cases: Case, seed: int, config: CorroborationConfig = CorroborationConfig()) -> Weights:
+    rng = np.random.default_rng(seed)
+    start = _initial_weights(cases, rng, config.hidden)
     weights = {name: values.copy() for name, values in start.items()}
-    optimiser = Adam(weights, settings.rate)
-    for update in range(settings.updates):
-        drawn = random.integers(len(cases.names), size=settings.episodes)
-        steps = _play(weights, Case(*(array[drawn] for array in cases)), random)[1]
+    optimiser = Adam(weights, config.learning_rate)
+    for update in range(config.updates):
+        drawn = rng.integers(len(cases.names), size=config.episodes)
+        steps = _rollout(weights, Case(*(array[drawn] for array in cases)), rng)[1]
         if not steps:
             continue
-        played = _Step(*map(np.stack, zip(*steps, strict=True)))
-        returns = discounted_returns((played.reward - settings.step_cost) * played.running, settings.gamma)
-        optimiser.rate = settings.rate * (1 - update / settings.updates)
-        taken = _Step(*(array[played.running] for array in played))
-        optimiser.step(_loss, start, taken, returns[played.running], settings)
+        batch = _Step(*map(np.stack, zip(*steps, strict=True)))
+        returns = discounted_returns((batch.reward - config.step_cost) * batch.running, config.gamma)
+        optimiser.learning_rate = config.learning_rate * (1 - update / config.updates)
+        taken = _Step(*(array[batch.running] for array in batch))
+        optimiser.step(_loss, start, taken, returns[batch.running], config)
     return weights
 
 
-def _first_weights(cases: Case, random: np.random.Generator, hidden: int) -> Weights:
-    """It starts as a confidence rule, and so stays one for fields that it is never taught."""
+def _initial_weights(cases: Case, rng: np.random.Generator, hidden: int) -> Weights:
+    """Weights that act as a confidence rule, which the agent stays for fields that it is never taught."""
     episodes = _Episodes(cases)
     state = episodes.state()
     decisions = episodes.decisions(cases.results[:, 0, 0])[0].shape[-1]
     weights = (
-        scorer(random, "term", episodes.terms(state)[0].shape[-1], hidden)
-        | scorer(random, "decision", decisions, hidden)
-        | scorer(random, "critic", state.shape[-1], hidden)
+        scorer(rng, "term", episodes.terms(state)[0].shape[-1], hidden)
+        | scorer(rng, "decision", decisions, hidden)
+        | scorer(rng, "critic", state.shape[-1], hidden)
     )
     weights["decision"][0] = 4
     weights["decision"][-len(episodes.fields) - _KINDS + STOP] = -1
     return weights
 
 
-def _play(weights: Weights, cases: Case, random: np.random.Generator | None) -> tuple[Array, list[_Step]]:
-    """With no generator it makes the likeliest choices."""
+def _rollout(weights: Weights, cases: Case, rng: np.random.Generator | None) -> tuple[Array, list[_Step]]:
+    """Play one episode of each case: sampling the actions, or greedily if there is no generator."""
 
-    def choose(policy: str, features: Array, offered: Array) -> Array:
-        log_p = log_policy(score(weights, policy, features), offered)
-        return sample(log_p, random) if random else log_p.argmax(axis=-1)
+    def choose(policy: str, features: Array, mask: Array) -> Array:
+        log_p = log_softmax(score(weights, policy, features), mask)
+        return sample(log_p, rng) if rng else log_p.argmax(axis=-1)
 
     episodes, steps = _Episodes(cases), []
     for _ in range(STEPS):
         state = episodes.state()
-        terms, terms_offered = episodes.terms(state)
-        episodes.running = running = episodes.running & terms_offered.any(axis=1)
+        terms, terms_mask = episodes.terms(state)
+        episodes.running = running = episodes.running & terms_mask.any(axis=1)
         if not running.any():
             break
-        term = choose("term", terms, terms_offered)
+        term = choose("term", terms, terms_mask)
         document = episodes.retrieve(term)
-        decisions, offered = episodes.decisions(document)
-        decision = choose("decision", decisions, offered)
-        before = cases.accuracy(episodes.holders)
-        episodes.decide(document, decision, offered)
-        gain = cases.accuracy(episodes.holders) - before
-        steps.append(_Step(running, state, terms, terms_offered, term, decisions, offered, decision, gain))
-    return episodes.holders, steps
+        decisions, mask = episodes.decisions(document)
+        decision = choose("decision", decisions, mask)
+        before = cases.accuracy(episodes.chosen_documents)
+        episodes.decide(document, decision, mask)
+        gain = cases.accuracy(episodes.chosen_documents) - before
+        steps.append(_Step(running, state, terms, terms_mask, term, decisions, mask, decision, gain))
+    return episodes.chosen_documents, steps
 
 
-def _loss(weights: Weights, start: Weights, steps: _Step, returns: Array, settings: CorroborationConfig) -> Array:
+def _loss(weights: Weights, start: Weights, steps: _Step, returns: Array, config: CorroborationConfig) -> Array:
     loss, advantages = critic_loss(score(weights, "critic", steps.state), returns)
-    for policy, features, offered, actions in (
-        ("term", steps.terms, steps.terms_offered, steps.term),
-        ("decision", steps.decisions, steps.decisions_offered, steps.decision),
+    for policy, features, mask, actions in (
+        ("term", steps.terms, steps.terms_mask, steps.term),
+        ("decision", steps.decisions, steps.decisions_mask, steps.decision),
     ):
-        log_p = log_policy(score(weights, policy, features), offered)
-        loss = loss + policy_loss(log_p, actions, advantages, settings.entropy_bonus)
-    return loss + settings.decay * sum(anp.sum((weights[name] - start[name]) ** 2) for name in weights)
+        log_p = log_softmax(score(weights, policy, features), mask)
+        loss = loss + policy_loss(log_p, actions, advantages, config.entropy_bonus)
+    return loss + config.l2 * sum(anp.sum((weights[name] - start[name]) ** 2) for name in weights)

@@ -29,14 +29,14 @@ Reward = Callable[[Outcome], float]
 class Learner(Protocol):
     @property
     def values(self) -> Mapping[str, Mapping[str, float]]:
-        """By state, then by action."""
+        """The estimated action values, by state and then by action."""
 
     @property
     def visits(self) -> Mapping[str, Mapping[str, float]]:
         """How much feedback stands behind each value."""
 
     def choose(self, state: str, offered: tuple[str, ...], explore: bool = False) -> Move:
-        """Without `explore` it is the best known action, the same every time."""
+        """Pick one of the offered actions. Without `explore` the choice is greedy, and the same every time."""
 
     def learn(self, moves: Sequence[Move], outcome: Outcome, weight: float = 1.0) -> None:
         """Learn from an episode, however long ago it was played. A weight below 1 is weak evidence."""

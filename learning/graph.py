@@ -4,7 +4,7 @@ import numpy as np
 
 from learning.network import Array
 
-MOST_EDGES = 400  # from one entity. A hub keeps its first
+MAX_EDGES = 400  # from one entity. A hub keeps its first
 
 
 class Graph:
@@ -14,7 +14,7 @@ class Graph:
     """
 
     def __init__(self, triples: Array, entities: int, relations: int, labels: Array | None = None) -> None:
-        """`triples` has rows of head, relation and tail.
+        """Build the adjacency arrays from `triples`, which has rows of head, relation and tail.
 
         A walker knows an entity only by its label, which is by default its own number. With labels that entities
         share, such as their kind, a walker trained on one graph can walk another.
@@ -28,7 +28,7 @@ class Graph:
         moves = np.concatenate([stays, triples, inverted(triples, relations)])
         heads, kinds, tails = moves[moves[:, 0].argsort(kind="stable")].T
         slots = np.arange(len(heads)) - heads.searchsorted(heads)
-        kept = slots < MOST_EDGES
+        kept = slots < MAX_EDGES
         self.degree = np.bincount(heads[kept])
         self.relation, self.target = np.zeros((2, entities, self.degree.max()), np.int32)
         self.relation[heads[kept], slots[kept]] = kinds[kept]

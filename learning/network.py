@@ -13,16 +13,20 @@ Array = Any  # a NumPy array, or autograd's box around one while a gradient is b
 Weights = dict[str, Array]
 
 FORMAT = 1
-LONGEST_GRADIENT = 5.0
+MAX_GRAD_NORM = 5.0
 
 
-def table(random: np.random.Generator, rows: int, columns: int, scale: float) -> Array:
-    return random.normal(0, scale, (rows, columns)).astype(np.float32)
+def random_matrix(rng: np.random.Generator, rows: int, columns: int, scale: float) -> Array:
+    """A float32 matrix drawn from a normal distribution with this standard deviation."""
+    return rng.normal(0, scale, (rows, columns)).astype(np.float32)
 
 
-def layer(random: np.random.Generator, name: str, inputs: int, outputs: int, gain: float = 1.0) -> Weights:
-    """The weights that `dense` reads. A last layer with no gain makes a policy start out uniform."""
-    return {name: table(random, inputs, outputs, gain / inputs**0.5), f"{name}_bias": np.zeros(outputs, np.float32)}
+def layer(rng: np.random.Generator, name: str, inputs: int, outputs: int, gain: float = 1.0) -> Weights:
+    """Initialise the weights that `dense` reads. A last layer with no gain makes a policy start out uniform."""
+    return {
+        name: random_matrix(rng, inputs, outputs, gain / inputs**0.5),
+        f"{name}_bias": np.zeros(outputs, np.float32),
+    }
 
 
 def dense(weights: Weights, name: str, inputs: Array) -> Array:
@@ -36,18 +40,18 @@ def relu(values: Array) -> Array:
 
 
 def rows(matrix: Array, indexes: Array) -> Array:
-    """matrix[indexes]."""
+    """Gather rows, as matrix[indexes] does, but with a faster gradient."""
     width = matrix.shape[1]
     return _take(matrix, indexes[:, None] * width + np.arange(width))
 
 
 def columns(matrix: Array, indexes: Array) -> Array:
-    """From each row of the matrix, the columns that the same row of `indexes` names."""
+    """Gather from each row of the matrix the columns that the same row of `indexes` names."""
     return _take(matrix, indexes + np.arange(len(indexes))[:, None] * matrix.shape[1])
 
 
-def into_columns(values: Array, indexes: Array, width: int) -> Array:
-    """The reverse of `columns`: in each row, the values added up in the columns that `indexes` names."""
+def scatter_add(values: Array, indexes: Array, width: int) -> Array:
+    """The transpose of `columns`: in each row, add up the values in the columns that `indexes` names."""
     return _add_up(values, indexes + np.arange(len(indexes))[:, None] * width, (len(indexes), width))
 
 
@@ -71,27 +75,27 @@ defvjp(_add_up, lambda _, values, indexes, shape: lambda outer: _take(outer, ind
 class Adam:
     """Kingma and Ba's optimiser, with clipped gradients. It changes `weights` in place."""
 
-    def __init__(self, weights: Weights, rate: float) -> None:
-        self.weights, self.rate, self.steps = weights, rate, 0
+    def __init__(self, weights: Weights, learning_rate: float) -> None:
+        self.weights, self.learning_rate, self.steps = weights, learning_rate, 0
         self._means = {name: np.zeros_like(values) for name, values in weights.items()}
         self._squares = {name: np.zeros_like(values) for name, values in weights.items()}
 
     def step(self, loss: Callable[..., Array], *arguments: Any) -> None:
-        """One step down `loss(weights, *arguments)`."""
+        """Take one gradient step on `loss(weights, *arguments)`."""
         gradients = grad(loss)(self.weights, *arguments)
-        length = sum(float(np.vdot(gradient, gradient)) for gradient in gradients.values()) ** 0.5
-        clip = LONGEST_GRADIENT / max(length, LONGEST_GRADIENT)
+        norm = sum(float(np.vdot(gradient, gradient)) for gradient in gradients.values()) ** 0.5
+        clip = MAX_GRAD_NORM / max(norm, MAX_GRAD_NORM)
         self.steps += 1
-        rate = self.rate * (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
+        learning_rate = self.learning_rate * (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         for name, gradient in gradients.items():
             mean, square = self._means[name], self._squares[name]
             mean += 0.1 * (clip * gradient - mean)
             square += 0.001 * (np.square(clip * gradient) - square)
-            self.weights[name] -= rate * mean / (np.sqrt(square) + 1e-8)
+            self.weights[name] -= learning_rate * mean / (np.sqrt(square) + 1e-8)
 
 
 def to_bytes(weights: Weights) -> bytes:
-    """An .npz archive, which holds arrays and no code."""
+    """Serialise weights as an .npz archive, which holds arrays and no code."""
     archive = io.BytesIO()
     np.savez_compressed(archive, format=FORMAT, **weights)
     return archive.getvalue()

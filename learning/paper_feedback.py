@@ -8,19 +8,19 @@ SHORTEST_TIME = 0.001
 
 
 def quality_per_second(outcome: Outcome) -> float:
-    """σ/t for an extraction that is at all right, and -t for anything else, even a correct "nothing here"."""
+    """The paper's numeric reward: σ/t if anything extracted is right, and otherwise -t, even for a true "none"."""
     if outcome.found and outcome.quality:
         return outcome.quality / max(outcome.seconds, SHORTEST_TIME)
     return -outcome.seconds
 
 
 def dominance(first: Outcome, second: Outcome) -> float:
-    """φ for DOM: any extraction beats none, and after that the faster treatment wins."""
+    """The paper's DOM preference φ: any extraction beats none, and after that the faster treatment wins."""
     return _extracted(first, second) or _faster(first, second)
 
 
 def magnitude(first: Outcome, second: Outcome) -> float:
-    """φ for MAG: extracting matters ten times more than quality, and quality ten times more than speed."""
+    """The paper's MAG preference φ: extracting counts ten times more than quality, and quality than speed."""
     better = _sign(first.quality - second.quality, QUALITY_MARGIN) if first.found and second.found else 0
     return 1000 * _extracted(first, second) or 100 * better or 10 * _faster(first, second)
 

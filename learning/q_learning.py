@@ -30,7 +30,7 @@ class QLearning:
         self.values: dict[str, dict[str, float]] = {}
         self.visits: dict[str, dict[str, float]] = {}
         self.episodes = 0
-        self._random = random.Random(seed)
+        self._rng = random.Random(seed)
 
     @property
     def epsilon(self) -> float:
@@ -39,13 +39,13 @@ class QLearning:
         return max(halved, min(settings.min_epsilon, settings.epsilon))
 
     def choose(self, state: str, offered: tuple[str, ...], explore: bool = False) -> Move:
-        if explore and self._random.random() < self.epsilon:
-            return Move(state, self._random.choice(offered), offered, explored=True)
+        if explore and self._rng.random() < self.epsilon:
+            return Move(state, self._rng.choice(offered), offered, explored=True)
         values = self._values_of(state, offered)
         best = max(values)
         if explore and values.count(best) > 1:
             tied = [action for action, value in zip(offered, values, strict=True) if value == best]
-            return Move(state, self._random.choice(tied), offered)
+            return Move(state, self._rng.choice(tied), offered)
         return Move(state, offered[values.index(best)], offered)
 
     def learn(self, moves: Sequence[Move], outcome: Outcome, weight: float = 1.0) -> None:
@@ -60,10 +60,10 @@ class QLearning:
                 target, stays_greedy = gamma * best, ahead[following.offered.index(following.action)] == best
             else:
                 target, stays_greedy = self.reward(outcome), False
-            error = target - self.values.setdefault(move.state, {}).setdefault(move.action, 0.0)
+            td_error = target - self.values.setdefault(move.state, {}).setdefault(move.action, 0.0)
             traces[move.state, move.action] = self._visit(move, weight)
             for (state, action), trace in traces.items():
-                self.values[state][action] += trace * error
+                self.values[state][action] += trace * td_error
             # What follows an action that is not the best says nothing of the greedy policy before it.
             traces = {pair: trace * decay for pair, trace in traces.items()} if stays_greedy and decay else {}
         self.episodes += 1

@@ -19,14 +19,14 @@ UNDISCOUNTED = QLearningConfig(gamma=1)
 
 class SSBQLearning(QLearning):
     def __init__(self, seed: int = 0, settings: QLearningConfig = UNDISCOUNTED, *, preference: Preference) -> None:
-        super().__init__(seed, settings, reward=self._against_the_past)
+        super().__init__(seed, settings, reward=self._expected_preference)
         self.preference = preference
         self.outcomes: dict[Outcome, float] = {}  # counts, over the episodes without exploration
         self._phi: dict[Outcome, list[float]] = {}  # φ against each of `outcomes`, kept because it never changes
 
     @property
     def frequencies(self) -> dict[Outcome, float]:
-        """p."""
+        """The empirical distribution of past outcomes: p in the paper."""
         total = sum(self.outcomes.values())
         return {outcome: count / total for outcome, count in self.outcomes.items()}
 
@@ -36,15 +36,15 @@ class SSBQLearning(QLearning):
         if weight > 0 and not any(move.explored for move in moves):
             self.outcomes[final] = self.outcomes.get(final, 0) + weight
 
-    def _against_the_past(self, outcome: Outcome) -> float:
-        """Σⱼ pⱼ·φ(f, fⱼ)."""
+    def _expected_preference(self, outcome: Outcome) -> float:
+        """The reward of outcome f: its mean preference over past outcomes, Σⱼ pⱼ·φ(f, fⱼ)."""
         phi, counts = self._phi.setdefault(outcome, []), self.outcomes.values()
         phi += [self.preference(outcome, past) for past in islice(self.outcomes, len(phi), None)]
         return sum(map(mul, counts, phi)) / (sum(counts) or 1)
 
 
 def _final_state(outcome: Outcome) -> Outcome:
-    """The algorithm needs a finite set of outcomes, and rounding keeps it small however long it runs."""
+    """Round an outcome, because the algorithm needs a finite set of them that stays small however long it runs."""
     seconds, price = (float(f"{cost:.2g}") for cost in (outcome.seconds, outcome.price))
     return Outcome(round(outcome.quality, 1), seconds, min(outcome.found, 1), min(outcome.wanted, 1), price)
 

@@ -8,8 +8,8 @@ import numpy as np
 from autograd.tracer import getval
 
 from learning.graph import Graph
-from learning.network import Adam, Array, Weights, columns, dense, into_columns, layer, relu, rows, table
-from learning.policy_gradient import beyond_the_others, log_policy, policy_loss, sample
+from learning.network import Adam, Array, Weights, columns, dense, layer, random_matrix, relu, rows, scatter_add
+from learning.policy_gradient import leave_one_out_advantages, log_softmax, policy_loss, sample
 
 Path = tuple[tuple[int, int], ...]  # the relation and the entity of each move
 
@@ -21,9 +21,9 @@ class WalkerConfig:
     updates: int = 1500
     queries: int = 128  # in an update
     rollouts: int = 4  # of a query
-    rate: float = 0.02
+    learning_rate: float = 0.02
     entropy_bonus: float = 0.02
-    decay: float = 0.02
+    l2: float = 0.02
     floor: float = 1e-4  # added to the mean that a query's rewards are divided by
     beam: int = 100
 
@@ -31,7 +31,7 @@ class WalkerConfig:
 class Walks(NamedTuple):
     """Where one query's walks end."""
 
-    chances: Array  # for each entity, over all paths
+    probabilities: Array  # for each entity, over all paths
     paths: dict[int, Path]  # the likeliest to each entity that was reached, without its stays
 
 
@@ -52,7 +52,7 @@ class _Step(NamedTuple):
     history: Array
     relations: Array
     targets: Array
-    offered: Array
+    mask: Array
     log_p: Array
 
     def followed(self, parents: Array, actions: Array) -> _Walkers:
@@ -60,61 +60,61 @@ class _Step(NamedTuple):
         return _Walkers(self.query[parents], self.targets[taken], self.relations[taken], self.history, parents)
 
 
-def untrained(relations: int, labels: int, settings: WalkerConfig, random: np.random.Generator) -> Weights:
-    """A walker that takes every move with the same chance."""
-    size, moves = settings.size, 2 * relations + 1
+def untrained(relations: int, labels: int, config: WalkerConfig, rng: np.random.Generator) -> Weights:
+    """Initial weights, with which the walker takes every move with the same probability."""
+    size, moves = config.size, 2 * relations + 1
     return (
-        {"queries": table(random, relations, size, 1), "relations": table(random, moves, size, 1)}
-        | {"entities": table(random, labels, size, 0.3), "links": np.zeros((relations, moves), np.float32)}
-        | layer(random, "history", 3 * size, size)
-        | layer(random, "hidden", 3 * size, 2 * size)
-        | layer(random, "relation_scores", 2 * size, moves, gain=0)
-        | layer(random, "entity_scores", 2 * size, labels, gain=0)
+        {"queries": random_matrix(rng, relations, size, 1), "relations": random_matrix(rng, moves, size, 1)}
+        | {"entities": random_matrix(rng, labels, size, 0.3), "links": np.zeros((relations, moves), np.float32)}
+        | layer(rng, "history", 3 * size, size)
+        | layer(rng, "hidden", 3 * size, 2 * size)
+        | layer(rng, "relation_scores", 2 * size, moves, gain=0)
+        | layer(rng, "entity_scores", 2 * size, labels, gain=0)
     )
 
 
-def train(weights: Weights, graph: Graph, asked: Array, settings: WalkerConfig, random: np.random.Generator) -> None:
+def train(weights: Weights, graph: Graph, asked: Array, config: WalkerConfig, rng: np.random.Generator) -> None:
     """REINFORCE on the triples `asked`, each with its own edge hidden. The reward is 1 for ending at the tail."""
-    optimiser = Adam(weights, settings.rate)
-    for update in range(settings.updates):
-        optimiser.rate = settings.rate * (1 - update / settings.updates)
-        optimiser.step(_rollout_loss, graph, random.choice(asked, settings.queries), settings, random)
+    optimiser = Adam(weights, config.learning_rate)
+    for update in range(config.updates):
+        optimiser.learning_rate = config.learning_rate * (1 - update / config.updates)
+        optimiser.step(_rollout_loss, graph, rng.choice(asked, config.queries), config, rng)
 
 
 def _rollout_loss(
-    weights: Weights, graph: Graph, asked: Array, settings: WalkerConfig, random: np.random.Generator
+    weights: Weights, graph: Graph, asked: Array, config: WalkerConfig, rng: np.random.Generator
 ) -> Array:
     policy = _Policy(weights, graph, asked)
     walkers, decisions = policy.start(), []
-    for steps_taken in range(settings.steps - 1):
+    for steps_taken in range(config.steps - 1):
         step = policy.step(walkers, is_last=False)
-        parents = np.arange(len(walkers.at)).repeat(settings.rollouts if steps_taken == 0 else 1)
+        parents = np.arange(len(walkers.at)).repeat(config.rollouts if steps_taken == 0 else 1)
         log_p = rows(step.log_p, parents)
-        decisions.append((log_p, sample(log_p, random)))
+        decisions.append((log_p, sample(log_p, rng)))
         walkers = step.followed(parents, decisions[-1][1])
 
     # The reward of every last move is known, so its mean is taken in place of one sample, which seldom finds the tail.
     last = policy.step(walkers, is_last=True)
     rewards = anp.sum(anp.exp(last.log_p) * (last.targets == asked[walkers.query, 2:]), axis=1)
-    rewards = anp.reshape(rewards, (-1, settings.rollouts))
+    rewards = anp.reshape(rewards, (-1, config.rollouts))
     # Each query's rewards are scaled by their mean, or the queries that it already answers would drown out the rest.
-    rewards = rewards / (getval(rewards).mean(axis=1, keepdims=True) + settings.floor)
-    advantages = beyond_the_others(getval(rewards)).ravel()
-    loss = sum(policy_loss(log_p, actions, advantages, settings.entropy_bonus) for log_p, actions in decisions)
-    # Without the decay it learns the training triples by heart, in place of paths that hold for others.
-    by_heart = anp.sum(weights["entity_scores"] ** 2) + 0.01 * anp.sum(weights["entities"] ** 2)
-    return loss - anp.sum(rewards) / len(walkers.at) + settings.decay * by_heart
+    rewards = rewards / (getval(rewards).mean(axis=1, keepdims=True) + config.floor)
+    advantages = leave_one_out_advantages(getval(rewards)).ravel()
+    loss = sum(policy_loss(log_p, actions, advantages, config.entropy_bonus) for log_p, actions in decisions)
+    # Without the L2 penalty it learns the training triples by heart, in place of paths that hold for others.
+    penalty = anp.sum(weights["entity_scores"] ** 2) + 0.01 * anp.sum(weights["entities"] ** 2)
+    return loss - anp.sum(rewards) / len(walkers.at) + config.l2 * penalty
 
 
-def walk(weights: Weights, graph: Graph, start: int, relation: int, settings: WalkerConfig) -> Walks:
+def walk(weights: Weights, graph: Graph, start: int, relation: int, config: WalkerConfig) -> Walks:
     """Beam search for tails that the graph lacks. The last step is not pruned, so each one in reach gets a path."""
     policy = _Policy(weights, graph, np.array([[start, relation, -1]]))
     walkers, log_p, moves = policy.start(), np.zeros(1), np.zeros((1, 0, 2), int)
-    for steps_left in reversed(range(settings.steps)):
+    for steps_left in reversed(range(config.steps)):
         step = policy.step(walkers, is_last=not steps_left)
-        parents, actions = np.nonzero(step.offered)
+        parents, actions = np.nonzero(step.mask)
         log_p = log_p[parents] + step.log_p[parents, actions]
-        best = np.argsort(-log_p, kind="stable")[: settings.beam if steps_left else None]
+        best = np.argsort(-log_p, kind="stable")[: config.beam if steps_left else None]
         walkers, log_p = step.followed(parents[best], actions[best]), log_p[best]
         moves = np.hstack([moves[parents[best]], np.stack([walkers.came_by, walkers.at], axis=1)[:, None]])
 
@@ -134,9 +134,9 @@ class _Policy:
         # Ending at another right answer would be punished as a mistake, so it is not offered.
         self.other_answers = graph.tails(asked[:, 0], asked[:, 1]) & (np.arange(graph.entities) != asked[:, 2:])
         # A walker remembers the edges that it saw from its start, and how they bear on each entity being the answer.
-        relations, targets, offered = self._moves(np.arange(len(asked)), asked[:, 0])
-        links = columns(rows(weights["links"], asked[:, 1]), relations) * offered
-        self.seen_from_start = into_columns(links, targets, graph.entities)
+        relations, targets, mask = self._moves(np.arange(len(asked)), asked[:, 0])
+        links = columns(rows(weights["links"], asked[:, 1]), relations) * mask
+        self.seen_from_start = scatter_add(links, targets, graph.entities)
 
     def start(self) -> _Walkers:
         everyone = np.arange(len(self.asked))
@@ -149,13 +149,13 @@ class _Policy:
         history = anp.tanh(dense(weights, "history", history))
         hidden = relu(dense(weights, "hidden", anp.concatenate([history, query, history * query], axis=1)))
         # A move's score is its relation's plus its target's, so that no vector has to be built for each edge.
-        relations, targets, offered = self._moves(walkers.query, walkers.at)
+        relations, targets, mask = self._moves(walkers.query, walkers.at)
         scores = columns(dense(weights, "relation_scores", hidden), relations)
         scores = scores + columns(dense(weights, "entity_scores", hidden), labels[targets])
         if is_last:
             scores = scores + columns(rows(self.seen_from_start, walkers.query), targets)
-            offered[:, 1:] &= ~columns(self.other_answers[walkers.query], targets[:, 1:])
-        return _Step(walkers.query, history, relations, targets, offered, log_policy(scores, offered))
+            mask[:, 1:] &= ~columns(self.other_answers[walkers.query], targets[:, 1:])
+        return _Step(walkers.query, history, relations, targets, mask, log_softmax(scores, mask))
 
     def _moves(self, query: Array, at: Array) -> tuple[Array, Array, Array]:
         relations, targets, real = self.graph.moves(at)

@@ -1,4 +1,4 @@
-"""Asking questions, marking the answers, and accepting a suggestion."""
+"""Asking questions, rating the answers, and accepting a suggestion."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from chainapp.ask import ratings, suggesting
+from chainapp.ask import link_prediction, ratings
 from chainapp.ask.answering import ask
 from chainapp.ask.examples import example_questions
 from chainapp.ask.question import LONGEST
@@ -26,7 +26,7 @@ class RatingForm(forms.Form):
     is_right = forms.BooleanField(required=False)
 
 
-class Acceptance(forms.Form):
+class SuggestionForm(forms.Form):
     group = forms.CharField(max_length=200)
     revision = forms.IntegerField(min_value=0)
 
@@ -41,8 +41,8 @@ def ask_page(request: HttpRequest) -> HttpResponse:
         reply = ask(typed)
     except UserError as error:
         return render(request, "ask/page.html", context | {"error": str(error)}, status=422)
-    marked = ratings.marks_by(user, typed)
-    answers = [(answer, marked.get(answer.answer)) for answer in reply.answers]
+    rated = ratings.ratings_by(user, typed)
+    answers = [(answer, rated.get(answer.answer)) for answer in reply.answers]
     context |= {"reply": reply, "answers": answers, "filter_query": urlencode(reply.filter or {})}
     return render(request, "ask/page.html", context)
 
@@ -54,7 +54,7 @@ def mark_answer(request: HttpRequest) -> HttpResponse:
     try:
         if not form.is_valid():
             raise UserError("That could not be saved. Ask again.")
-        ratings.mark(user, **form.cleaned_data)
+        ratings.rate(user, **form.cleaned_data)
     except UserError as error:
         return render(request, "ask/marks.html", {"error": str(error)}, status=422)
     saved = form.cleaned_data
@@ -65,11 +65,11 @@ def mark_answer(request: HttpRequest) -> HttpResponse:
 @require_POST
 def accept_suggestion(request: HttpRequest, pk: int) -> HttpResponse:
     user = require(request, ANALYST)
-    record, form = get_object_or_404(EventRecord, pk=pk), Acceptance(request.POST)
+    record, form = get_object_or_404(EventRecord, pk=pk), SuggestionForm(request.POST)
     try:
         if not form.is_valid():
             raise UserError("That suggestion could not be read. Ask again.")
-        suggesting.accept(user, record, **form.cleaned_data)
+        link_prediction.accept(user, record, **form.cleaned_data)
         messages.success(request, f"{form.cleaned_data['group']} is now the event's suspected organization.")
     except UserError as error:
         messages.error(request, str(error))

@@ -4,7 +4,7 @@ import sys
 
 from benchmarks import cli
 from benchmarks.corpora import load
-from benchmarks.corroborate.reading import by_model, by_rule, stories
+from benchmarks.corroborate.corpus import by_model, by_rule, stories
 from benchmarks.scratch import scratch_desk
 
 
@@ -15,14 +15,14 @@ def main() -> None:
     training, tested = (stories(arguments.corpora, split) for split in ("train", arguments.split))
     pool, known = load(arguments.corpora, "shootings", "pool"), [*training, *tested]
     print("Reading the corpus out of fold", file=sys.stderr)
-    readings = by_model(training, [*(part for story in tested for part in story), *pool])
+    extractions = by_model(training, [*(part for story in tested for part in story), *pool])
     untaught = by_rule([*(story.headline for story in tested), *(story.body for story in known), *pool])
     with scratch_desk():
         from benchmarks.corroborate.comparison import compare
         from benchmarks.corroborate.grouping import grouping
 
-        figures = compare(training, tested, pool, readings, arguments.seeds)
-        figures["grouping"] = grouping(tested, known, pool, readings)
+        figures = compare(training, tested, pool, extractions, arguments.seeds)
+        figures["grouping"] = grouping(tested, known, pool, extractions)
         figures["grouping_with_gazetteer"] = grouping(tested, known, pool, untaught)
     cli.report(figures)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.corroborate.archive import ScratchArchive
 from benchmarks.corroborate.baselines import RULES, settings_of
-from benchmarks.corroborate.reading import Readings, SplitArticle
-from benchmarks.corroborate.shelf import Shelf
+from benchmarks.corroborate.corpus import Extractions, SplitArticle
 from benchmarks.corroborate.tasks import EXPANSIONS, Task
 from chainapp.events import Submission
 from learning.corroboration import Case, train
@@ -19,26 +19,28 @@ def compare(
     training: Sequence[SplitArticle],
     tested: Sequence[SplitArticle],
     pool: Sequence[Submission],
-    readings: Readings,
+    extractions: Extractions,
     seeds: int,
 ) -> dict[str, Any]:
     def headlines(sources: Sequence[SplitArticle], archived: Sequence[SplitArticle]) -> Task:
-        return Task([one.headline for one in sources], Shelf([*(one.body for one in archived), *pool], readings))
+        return Task(
+            [one.headline for one in sources], ScratchArchive([*(one.body for one in archived), *pool], extractions)
+        )
 
-    practice, test = headlines(training, training), headlines(tested, [*training, *tested])
-    only_pool = Shelf(pool, readings)
-    whole_practice, whole_test = (Task([one.article for one in some], only_pool) for some in (training, tested))
+    train_task, test = headlines(training, training), headlines(tested, [*training, *tested])
+    only_pool = ScratchArchive(pool, extractions)
+    whole_train, whole_test = (Task([one.article for one in some], only_pool) for some in (training, tested))
 
     runs = {"source_only": [test.source_only()]}
     settings = {}
     for name, rule in RULES.items():
-        tried = {setting: practice.by_rule(rule, setting)["mean"] for setting in settings_of(rule)}
+        tried = {setting: train_task.by_rule(rule, setting)["mean"] for setting in settings_of(rule)}
         settings[name] = max(tried, key=tried.__getitem__)
         runs[name] = [test.by_rule(rule, settings[name])]
     agents = {}
     for name in EXPANSIONS:
         print(f"Training {name}", file=sys.stderr)
-        cases = Case(*map(np.concatenate, zip(practice.cases[name], whole_practice.cases[name], strict=True)))
+        cases = Case(*map(np.concatenate, zip(train_task.cases[name], whole_train.cases[name], strict=True)))
         agents[name] = [train(cases, seed) for seed in range(seeds)]
         runs[name] = [test.by_agent(name, weights) for weights in agents[name]]
     runs["oracle"] = [test.oracle()]

@@ -4,8 +4,8 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from benchmarks.corroborate.reading import Readings, SplitArticle, is_one_shooting
-from benchmarks.corroborate.shelf import Shelf
+from benchmarks.corroborate.archive import ScratchArchive
+from benchmarks.corroborate.corpus import Extractions, SplitArticle, is_one_shooting
 from chainapp.events import Submission
 from chainapp.jobs.queue import enqueue
 from chainapp.jobs.running import run_due
@@ -13,12 +13,14 @@ from chainapp.models import Report
 
 
 def grouping(
-    tested: Sequence[SplitArticle], known: Sequence[SplitArticle], pool: Sequence[Submission], readings: Readings
+    tested: Sequence[SplitArticle], known: Sequence[SplitArticle], pool: Sequence[Submission], extractions: Extractions
 ) -> dict[str, float]:
-    """`known` are the stories whose bodies are in the archive. The pool has no labels, so its pairs are not judged."""
-    shelf = Shelf([*(story.headline for story in tested), *(story.body for story in known), *pool], readings)
+    """Pairwise precision and recall of grouping. `known` have their bodies in the archive; the pool is not scored."""
+    archive = ScratchArchive(
+        [*(story.headline for story in tested), *(story.body for story in known), *pool], extractions
+    )
     started = time.process_time()
-    enqueue("group", shelf.ids.values())
+    enqueue("group", archive.ids.values())
     run_due("group")
     seconds = time.process_time() - started
     incidents = defaultdict(set)
@@ -29,7 +31,7 @@ def grouping(
         (story, other)
         for story in tested
         for body, other in story_of.items()
-        if incidents[shelf.ids[story.headline]] & incidents[shelf.ids[body]]
+        if incidents[archive.ids[story.headline]] & incidents[archive.ids[body]]
     ]
     own = sum(story.body == other.body for story, other in pairs)
     return {

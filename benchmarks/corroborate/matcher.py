@@ -3,45 +3,45 @@
 from collections.abc import Iterator, Sequence
 
 from benchmarks import cli
-from benchmarks.corroborate.reading import Readings, SplitArticle, by_model, by_rule, is_one_shooting, stories
+from benchmarks.corroborate.corpus import Extractions, SplitArticle, by_model, by_rule, is_one_shooting, stories
 from benchmarks.scratch import scratch_desk
 from chainapp.events import STARTING_TYPES
-from chainapp.incidents.features import crowd_of, signs_of
+from chainapp.incidents.features import document_frequencies, pair_features
 from chainapp.incidents.matching import FITTED, JUDGED, Matcher, RankingExample
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.report_text import ReportText
 
-_STIFFNESS = 3
+_L2 = 3
 
 
-def lessons(train: Sequence[SplitArticle], readings: Readings) -> Iterator[RankingExample]:
-    """A full page of results is the easy case, so there are also pages without the own body, and pages of one."""
-    from benchmarks.corroborate.shelf import Shelf
+def examples(train: Sequence[SplitArticle], extractions: Extractions) -> Iterator[RankingExample]:
+    """Ranking examples. A full page of results is easy, so some pages lack the own body and some have one result."""
+    from benchmarks.corroborate.archive import ScratchArchive
 
-    shelf = Shelf([story.body for story in train], readings)
-    story_of = {shelf.ids[story.body]: story for story in train}
+    archive = ScratchArchive([story.body for story in train], extractions)
+    story_of = {archive.ids[story.body]: story for story in train}
 
-    def lesson(story: SplitArticle, source: Account, page: Sequence[Sequence[Account]]) -> RankingExample:
+    def example(story: SplitArticle, source: ReportText, page: Sequence[Sequence[ReportText]]) -> RankingExample:
         found = [one for some in page for one in some]
-        crowd = crowd_of(source, found)
-        signs = [signs_of(source, one, crowd, STARTING_TYPES) for one in found]
-        return RankingExample(signs, [is_one_shooting(story, story_of[one.document]) for one in found])
+        frequencies = document_frequencies(source, found)
+        features = [pair_features(source, one, frequencies, STARTING_TYPES) for one in found]
+        return RankingExample(features, [is_one_shooting(story, story_of[one.document]) for one in found])
 
     for number, story in enumerate(train):
         for part in story.headline, story.article:
-            if not readings[part]:
+            if not extractions[part]:
                 continue
-            source = shelf.source(part)
-            page = [some for some in shelf.search(source.query) if some]
-            others = [some for some in page if some[0].document != shelf.ids[story.body]]
+            source = archive.source(part)
+            page = [some for some in archive.search(source.query) if some]
+            others = [some for some in page if some[0].document != archive.ids[story.body]]
             pages = [others, others[:1]]
             if part is story.headline:
                 pages = [page, others, (others if number % 2 else page)[:1]]
-            yield from (lesson(story, source, one) for one in pages if one)
+            yield from (example(story, source, one) for one in pages if one)
 
 
-def fitted(train: Sequence[SplitArticle], *readings: Readings) -> dict[str, float]:
-    every = [lesson for some in readings for lesson in lessons(train, some)]
-    weights = Matcher(JUDGED).refined(every, list(FITTED), _STIFFNESS).weights
+def fitted(train: Sequence[SplitArticle], *extractions: Extractions) -> dict[str, float]:
+    every = [example for some in extractions for example in examples(train, some)]
+    weights = Matcher(JUDGED).fine_tuned(every, list(FITTED), _L2).weights
     return {name: weights[name] for name in FITTED}
 
 

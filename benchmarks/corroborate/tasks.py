@@ -7,14 +7,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from benchmarks import scoring
+from benchmarks.corroborate.archive import ScratchArchive
 from benchmarks.corroborate.baselines import BaselineConfig, Rule, reconciled
-from benchmarks.corroborate.shelf import Shelf
 from chainapp.events import STARTING_TYPES, Event, Submission
 from chainapp.incidents.cases import case_of
 from chainapp.incidents.fields import CONTESTED, with_value
 from chainapp.incidents.inquiry import ExpansionTerm, Inquiry
 from chainapp.incidents.matching import Matcher
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.report_text import ReportText
 from learning.corroboration import Case, reconcile
 from learning.network import Weights
 
@@ -29,18 +29,18 @@ EXPANSIONS: dict[str, Callable[[Inquiry], Sequence[ExpansionTerm]]] = {
 
 
 class Task:
-    """All of its searches are made at once, since the next shelf takes the place of this one."""
+    """Sources to reconcile. All searches are made at once, since the next archive takes the place of this one."""
 
-    def __init__(self, sources: Sequence[Submission], shelf: Shelf) -> None:
+    def __init__(self, sources: Sequence[Submission], archive: ScratchArchive) -> None:
         self.labels = [label for source in sources for label in source.events or ()]
-        self.inquiries = [Inquiry(shelf.source(one), shelf.search, Matcher(), STARTING_TYPES) for one in sources]
+        self.inquiries = [Inquiry(archive.source(one), archive.search, Matcher(), STARTING_TYPES) for one in sources]
         self.cases: dict[str, Case] = {}
-        self._accounts: dict[str, Sequence[list[Account]]] = {}
+        self._reports: dict[str, Sequence[list[ReportText]]] = {}
         for name, expansions in EXPANSIONS.items():
             pairs = zip(self.inquiries, self.labels, strict=True)
-            built = [case_of(one, expansions(one), partial(self._worth, label)) for one, label in pairs]
+            built = [case_of(one, expansions(one), partial(self._credit, label)) for one, label in pairs]
             self.cases[name] = Case.stacked([case for case, _ in built])
-            self._accounts[name] = [accounts for _, accounts in built]
+            self._reports[name] = [reports for _, reports in built]
 
     def score(self, events: Sequence[Event]) -> dict[str, float]:
         gold, said = ({str(at): [event] for at, event in enumerate(side)} for side in (self.labels, events))
@@ -57,19 +57,19 @@ class Task:
 
     def oracle(self) -> dict[str, float]:
         """Each field from the best of all the documents that any of the agent's queries would let it read."""
-        return self._score_of("agent", self.cases["agent"].worth.argmax(axis=1))
+        return self._score_of("agent", self.cases["agent"].credit.argmax(axis=1))
 
-    def _score_of(self, name: str, holders: np.ndarray) -> dict[str, float]:
+    def _score_of(self, name: str, chosen_documents: np.ndarray) -> dict[str, float]:
         events = []
-        for accounts, row in zip(self._accounts[name], holders, strict=True):
-            event = accounts[0].event
-            for field, holder in zip(CONTESTED, row, strict=True):
-                event = with_value(event, field, accounts[holder].event)
+        for reports, row in zip(self._reports[name], chosen_documents, strict=True):
+            event = reports[0].event
+            for field, document_index in zip(CONTESTED, row, strict=True):
+                event = with_value(event, field, reports[document_index].event)
             events.append(event)
         return self.score(events)
 
-    def _worth(self, label: Event, event: Event, field: str) -> float:
-        """Each field counts for a quarter of the mean, however few labels it has."""
+    def _credit(self, label: Event, event: Event, field: str) -> float:
+        """What a value adds to accuracy. Each field counts for a quarter of the mean, however few labels it has."""
         name = SCORED_AS.get(field, "")
         is_right = dict(scoring.shooting_marks(event, label)).get(name)
         return len(self.labels) / self._labelled[name] / len(SCORED_AS) if is_right else 0

@@ -1,4 +1,4 @@
-"""What a question asks for."""
+"""Question classification: the expected answer type, by ordered patterns."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from typing import Literal
 
 from chainapp.events import Role
 
-Wants = Literal[
+AnswerType = Literal[
     "perpetrator", "organization", "victim", "target", "weapon", "place", "country", "date", "killed", "wounded",
     "count", "events", "other",
 ]  # fmt: skip
 
 # The participants that answer, best first.
-ROLES_OF: dict[Wants, tuple[Role, ...]] = {
+ROLES_OF: dict[AnswerType, tuple[Role, ...]] = {
     "perpetrator": ("organization", "perpetrator"),
     "organization": ("organization", "perpetrator"),
     "victim": ("victim", "affected", "target"),
@@ -59,7 +59,7 @@ _PARTS = {
 }
 # Of the rules that match, the one that starts first wins, and of those the first here. A word in capitals stands for
 # a part above. What a rule consumes is not part of the description; what it only looks ahead to is.
-_RULES: list[tuple[Wants, str]] = [
+_RULES: list[tuple[AnswerType, str]] = [
     ("other", r"why|THE (?:motives?|reasons?)|how (?:much|old|long(?! ago)|far|big)"),
     ("other", r"(?:who|WHICH GROUP|which (?!SPOT|DAY|WAS|countr)\w+)(?=(?: else| first| also| \w+ly)? REACT)"),
     # How many? People are counted only as killed or wounded.
@@ -109,23 +109,23 @@ _RULES: list[tuple[Wants, str]] = [
 _SCENE = re.compile(r"\W*(?:when|where) (?!(?:was|were|did|is|are|do|does|has|have|had|exactly|in|else)\b)")
 
 
-def find_wants(folded: str) -> tuple[Wants, range]:
-    """What is asked for, and the characters that say so. A question that names nothing asks for the events."""
+def find_answer_type(folded: str) -> tuple[AnswerType, range]:
+    """The expected answer type, and the characters that show it. A question that names none asks for the events."""
     found = sorted(_matches(folded), key=lambda one: one[1].start)
     if _SCENE.match(folded) and (later := [one for one in found if one[1].start > found[0][1].start]):
         return later[0]
     return found[0] if found else ("events", range(0))
 
 
-def _matches(folded: str) -> Iterator[tuple[Wants, range]]:
-    for pattern, wants in _compiled():
+def _matches(folded: str) -> Iterator[tuple[AnswerType, range]]:
+    for pattern, answer_type in _compiled():
         for match in pattern.finditer(folded):
-            yield wants, range(*match.span())
+            yield answer_type, range(*match.span())
 
 
 @cache
-def _compiled() -> list[tuple[re.Pattern[str], Wants]]:
+def _compiled() -> list[tuple[re.Pattern[str], AnswerType]]:
     def spelled_out(rule: str) -> str:
         return re.sub(r"THE |[A-Z_]{3,}", lambda name: _PARTS[name[0].strip()], rule)
 
-    return [(re.compile(rf"\b(?:{spelled_out(rule)})\b"), wants) for wants, rule in _RULES]
+    return [(re.compile(rf"\b(?:{spelled_out(rule)})\b"), answer_type) for answer_type, rule in _RULES]

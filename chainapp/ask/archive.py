@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from chainapp.ask.passages import Passages, passages_of
 from chainapp.ask.question import Question
 from chainapp.ask.reply import Evidence
-from chainapp.ask.words import is_grammar
+from chainapp.ask.words import is_stop_word
 from chainapp.events import Span
 from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
@@ -19,31 +19,31 @@ from chainapp.search.query import parse
 from chainapp.search.ranking import Ranker
 
 LONGEST_NAME = 8  # tokens
-MOST_ALIASES = 50
+MAX_ALIASES = 50
 KEPT_DOCUMENTS = 2000
 RECENT_EVENTS = 2000  # whose names the reader and the selector know
 
 
 def registered_names(wordings: Iterable[str]) -> Callable[[str], str]:
-    """From each of these wordings to the register's name for it, or else to itself."""
+    """A function from each of these wordings to the register's name for it, or else to itself."""
     known = ActorAlias.objects.filter(key__in={index_key(wording) for wording in wordings})
     names = dict(known.values_list("key", "actor__name"))
     return lambda wording: names.get(index_key(wording), " ".join(wording.split()))
 
 
 class DocumentArchive:
-    """It remembers what it has looked up, so it lasts for one question or one training."""
+    """Search, passages and names for answering. It caches them, so make one for each question or training."""
 
     def __init__(self) -> None:
         self.knowledge = current_knowledge()
-        self.rarity = lru_cache(maxsize=None)(self._rarity)
+        self.idf = lru_cache(maxsize=None)(self._idf)
         self._ranker = Ranker()
         self._documents: dict[int, Document] = {}
         self.passages = lru_cache(maxsize=KEPT_DOCUMENTS)(self._passages)
 
     def search(self, words: Sequence[str], limit: int) -> list[int]:
-        """Grammar is left out: it takes most of a search's time, and counts for nothing in the ranking."""
-        found = self._ranker.best(" ".join(sorted(word for word in words if not is_grammar(word))), limit)
+        """The ids of the best documents. Stop words are left out: they take most of the time and add nothing."""
+        found = self._ranker.best(" ".join(sorted(word for word in words if not is_stop_word(word))), limit)
         self.load(found)
         return found
 
@@ -62,9 +62,7 @@ class DocumentArchive:
         keys = {index_key(" ".join(words[run.start : run.stop])) for run in runs if telling.intersection(run)}
         actors = ActorAlias.objects.filter(key__in=keys).values("actor")
         found = defaultdict(list)
-        for actor, wording in ActorAlias.objects.filter(actor__in=actors).values_list("actor", "wording")[
-            :MOST_ALIASES
-        ]:
+        for actor, wording in ActorAlias.objects.filter(actor__in=actors).values_list("actor", "wording")[:MAX_ALIASES]:
             found[actor].append(wording)
         return list(found.values())
 
@@ -74,7 +72,7 @@ class DocumentArchive:
         return Evidence(document, row.name, row.title, event, span.start, span.end, span.text)
 
     def documents_naming(self, word: str, roles: Iterable[str]) -> set[int]:
-        """Those whose accepted events have the word in a name with one of these roles."""
+        """The documents whose accepted events have the word in a name with one of these roles."""
         return {document for role in roles for document in self._naming.get((role, word), ())}
 
     @cached_property
@@ -96,8 +94,8 @@ class DocumentArchive:
         mentions = Mention.objects.filter(event__in=accepted.values("pk")[:RECENT_EVENTS])
         return list(mentions.values_list("role", "key", "event__document"))
 
-    def _rarity(self, word: str) -> float:
-        """From near 0 for a word that every document has to 1 for one that none has."""
+    def _idf(self, word: str) -> float:
+        """Inverse document frequency, scaled from near 0 for a word in every document to 1 for a word in none."""
         count = min(self._ranker.frequencies([term for term, *_ in parse(word).wanted]).values(), default=0)
         size = self._ranker.newest + 2
         return math.log(size / (count + 1)) / math.log(size)

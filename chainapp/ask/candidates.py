@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from chainapp.ask.answer_types import AGENTS, Wants
+from chainapp.ask.answer_types import AGENTS, AnswerType
 from chainapp.ask.passages import Passages
 from chainapp.ask.reply import date_answer, place_answer
-from chainapp.ask.words import is_grammar
+from chainapp.ask.words import is_stop_word
 from chainapp.events import DateRange
 from chainapp.nlp.dates import own_day
 from chainapp.nlp.periods import MONTHS, WEEKDAYS
@@ -30,21 +30,21 @@ class AnswerCandidate(NamedTuple):
     is_general: bool = False  # like a dateline, it holds for the whole document
 
 
-def candidates(passages: Passages, wants: Wants, groups: PhraseMatcher[bool]) -> list[AnswerCandidate]:
-    """`groups` are names that the desk knows for those behind events."""
+def candidates(passages: Passages, answer_type: AnswerType, groups: PhraseMatcher[bool]) -> list[AnswerCandidate]:
+    """The document's candidate answers of this type. `groups` are the names of groups that the desk knows."""
     text = passages.text
-    if wants == "date":
+    if answer_type == "date":
         return list(_dates(passages))
-    if wants in ("place", "country"):
-        return list(_places(text, wants))
-    if wants in ("killed", "wounded"):
-        tolls = [toll for toll in find_tolls(text, "en") if toll.kind == wants and toll.count is not None]
+    if answer_type in ("place", "country"):
+        return list(_places(text, answer_type))
+    if answer_type in ("killed", "wounded"):
+        tolls = [toll for toll in find_tolls(text, "en") if toll.kind == answer_type and toll.count is not None]
         return [
             AnswerCandidate(text.tokens_in(toll.span), str(toll.count), 1.0 if toll.is_firm else 0.4) for toll in tolls
         ]
-    if wants == "weapon":
+    if answer_type == "weapon":
         return [_named(text, tokens, 1.0) for tokens, _ in listed("weapons", "en").find(text)]
-    found = _agents(passages, wants, groups) if wants in AGENTS else _patients(passages, wants)
+    found = _agents(passages, answer_type, groups) if answer_type in AGENTS else _patients(passages, answer_type)
     return [candidate for candidate in found if candidate.prior >= 0.25]
 
 
@@ -58,17 +58,17 @@ def _dates(passages: Passages) -> Iterator[AnswerCandidate]:
         yield AnswerCandidate(range(1), date_answer(DateRange(None, today)), 0.0, is_general=True)
 
 
-def _places(text: Text, wants: Wants) -> Iterator[AnswerCandidate]:
+def _places(text: Text, answer_type: AnswerType) -> Iterator[AnswerCandidate]:
     for mention in find_places(text, "en"):
         place, prior = mention.place, _PLACE_ROLES[mention.role]
-        if wants == "place":
+        if answer_type == "place":
             prior *= 0.5 if place.precision == "country" else 1
             yield AnswerCandidate(mention.tokens, place_answer(place), prior, mention.role == "dateline")
         elif place.country:
             yield AnswerCandidate(mention.tokens, country_name(place.country), prior, mention.role == "dateline")
 
 
-def _agents(passages: Passages, wants: Wants, groups: PhraseMatcher[bool]) -> Iterator[AnswerCandidate]:
+def _agents(passages: Passages, answer_type: AnswerType, groups: PhraseMatcher[bool]) -> Iterator[AnswerCandidate]:
     text, verbs = passages.text, {tokens.start for tokens, _ in passages.cues}
     known = [tokens for tokens, _ in groups.find(text)]
     for tokens in {*known, *_noun_phrases(passages)}:
@@ -84,10 +84,10 @@ def _agents(passages: Passages, wants: Wants, groups: PhraseMatcher[bool]) -> It
         )
         is_object = before in verbs or text.word(tokens.stop) in listed("passive", "en")
         prior = looks + 0.35 * (is_blamed or is_subject) - 0.3 * is_object
-        yield _named(text, tokens, min(prior + 0.2 * (is_group and wants == "organization"), 1.0))
+        yield _named(text, tokens, min(prior + 0.2 * (is_group and answer_type == "organization"), 1.0))
 
 
-def _patients(passages: Passages, wants: Wants) -> Iterator[AnswerCandidate]:
+def _patients(passages: Passages, answer_type: AnswerType) -> Iterator[AnswerCandidate]:
     text = passages.text
     firsts, lasts = {cue.start for cue, _ in passages.cues}, {cue[-1] for cue, _ in passages.cues}
     for tokens in _noun_phrases(passages):
@@ -96,19 +96,19 @@ def _patients(passages: Passages, wants: Wants) -> Iterator[AnswerCandidate]:
         is_passive = text.word(tokens.stop) in listed("passive", "en") and bool(
             {tokens.stop + 1, tokens.stop + 2} & firsts
         )
-        looks = _has(text, tokens, "things") if wants == "target" else _has(text, tokens, "people", "titles")
+        looks = _has(text, tokens, "things") if answer_type == "target" else _has(text, tokens, "people", "titles")
         prior = 0.4 * looks + 0.6 * (is_object or is_passive) - 0.5 * _has(text, tokens, "assailants", "weapons")
         titles = [index for index in tokens[:-2] if _has(text, range(index, index + 1), "people", "titles")]
-        yield _named(text, range(titles[-1] + 1, tokens.stop) if titles and wants == "victim" else tokens, prior)
+        yield _named(text, range(titles[-1] + 1, tokens.stop) if titles and answer_type == "victim" else tokens, prior)
 
 
 def _noun_phrases(passages: Passages) -> Iterator[range]:
-    """Runs of words between the grammar and the verbs."""
+    """Chunk noun phrases, as the runs of words between function words and verbs."""
     text, verbs = passages.text, {index for tokens, _ in passages.cues for index in tokens}
     start = 0
     for index, word in enumerate([*text.words, "."]):
         is_verb = index in verbs or word.endswith(("ed", "ly", "ing")) or word in _NOT_NOUNS
-        is_break = word != "-" and (is_grammar(word) or word in MONTHS or word in WEEKDAYS)
+        is_break = word != "-" and (is_stop_word(word) or word in MONTHS or word in WEEKDAYS)
         is_break |= word[0].isdigit() and text.word(index + 1) not in _ORDINALS
         if is_break or (is_verb and not _is_in_name(text, index)):
             if index > start and "-" not in (text.words[start], text.words[index - 1]):
@@ -117,7 +117,7 @@ def _noun_phrases(passages: Passages) -> Iterator[range]:
 
 
 def _is_in_name(text: Text, index: int) -> bool:
-    """As in "armed men", "death squad" and "Shining Path"."""
+    """Whether a word that looks like a verb is part of a name: "armed men", "death squad", "Shining Path"."""
     is_listed = any(listed(name, "en").at(text, index) for name in ("modifiers", "assailants", "things"))
     is_adjective = text.word(index).endswith("ing") and text.word(index - 1) == "the"
     return is_listed or (text.cased and text.capitalised(index)) or (is_adjective and text.word(index + 1) != "of")

@@ -19,7 +19,7 @@ RELATIONS = (
 )
 GROUP = RELATIONS.index("organization")
 _SIZES = 8  # classes of a node's degree
-SETTINGS = walker.WalkerConfig(
+CONFIG = walker.WalkerConfig(
     steps=3, size=16, updates=100, queries=16, rollouts=16, entropy_bonus=0.3, floor=0.01, beam=1000
 )
 
@@ -31,14 +31,14 @@ class Edge(NamedTuple):
     to: str | int  # a name, or the position of an incident
 
 
-class Guess(NamedTuple):
+class GroupPrediction(NamedTuple):
     group: str
     share: float
     path: list[Edge]
 
 
 class EventGraph:
-    """The first nodes are the incidents. The walker sees only a node's kind and degree, so any graph will do."""
+    """A graph whose first nodes are the incidents. The walker sees only a node's kind and degree, so it transfers."""
 
     def __init__(self, incidents: Sequence[Event], canonical: Canonical) -> None:
         self.names: list[str | int] = list(range(len(incidents)))
@@ -63,13 +63,15 @@ class EventGraph:
         self.graph = Graph(edges, len(kinds), len(RELATIONS), np.array(kinds) * _SIZES + sizes)
         self._groups = np.flatnonzero(np.array(kinds) == GROUP)
 
-    def guesses(self, weights: Weights, incident: int) -> list[Guess]:
+    def predictions(self, weights: Weights, incident: int) -> list[GroupPrediction]:
         """The groups that walks from the incident end at, likeliest first."""
-        walks = walker.walk(weights, self.graph, incident, GROUP, SETTINGS)
-        chances = {node: walks.chances[node] for node in self._groups.tolist() if walks.chances[node]}
+        walks = walker.walk(weights, self.graph, incident, GROUP, CONFIG)
+        probabilities = {node: walks.probabilities[node] for node in self._groups.tolist() if walks.probabilities[node]}
         return [
-            Guess(str(self.names[node]), float(chance / sum(chances.values())), self._steps(walks.paths[node]))
-            for node, chance in sorted(chances.items(), key=lambda pair: -pair[1])
+            GroupPrediction(
+                str(self.names[node]), float(probability / sum(probabilities.values())), self._steps(walks.paths[node])
+            )
+            for node, probability in sorted(probabilities.items(), key=lambda pair: -pair[1])
         ]
 
     def _steps(self, path: walker.Path) -> list[Edge]:
@@ -77,18 +79,18 @@ class EventGraph:
 
 
 def untrained() -> Weights:
-    return walker.untrained(len(RELATIONS), (len(RELATIONS) + 1) * _SIZES, SETTINGS, np.random.default_rng(0))
+    return walker.untrained(len(RELATIONS), (len(RELATIONS) + 1) * _SIZES, CONFIG, np.random.default_rng(0))
 
 
 def trained(incidents: Sequence[Event], canonical: Canonical) -> Weights:
-    """One of a group's incidents a day is kept. With the rest it would learn only to look for an incident's twin."""
+    """Train a walker on one incident for each group and day. With more it would learn only to look for a twin."""
     distinct = {
         (event.date and event.date.end, canonical(group.name)): event
         for event in incidents
         for group in event.named("organization")[:1]
     }
     weights, graph = untrained(), EventGraph([*distinct.values()], canonical).graph
-    walker.train(weights, graph, graph.triples[graph.triples[:, 1] == GROUP], SETTINGS, np.random.default_rng(0))
+    walker.train(weights, graph, graph.triples[graph.triples[:, 1] == GROUP], CONFIG, np.random.default_rng(0))
     return weights
 
 

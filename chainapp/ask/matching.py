@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from chainapp.ask.answer_types import AGENTS, ROLES_OF
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, QuestionTerm
-from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_grammar, listed_stems
+from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_stop_word, listed_stems
 from chainapp.events import DateRange, Event, Taxonomy
 from chainapp.events.evidence import evidence
 from chainapp.nlp.places.countries import country_name
@@ -17,7 +17,7 @@ from chainapp.nlp.stems import stem, stems_of
 
 # How surely a word describes an event, by where it is found.
 IN_FIELD, BESIDE_NAME, IN_SENTENCE, NEARBY, IN_DOCUMENT = 1.0, 0.85, 0.6, 0.4, 0.2
-ENOUGH = 0.7  # the mean over a question's words
+MIN_FIT = 0.7  # the mean over a question's words
 _BESIDE = 6  # tokens
 _PATIENTS = ROLES_OF["victim"]
 
@@ -47,12 +47,12 @@ class SourcedEvent:
 
     @cached_property
     def patients(self) -> list[range]:
-        """Where the text names those who were harmed."""
+        """The mentions in the text of those who were harmed."""
         return self._mentions(_PATIENTS)
 
     @cached_property
     def sentences(self) -> set[int]:
-        """Those that tell of the event. Labels have no spans, so there the names are looked for."""
+        """The numbers of the sentences that mention the event. Labels have no spans, so their names are looked for."""
         text = self.passages.text
         tokens = [text.token_at(span.start) for _, span in evidence(self.event)]
         named = self.patients or self._mentions((*AGENTS, "weapon"))
@@ -68,21 +68,21 @@ class SourcedEvent:
         """The sentence that best shows the answer to the question."""
         passages, sentence_of = self.passages, self.passages.text.sentence_of
         answering = {sentence_of[mention.start] for mention in passages.mentions(answer)}
-        marks = [{sentence_of[at] for at in passages.positions.get(term.stem, ())} for term in question.terms]
-        marks += [answering, answering, self.sentences, *(passages.sentences_with(cue) for _, cue in question.cues)]
-        return max(sorted(self.sentences | answering), key=lambda n: sum(n in mark for mark in marks), default=None)
+        signals = [{sentence_of[at] for at in passages.positions.get(term.stem, ())} for term in question.terms]
+        signals += [answering, answering, self.sentences, *(passages.sentences_with(cue) for _, cue in question.cues)]
+        return max(
+            sorted(self.sentences | answering), key=lambda n: sum(n in signal for signal in signals), default=None
+        )
 
 
-def fit(question: Question, report: SourcedEvent, rarity: Mapping[str, float], types: Taxonomy) -> float:
-    """About 1 for an event that is just as described, and 0 for one that is not the one meant."""
+def fit(question: Question, report: SourcedEvent, idf: Mapping[str, float], types: Taxonomy) -> float:
+    """Score an event against a question: about 1 if it is just as described, and 0 if it is not the one meant."""
     levels = {term: _level(term, question, report) for term in question.terms}
     needed = {term: levels[term] for term in _needed(question, report)}
     described = 1.0
     if needed:
-        described = sum(rarity[term.word] * level for term, level in needed.items()) / sum(
-            rarity[t.word] for t in needed
-        )
-        if described < ENOUGH or any(level < _least(term) for term, level in needed.items()):
+        described = sum(idf[term.word] * level for term, level in needed.items()) / sum(idf[t.word] for t in needed)
+        if described < MIN_FIT or any(level < _least(term) for term, level in needed.items()):
             return 0.0
     kind = min((_kind_fit(cue, question, tokens, report, types) for tokens, cue in question.cues), default=1.0)
     extras = [level for term, level in levels.items() if term not in needed]
@@ -91,7 +91,7 @@ def fit(question: Question, report: SourcedEvent, rarity: Mapping[str, float], t
 
 
 def _needed(question: Question, report: SourcedEvent) -> list[QuestionTerm]:
-    """Once a victim or a target is named in full, stray nouns elsewhere are taken for turns of phrase."""
+    """The terms that the event must match. Once a victim or target is named in full, stray nouns are not needed."""
     asked = {stem(word) for word in question.text.words}
     named = {word for role, stems in report.names if role in _PATIENTS and asked.issuperset(stems) for word in stems}
     phrases = {term.phrase for term in question.needed if term.stem in named}
@@ -103,7 +103,7 @@ def _needed(question: Question, report: SourcedEvent) -> list[QuestionTerm]:
 
 
 def _least(term: QuestionTerm) -> float:
-    """A victim's name must not be pieced together from other people's."""
+    """The lowest level at which a term may match. A victim's name must not be pieced together from other names."""
     return IN_SENTENCE if term.is_name and term.side == "patient" else IN_DOCUMENT
 
 
@@ -112,7 +112,7 @@ def _level(term: QuestionTerm, question: Question, report: SourcedEvent) -> floa
     if term.side == "agent":
         wrong = set(_PATIENTS)
     else:
-        wrong = set(AGENTS) if term.side == "patient" or question.wants in AGENTS else set()
+        wrong = set(AGENTS) if term.side == "patient" or question.answer_type in AGENTS else set()
     if roles - wrong:
         return IN_FIELD
     if roles:
@@ -136,7 +136,7 @@ def _is_same(asked: str, stored: str) -> bool:
 
 
 def _is_of_something_else(term: QuestionTerm, question: Question, report: SourcedEvent, token: int) -> bool:
-    """The president of a cooperative in Peru is not the president of Peru."""
+    """Whether "of" gives the word another owner: the president of a cooperative is not the president of Peru."""
     stems = report.passages.stems
     if question.text.word(term.index + 1) != "of" or stems.word(token + 1) != "of":
         return False
@@ -145,7 +145,7 @@ def _is_of_something_else(term: QuestionTerm, question: Question, report: Source
 
 
 def _is_beside(report: SourcedEvent, token: int) -> bool:
-    """Whether it stands where a title does: "Enrique Ruiz, the mayor of Achi"."""
+    """Whether the token stands where a victim's title does: "Enrique Ruiz, the mayor of Achi"."""
     sentence = report.passages.text.sentence_around(token)
     near = (name for name in report.patients if name.start in sentence)
     return any(name.start - _BESIDE <= token < name.stop + _BESIDE for name in near)
@@ -155,7 +155,7 @@ def _whole_names(question: Question, report: SourcedEvent) -> float:
     """The share of the best name, and of the best place, that the question has. "Bus" fits a bus, not a bus station."""
     asked, best = {term.stem for term in question.terms}, {True: 0.0, False: 0.0}
     for role, stems in report.names:
-        if words := [word for word in stems if not is_grammar(word)]:
+        if words := [word for word in stems if not is_stop_word(word)]:
             best[role == "place"] = max(best[role == "place"], sum(word in asked for word in words) / len(words))
     return (best[False] * 2 + best[True]) / 3
 

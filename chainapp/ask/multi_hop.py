@@ -1,15 +1,15 @@
-"""Questions of several hops, which name something by way of another event."""
+"""Decomposing multi-hop questions, which name something by way of another event."""
 
 import re
 from typing import NamedTuple
 
-from chainapp.ask.answer_types import DOER, GROUP, SPOT, Wants
+from chainapp.ask.answer_types import DOER, GROUP, SPOT, AnswerType
 from chainapp.ask.question import Question
 
 _AGENT = rf"(?:the (?:same )?(?:{GROUP}|{DOER}|people|men|ones?)|those)"
 _BEHIND = "behind|responsible for|blamed for|accused of|suspected of"
 # What stands for a value, and how to ask for that value.
-_BRIDGES: list[tuple[str, Wants, str]] = [
+_BRIDGES: list[tuple[str, AnswerType, str]] = [
     (rf"{_AGENT} (?:that|who|which)|whoever", "organization", "Which group {}?"),
     (rf"{_AGENT} (?:{_BEHIND}|as)", "organization", "Which group was behind {}?"),
     (rf"the (?=(?:{DOER}) of )", "organization", "Which group were the {}?"),
@@ -24,21 +24,21 @@ _OUTER_VERB = re.compile(
 )
 
 
-class Nesting(NamedTuple):
+class Decomposition(NamedTuple):
     inner: str  # the question to answer first
-    wants: Wants
+    answer_type: AnswerType
     before: str  # the outer question, around that answer
     after: str
 
 
-def split(question: Question) -> Nesting | None:
+def split(question: Question) -> Decomposition | None:
     text = question.text
-    for pattern, wants, template in _BRIDGES:
-        match = re.compile(rf"\b(?:{pattern})\b").search(text.folded, question.asking.stop)
-        if match and question.asking:
+    for pattern, answer_type, template in _BRIDGES:
+        match = re.compile(rf"\b(?:{pattern})\b").search(text.folded, question.question_phrase.stop)
+        if match and question.question_phrase:
             end = _inner_end(question, match)
             inner = text.raw[match.end() : end].strip(" ?.!")
-            return Nesting(template.format(inner), wants, text.raw[: match.start()], text.raw[end:])
+            return Decomposition(template.format(inner), answer_type, text.raw[: match.start()], text.raw[end:])
     return None
 
 

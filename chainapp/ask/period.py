@@ -16,7 +16,7 @@ _VAGUE = word_set("early mid late start beginning middle end morning evening nig
 
 @dataclass(frozen=True)
 class Period:
-    """Both ends are included, and None is open."""
+    """A range of days. Both ends are included, and None leaves an end open."""
 
     since: datetime.date | None = None
     until: datetime.date | None = None
@@ -34,12 +34,12 @@ class Period:
         return date.end >= since and (date.start or date.end) <= until
 
     def could_be_reported_on(self, day: datetime.date) -> bool:
-        """With no day stated, an event most likely happened in the week before its report."""
+        """Whether the period meets the week before a report, in which an undated event most likely happened."""
         return self.holds(DateRange(datetime.date.fromordinal(max(day.toordinal() - 7, 1)), day))
 
 
 def find_period(text: Text, today: datetime.date, newest: datetime.date) -> Period:
-    """A month with no year is the last one up to the `newest` event."""
+    """Parse the days that a question is about. A month with no year is the last one up to the `newest` event."""
     dates = find_dates(text, today, "en")
     spans = [date.span for date in dates if date.span]
     words = " ".join(span.text for span in spans).lower()

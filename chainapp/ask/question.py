@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from chainapp.ask.answer_types import Wants, find_wants
+from chainapp.ask.answer_types import AnswerType, find_answer_type
 from chainapp.ask.period import Period, find_period
-from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_grammar, listed_stems
+from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_stop_word, listed_stems
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
 from chainapp.nlp.stems import stem, stemmed
@@ -46,8 +46,8 @@ class QuestionTerm:
 @dataclass(frozen=True)
 class Question:
     text: Text
-    wants: Wants
-    asking: range  # the characters that say what it wants
+    answer_type: AnswerType
+    question_phrase: range  # the characters that show the answer type
     terms: tuple[QuestionTerm, ...]
     cues: tuple[tuple[range, Cue], ...]  # each with its tokens
     period: Period
@@ -62,17 +62,17 @@ class Question:
 
     @property
     def is_general(self) -> bool:
-        """Whether it is about all such events: "in bombings" and not "in the bombing"."""
+        """Whether the question is about all such events: "in bombings" and not "in the bombing"."""
         nouns = [tokens for tokens, cue in self.cues if cue.meanings[0] not in (KILLING, WOUNDING)]
         return self.says("total altogether overall") or all(self.text.words[one[-1]].endswith("s") for one in nouns)
 
     def says(self, words: str) -> bool:
-        """Whether it has any of these words."""
+        """Whether the question has any of these space-separated words."""
         return not word_set(words).isdisjoint(self.text.words)
 
 
 def checked(typed: str) -> str:
-    """The question on one line. Raises UserError."""
+    """The question on one line. Raises UserError if it is empty or too long."""
     typed = " ".join(storable(typed).split())
     if not any(map(str.isalnum, typed)):
         raise UserError("Type a question, such as “Who attacked the embassy in Lima?”")
@@ -84,29 +84,33 @@ def checked(typed: str) -> str:
 def parse(
     typed: str, types: Iterable[str] = (), today: datetime.date | None = None, newest: datetime.date | None = None
 ) -> Question:
-    """`types` are the desk's types of event, and `newest` is the date of its newest event."""
+    """Parse a question. `types` are the desk's types of event, and `newest` is the date of its newest event."""
     for contraction, full in _CONTRACTIONS.items():
         typed = re.sub(contraction, full, typed, flags=re.IGNORECASE)
     text, today = analyse(typed), today or datetime.date.today()
     stems = stemmed(text)
-    wants, asking = find_wants(text.folded)
+    answer_type, question_phrase = find_answer_type(text.folded)
     period = find_period(text, today, newest or today)
     found = tuple(one for one in cues(tuple(sorted(types))).find(stems) if not _is_name(text, one[0]))
     verbs = {index for tokens, _ in found for index in tokens}
     narrow = {index for index in verbs if stems.words[index] in listed_stems("narrow cues")}
-    taken = period.tokens | (verbs - narrow) | {index for index, start in enumerate(text.starts) if start in asking}
+    taken = (
+        period.tokens
+        | (verbs - narrow)
+        | {index for index, start in enumerate(text.starts) if start in question_phrase}
+    )
     content = [
         index
         for index, word in enumerate(text.words)
         if index not in taken
         and (
             _is_name(text, range(index, index + 1))
-            or not (is_grammar(word) or stems.words[index] in listed_stems("frame"))
+            or not (is_stop_word(word) or stems.words[index] in listed_stems("frame"))
         )
     ]
     clause = _Clause(text, verbs, set(content))
     terms = tuple(clause.term(i) for i in content)
-    return Question(text, wants, asking, terms, found, period)
+    return Question(text, answer_type, question_phrase, terms, found, period)
 
 
 def _is_name(text: Text, tokens: range) -> bool:
@@ -115,7 +119,7 @@ def _is_name(text: Text, tokens: range) -> bool:
     is_title_case = all(text.capitalised(i) for i, word in enumerate(text.words) if len(word) > 3 and word.isalpha())
     is_capitalised = text.capitalised(first) and text.raw[text.starts[first] + 1 : text.ends[first]].islower()
     is_opening = first == text.sentence_around(first).start
-    return is_capitalised and not is_opening and not is_title_case and not is_grammar(text.words[first])
+    return is_capitalised and not is_opening and not is_title_case and not is_stop_word(text.words[first])
 
 
 @dataclass(frozen=True)
@@ -148,7 +152,7 @@ class _Clause:
         return "patient" if is_object or (before in _BE and self.text.word(after).endswith("ed")) else ""
 
     def _is_required(self, index: int) -> bool:
-        """Nouns that hang on a cue or a preposition are. Stray verbs and adverbs are not."""
+        """Whether evidence must have the word: nouns that hang on a cue or preposition, but not stray verbs."""
         word, phrase = self.text.words[index], self._phrase(index, through=(*_INSIDE_NAMES, "and"))
         if index in self.verbs or any(word in listed(name, "en") for name in _NOUNS):
             return True

@@ -1,4 +1,4 @@
-"""Analysts' clicks on "right" and "wrong"."""
+"""Ratings of answers: analysts' clicks on "right" and "wrong"."""
 
 from collections import Counter
 
@@ -13,8 +13,8 @@ TRAINING_DELAY = 600  # seconds, so that a run of clicks costs one training
 
 
 @transaction.atomic
-def mark(user: User, question: str, answer: str, document: Document | None, is_right: bool) -> None:
-    """`document` is the answer's first evidence. A second click by the same person replaces the first."""
+def rate(user: User, question: str, answer: str, document: Document | None, is_right: bool) -> None:
+    """Store a rating, in place of the user's earlier one. `document` is the answer's first evidence."""
     question = checked(question)
     changes = {"question": question, "answer": answer, "document": document, "is_right": is_right}
     AnswerMark.objects.update_or_create(
@@ -23,13 +23,13 @@ def mark(user: User, question: str, answer: str, document: Document | None, is_r
     enqueue("train_ask", delay=TRAINING_DELAY)
 
 
-def marks_by(user: User, question: str) -> dict[str, bool]:
-    marks = AnswerMark.objects.filter(user=user, question_key=AnswerMark.key(question))
-    return dict(marks.values_list("answer", "is_right"))
+def ratings_by(user: User, question: str) -> dict[str, bool]:
+    ratings = AnswerMark.objects.filter(user=user, question_key=AnswerMark.key(question))
+    return dict(ratings.values_list("answer", "is_right"))
 
 
-def in_marked_order(question: str, answers: list[Answer]) -> list[Answer]:
-    """Clicks count at once for the same question: right answers first, and wrong ones last."""
+def in_rated_order(question: str, answers: list[Answer]) -> list[Answer]:
+    """Sort answers by their ratings for the same question, which count at once: right first, and wrong last."""
     votes: Counter[str] = Counter()
     for one in AnswerMark.objects.filter(question_key=AnswerMark.key(question)):
         votes[one.answer_key] += 1 if one.is_right else -1

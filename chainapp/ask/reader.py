@@ -1,11 +1,11 @@
-"""The black box that a rewritten question is put to: a search of the archive, then a reader."""
+"""The environment that a rewritten question is put to: a retriever over the archive, then a lexical reader."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from chainapp.ask.answer_types import Wants
+from chainapp.ask.answer_types import AnswerType
 from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.candidates import AnswerCandidate, candidates
 from chainapp.ask.passages import Passages
@@ -34,19 +34,21 @@ class Reader:
         self.archive = archive
         self._candidates = lru_cache(maxsize=4000)(self._find_candidates)
 
-    def read(self, words: Sequence[str], wants: Wants) -> ReaderAnswer | None:
-        """The best answer. A word counts for more if it is rare or repeated, and kidnap* is any that starts so."""
-        weights = {word: times * self.archive.rarity(word) for word, times in Counter(words).items()}
-        readings = (self._best_in(document, weights, wants) for document in self.archive.search(words, DOCUMENTS))
-        return max(filter(None, readings), key=lambda reading: reading.confidence, default=None)
+    def read(self, words: Sequence[str], answer_type: AnswerType) -> ReaderAnswer | None:
+        """Retrieve documents and extract the best answer. Rare or repeated words count more; kidnap* is a prefix."""
+        weights = {word: times * self.archive.idf(word) for word, times in Counter(words).items()}
+        reader_answers = (
+            self._best_in(document, weights, answer_type) for document in self.archive.search(words, DOCUMENTS)
+        )
+        return max(filter(None, reader_answers), key=lambda reader_answer: reader_answer.confidence, default=None)
 
-    def _best_in(self, document: int, weights: dict[str, float], wants: Wants) -> ReaderAnswer | None:
+    def _best_in(self, document: int, weights: dict[str, float], answer_type: AnswerType) -> ReaderAnswer | None:
         passages, total = self.archive.passages(document), sum(weights.values())
         text = passages.text
         found = [(weight / total, at) for word, weight in weights.items() if (at := _positions(passages, word))]
         asked, fits = {token for _, tokens in found for token in tokens}, _sentence_fits(found, text)
         best = None
-        for candidate in self._candidates(document, wants) if fits else ():
+        for candidate in self._candidates(document, answer_type) if fits else ():
             sentence = (
                 max(fits, key=fits.__getitem__) if candidate.is_general else text.sentence_of[candidate.tokens[0]]
             )
@@ -59,10 +61,10 @@ class Reader:
                 best = ReaderAnswer(candidate, tuple(text.words[at] for at in tokens), document, sentence, confidence)
         return best
 
-    def _find_candidates(self, document: int, wants: Wants) -> list[AnswerCandidate]:
+    def _find_candidates(self, document: int, answer_type: AnswerType) -> list[AnswerCandidate]:
         passages, found = self.archive.passages(document), []
         with left_out_on_crash(passages.text.raw):
-            found = list(candidates(passages, wants, self.archive.groups))
+            found = list(candidates(passages, answer_type, self.archive.groups))
         return sorted(found, key=lambda candidate: (candidate.tokens.start, candidate.tokens.stop))
 
 

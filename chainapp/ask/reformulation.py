@@ -7,26 +7,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chainapp.ask import rewriting, selecting
+from chainapp.ask import answer_selection, rewriting
+from chainapp.ask.answer_selection import Option
 from chainapp.ask.question import Question
 from chainapp.ask.reader import Reader, ReaderAnswer
 from chainapp.ask.rewriting import Slot
-from chainapp.ask.selecting import Option
-from chainapp.ask.synthetic_questions import Exercise
+from chainapp.ask.synthetic_questions import QAExample
 from learning.network import Adam, Array, Weights
 from learning.policy_gradient import padded, sample
 
 ROUNDS = 5  # each of which may build on the answers so far
 REWRITES = 4  # in a round
 TRAINING_ROUNDS = 2
-MOST_EARLIER = 5  # answers
+MAX_EARLIER = 5  # answers
 BATCH = 6  # questions in one update of the rewriter
 
 
 class Round(NamedTuple):
-    draft: rewriting.RewriteTemplate
+    template: rewriting.RewriteTemplate
     actions: Array  # rewrites × slots
-    readings: list[ReaderAnswer | None]
+    reader_answers: list[ReaderAnswer | None]
 
 
 class Asked(NamedTuple):
@@ -44,53 +44,67 @@ class Agent:
 
     def ask(self, question: Question, rounds: int = ROUNDS) -> Asked:
         archive = self.reader.archive
-        random = np.random.default_rng(zlib.crc32(question.text.folded.encode()))  # one question, one answer
+        rng = np.random.default_rng(zlib.crc32(question.text.folded.encode()))  # one question, one answer
         slots, played = rewriting.slots_of(question, archive), list[Round]()
-        readings = [self.reader.read(rewriting.unchanged(question), question.wants)]
+        reader_answers = [self.reader.read(rewriting.unchanged(question), question.answer_type)]
         for _ in range(rounds):
-            earlier = [*dict.fromkeys(one.words for one in readings if one and one.words and played)][:MOST_EARLIER]
-            draft = rewriting.draft(question, slots + [Slot(words, "earlier answer") for words in earlier], archive)
-            actions = sample(rewriting.policy(self.weights, draft)[None].repeat(REWRITES, axis=0), random)
-            played.append(
-                Round(draft, actions, [self.reader.read(draft.rewrite(one), question.wants) for one in actions])
+            earlier = [*dict.fromkeys(one.words for one in reader_answers if one and one.words and played)][
+                :MAX_EARLIER
+            ]
+            template = rewriting.template_of(
+                question, slots + [Slot(words, "earlier answer") for words in earlier], archive
             )
-            readings += played[-1].readings
-        return Asked(readings[0], played, selecting.options(question, readings, archive))
+            actions = sample(rewriting.policy(self.weights, template)[None].repeat(REWRITES, axis=0), rng)
+            played.append(
+                Round(
+                    template,
+                    actions,
+                    [self.reader.read(template.rewrite(one), question.answer_type) for one in actions],
+                )
+            )
+            reader_answers += played[-1].reader_answers
+        return Asked(reader_answers[0], played, answer_selection.options(question, reader_answers, archive))
 
     def top_rewrite(self, question: Question) -> tuple[str, ...]:
-        draft = rewriting.draft(question, rewriting.slots_of(question, self.reader.archive), self.reader.archive)
-        return draft.rewrite(rewriting.policy(self.weights, draft).argmax(axis=1))
+        template = rewriting.template_of(
+            question, rewriting.slots_of(question, self.reader.archive), self.reader.archive
+        )
+        return template.rewrite(rewriting.policy(self.weights, template).argmax(axis=1))
 
     def answer(self, question: Question, rounds: int = ROUNDS) -> list[Option]:
-        """Best first, whether or not the text supports them."""
-        return selecting.ranked(self.weights, self.ask(question, rounds).options)
+        """The answers that the rewrites got, best first, whether or not the text supports them."""
+        return answer_selection.ranked(self.weights, self.ask(question, rounds).options)
 
-    def train(self, exercises: Sequence[Exercise]) -> None:
-        """The rewriter by REINFORCE, and then the selector on the answers that were gathered on the way."""
-        optimiser = Adam({name: one for name, one in self.weights.items() if not _is_selector(name)}, rate=0.05)
+    def train(self, examples: Sequence[QAExample]) -> None:
+        """Train the rewriter by REINFORCE, and then the selector on the answers that were gathered on the way."""
+        optimiser = Adam(
+            {name: one for name, one in self.weights.items() if not _is_selector(name)}, learning_rate=0.05
+        )
         features, rewards = [], []
-        for first in range(0, len(exercises), BATCH):
-            tries = []
-            for exercise in exercises[first : first + BATCH]:
-                asked = self.ask(exercise.question, TRAINING_ROUNDS)
-                for draft, actions, readings in asked.rounds:
-                    earned = [exercise.reward(one.candidate.answer) if one else 0.0 for one in readings]
-                    tries.append((draft, actions, np.array(earned)))
+        for first in range(0, len(examples), BATCH):
+            rollouts = []
+            for example in examples[first : first + BATCH]:
+                asked = self.ask(example.question, TRAINING_ROUNDS)
+                for template, actions, reader_answers in asked.rounds:
+                    earned = [example.reward(one.candidate.answer) if one else 0.0 for one in reader_answers]
+                    rollouts.append((template, actions, np.array(earned)))
                 if len(asked.options) > 1:
                     features.append([option.features for option in asked.options])
-                    rewards.append([[exercise.reward(option.answer)] for option in asked.options])
-            optimiser.step(rewriting.loss, tries)
+                    rewards.append([[example.reward(option.answer)] for option in asked.options])
+            optimiser.step(rewriting.loss, rollouts)
         if features:
-            optimiser = Adam({name: one for name, one in self.weights.items() if _is_selector(name)}, rate=0.05)
+            optimiser = Adam(
+                {name: one for name, one in self.weights.items() if _is_selector(name)}, learning_rate=0.05
+            )
             batch = *padded(features), padded(rewards)[0][..., 0]
             for _ in range(min(len(features), 60)):
-                optimiser.step(selecting.loss, *batch)
+                optimiser.step(answer_selection.loss, *batch)
 
 
 def untrained() -> Weights:
-    random = np.random.default_rng(0)
-    return rewriting.untrained(random) | selecting.untrained(random)
+    rng = np.random.default_rng(0)
+    return rewriting.untrained(rng) | answer_selection.untrained(rng)
 
 
 def _is_selector(name: str) -> bool:
-    return name.startswith(selecting.SELECTOR)
+    return name.startswith(answer_selection.SELECTOR)

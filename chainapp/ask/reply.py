@@ -5,7 +5,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from chainapp.ask.answer_types import ROLES_OF, Wants
+from chainapp.ask.answer_types import ROLES_OF, AnswerType
 from chainapp.events import DateRange, Event, Place
 from chainapp.nlp.places.countries import country_name
 
@@ -67,21 +67,21 @@ class Reply(Struct):
         return self.note if self.answers else f"{DONT_KNOW} {self.note}".strip()
 
 
-def values_of(event: Event, wants: Wants) -> list[tuple[str, float]]:
+def values_of(event: Event, answer_type: AnswerType) -> list[tuple[str, float]]:
     """The answers that an event gives, each with a weight that is lower for a vaguer one."""
     date, place = event.date, event.place
-    if wants in ROLES_OF:
-        named = [(rank, one) for rank, role in enumerate(ROLES_OF[wants]) for one in event.named(role)]
+    if answer_type in ROLES_OF:
+        named = [(rank, one) for rank, role in enumerate(ROLES_OF[answer_type]) for one in event.named(role)]
         return [(" ".join(one.name.split()), 0.4**rank) for rank, one in named]
-    if wants == "date" and date:
+    if answer_type == "date" and date:
         return [(date_answer(date), 1.0 if date.start == date.end else 0.5 if date.start else 0.2)]
-    if wants == "place" and place:
+    if answer_type == "place" and place:
         return [(answer := place_answer(place), 1.0 if "," in answer or not place.country else 0.3)]
-    if wants == "country" and place and place.country:
+    if answer_type == "country" and place and place.country:
         return [(country_name(place.country), 1.0)]
-    if wants in ("killed", "wounded") and (toll := getattr(event, wants)) is not None:
+    if answer_type in ("killed", "wounded") and (toll := getattr(event, answer_type)) is not None:
         return [(str(toll), 1.0)]
-    return [(event_answer(event), 1.0)] if wants == "events" else []
+    return [(event_answer(event), 1.0)] if answer_type == "events" else []
 
 
 def date_answer(date: DateRange) -> str:
@@ -96,7 +96,9 @@ def place_answer(place: Place) -> str:
 
 
 def event_answer(event: Event) -> str:
-    """ "Bombing affecting the embassy by the Red Front in Lima, Peru (1990-03-05)"."""
-    links: dict[str, Wants] = {"affecting": "target", "by": "perpetrator", "in": "place"}
-    parts = [f"{link} {values[0][0]}" for link, wants in links.items() if (values := values_of(event, wants))]
+    """An event in a line: "Bombing affecting the embassy by the Red Front in Lima, Peru (1990-03-05)"."""
+    links: dict[str, AnswerType] = {"affecting": "target", "by": "perpetrator", "in": "place"}
+    parts = [
+        f"{link} {values[0][0]}" for link, answer_type in links.items() if (values := values_of(event, answer_type))
+    ]
     return " ".join([event.type.capitalize(), *parts, *([f"({date_answer(event.date)})"] if event.date else [])])

@@ -3,7 +3,7 @@
 from itertools import dropwhile, takewhile
 
 from chainapp.ask.question import DETERMINERS, Question
-from chainapp.ask.words import is_grammar, listed_stems
+from chainapp.ask.words import is_stop_word, listed_stems
 from chainapp.nlp.stems import stem
 from chainapp.nlp.tokens import word_set
 
@@ -13,19 +13,19 @@ _LATER = word_set("after following")
 
 
 def is_in_scope(question: Question) -> bool:
-    if question.wants == "other":
+    if question.answer_type == "other":
         return False
     if not question.cues:
         has_verb = any(term.required and term.word.endswith("ed") for term in question.terms)
         return has_verb or not listed_stems("about events").isdisjoint(map(stem, question.text.words))
-    if question.wants == "perpetrator":
+    if question.answer_type == "perpetrator":
         return not _asks_for_a_third_party(question)
-    return question.wants not in ("place", "date") or not _asks_for_a_sequel(question)
+    return question.answer_type not in ("place", "date") or not _asks_for_a_sequel(question)
 
 
 def _asks_for_a_third_party(question: Question) -> bool:
-    """A bare "who" means the perpetrator, but not in "Who was the judge in the killing?" or "Who paid for it?"."""
-    if question.text.folded[question.asking.start : question.asking.stop] != "who":
+    """Whether "who" means someone other than the perpetrator: "Who was the judge in the killing?"."""
+    if question.text.folded[question.question_phrase.start : question.question_phrase.stop] != "who":
         return False
     tokens = _predicate(question)
     words = [question.text.words[index] for index in tokens]
@@ -36,9 +36,9 @@ def _asks_for_a_third_party(question: Question) -> bool:
 
 
 def _asks_for_a_sequel(question: Question) -> bool:
-    """As in "When was the trial for the killing?" and "Where was he buried after he was killed?"."""
+    """Whether it asks about what followed the event: "When was the trial for the killing?"."""
     text, first_cue = question.text, question.cues[0][0].start
-    asked = text.token_at(question.asking.start)
+    asked = text.token_at(question.question_phrase.start)
     if not _LATER.isdisjoint(text.words[asked:first_cue]):
         return True
     tokens = _predicate(question)
@@ -50,10 +50,10 @@ def _predicate(question: Question) -> list[int]:
     """The tokens after "who was the", up to the next noun phrase or cue."""
     words = question.text.words
     stops = {tokens.start for tokens, _ in question.cues} | {term.index for term in question.terms if term.is_name}
-    following = range(question.text.token_at(question.asking.stop - 1) + 1, len(words))
+    following = range(question.text.token_at(question.question_phrase.stop - 1) + 1, len(words))
     opened = dropwhile(lambda index: words[index] in _COPULAS | DETERMINERS, following)
     return list(takewhile(lambda index: index not in stops and words[index] not in DETERMINERS, opened))
 
 
 def _is_telling(word: str) -> bool:
-    return not (is_grammar(word) or word.endswith("ly") or stem(word) in listed_stems("frame"))
+    return not (is_stop_word(word) or word.endswith("ly") or stem(word) in listed_stems("frame"))

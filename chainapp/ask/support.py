@@ -29,23 +29,23 @@ class Support(NamedTuple):
         return self.described >= 0.8 and self.weakest >= 0.5 and min(self.kind, self.befell, self.dated) >= 0.5
 
 
-def support_for(question: Question, reading: ReaderAnswer, archive: DocumentArchive) -> Support:
-    passages = archive.passages(reading.document)
+def support_for(question: Question, reader_answer: ReaderAnswer, archive: DocumentArchive) -> Support:
+    passages = archive.passages(reader_answer.document)
     sentence_of, verbs = passages.text.sentence_of, verbs_for(question, passages)
 
     def level(tokens: Sequence[int], elsewhere: float) -> float:
-        gap = min((abs(sentence_of[token] - reading.sentence) for token in tokens), default=None)
+        gap = min((abs(sentence_of[token] - reader_answer.sentence) for token in tokens), default=None)
         return 0.0 if gap is None else 1.0 if gap == 0 else 0.8 if gap == 1 else elsewhere
 
     levels = {t: level(passages.positions.get(t.stem, ()), 0.7 if t.side == "place" else 0.4) for t in question.needed}
-    rarity = {term: 0.2 + archive.rarity(term.word) for term in levels}
-    described = sum(rarity[term] * levels[term] for term in levels) / sum(rarity.values()) if levels else 0.0
+    idf = {term: 0.2 + archive.idf(term.word) for term in levels}
+    described = sum(idf[term] * levels[term] for term in levels) / sum(idf.values()) if levels else 0.0
     kind = level([tokens.start for tokens in verbs], 0.3) if question.cues else 1.0
     patients = [term for term in levels if term.side in ("patient", "")]
     befell = 1.0
     if patients and question.cues:
         befell = max((_befell(at, verbs, passages) for at in passages.positions.get(patients[0].stem, ())), default=0)
-    return Support(described, min(levels.values(), default=0), kind, befell, _dated(question, reading, passages))
+    return Support(described, min(levels.values(), default=0), kind, befell, _dated(question, reader_answer, passages))
 
 
 def verbs_for(question: Question, passages: Passages) -> list[range]:
@@ -56,7 +56,7 @@ def verbs_for(question: Question, passages: Passages) -> list[range]:
 
 
 def _befell(token: int, verbs: Sequence[range], passages: Passages) -> float:
-    """1 for "killed the mayor", 0 for "the mayor deplored the killing", and 0.5 if unclear."""
+    """Score the token as the verb's patient: 1 in "killed the mayor", 0 in "the mayor deplored it", else 0.5."""
     text, sentence = passages.text, passages.text.sentence_around(token)
     for verb in (verb for verb in verbs if verb.start in sentence):
         is_passive = any(word in listed("passive", "en") or word == "s" for word in text.before(verb.start, 2))
@@ -68,14 +68,14 @@ def _befell(token: int, verbs: Sequence[range], passages: Passages) -> float:
     return 0.5 if harms and not acts and _SPEAKING.isdisjoint(text.before(token, 4)) else 0.0
 
 
-def _dated(question: Question, reading: ReaderAnswer, passages: Passages) -> float:
+def _dated(question: Question, reader_answer: ReaderAnswer, passages: Passages) -> float:
     period, text = question.period, passages.text
     if not period:
         return 1.0
     near = [
         (gap, date)
         for date in passages.dates
-        if date.span and (gap := abs(text.sentence_of[text.token_at(date.span.start)] - reading.sentence)) <= 1
+        if date.span and (gap := abs(text.sentence_of[text.token_at(date.span.start)] - reader_answer.sentence)) <= 1
     ]
     if any(period.holds(date) for _, date in near):
         return 1.0

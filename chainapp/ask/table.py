@@ -61,8 +61,8 @@ def _meaning(words: str, term: QuestionTerm, question: Question) -> tuple[str, s
     is_patient = is_named(*ROLES_OF["victim"])
     if term.side != "place":
         # The filter takes an actor in any role, so a list can use it only for one who acted.
-        could_act = is_agent and term.side != "patient" and question.wants not in AGENTS
-        if could_act or (question.wants == "count" and (is_agent or is_patient)):
+        could_act = is_agent and term.side != "patient" and question.answer_type not in AGENTS
+        if could_act or (question.answer_type == "count" and (is_agent or is_patient)):
             return "actor", words
         if is_patient:
             return "", ""
@@ -75,7 +75,7 @@ def _meaning(words: str, term: QuestionTerm, question: Question) -> tuple[str, s
 def _with_kind(wanted: EventFilter, cue: Cue, question: Question, types: Taxonomy) -> EventFilter:
     known = [meaning for meaning in cue.meanings if meaning in types.parents]
     if cue.meanings[0] in _OUTCOMES:  # a desk may well code a murder as a plain attack
-        if question.wants in ("killed", "wounded"):
+        if question.answer_type in ("killed", "wounded"):
             return wanted
         known = [name for name in known if name == "assassination" and counted_events().filter(type=name).exists()]
         if not (known and question.says("assassination assassinations assassinated assassinate")):

@@ -1,16 +1,16 @@
-"""Training the asker and the walker on what analysts have reviewed and marked."""
+"""Training the asker and the walker on what analysts have reviewed and rated."""
 
 import random
 from collections import defaultdict
 from collections.abc import Sequence
 
 from chainapp.ask import event_graph, reformulation
-from chainapp.ask.answering import understood
+from chainapp.ask.answering import parse_for_desk
 from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.event_graph import EventGraph, unclaimed
+from chainapp.ask.link_prediction import canonical_names, claimed
 from chainapp.ask.reader import Reader
-from chainapp.ask.suggesting import canonical_names, claimed
-from chainapp.ask.synthetic_questions import WORDINGS, Exercise, questions_about, right_answers
+from chainapp.ask.synthetic_questions import TEMPLATES, QAExample, questions_about, right_answers
 from chainapp.ask.weights import ASKER, WALKER, live_weights
 from chainapp.models import AnswerMark, EventRecord, Version
 from chainapp.registry.versions import frozen_names, offer
@@ -19,9 +19,9 @@ from learning.network import Weights, to_bytes
 from learning.promotion import compare
 
 RECENT = 2000  # events that are learned from
-FEWEST = 20  # events
-MOST_QUESTIONS = 240
-MOST_TRIED = 60  # in the gate
+MIN_EVENTS = 20  # events
+MAX_QUESTIONS = 240
+MAX_HELD_OUT = 60  # in the promotion test
 HOLD_OUT_ONE_IN = 5  # documents. It is always the same ones, so that no version has learned from them
 
 
@@ -33,44 +33,48 @@ def train(keys: Sequence[str] = ()) -> list[Version]:
 
 
 def train_asker() -> Version | None:
-    archive, chance = DocumentArchive(), random.Random(0)
+    archive, rng = DocumentArchive(), random.Random(0)
     records = list(EventFilter(status=EventRecord.Status.ACCEPTED).reports().order_by("-pk")[:RECENT])
-    marked = _marked(archive)
-    if len(records) < FEWEST and not marked:
+    rated = _rated_examples(archive)
+    if len(records) < MIN_EVENTS and not rated:
         return None
-    learned, held_out = _split(records)
+    train_records, held_out = _split(records)
     # In step with the events, so that training stays a small part of what teaching them costs.
-    exercises = _exercises(learned, min(len(learned) // 4, MOST_QUESTIONS), archive, chance) + marked
-    chance.shuffle(exercises)
+    examples = _examples(train_records, min(len(train_records) // 4, MAX_QUESTIONS), archive, rng) + rated
+    rng.shuffle(examples)
     reader = Reader(archive)
     candidate, live = (
         reformulation.Agent(reformulation.untrained(), reader),
         reformulation.Agent(live_weights(ASKER, reformulation.untrained), reader),
     )
-    candidate.train(exercises)
-    tests = _exercises(held_out, min(len(held_out) // 3 + 1, MOST_TRIED), archive, chance)
+    candidate.train(examples)
+    tests = _examples(held_out, min(len(held_out) // 3 + 1, MAX_HELD_OUT), archive, rng)
     new, old = ([_reward(agent, test) for test in tests] for agent in (candidate, live))
     return offer(ASKER, to_bytes(candidate.weights), compare(new, old, [1] * len(tests)))
 
 
 def train_walker() -> Version | None:
     records = list(claimed(EventFilter(status=EventRecord.Status.ACCEPTED)).order_by("-pk")[:RECENT])
-    learned, held_out = _split(records)
-    if len(learned) < FEWEST:
+    train_records, held_out = _split(records)
+    if len(train_records) < MIN_EVENTS:
         return None
-    canonical, events, tests = canonical_names(records), [one.counted_value for one in learned], held_out[:MOST_TRIED]
+    canonical, events, tests = (
+        canonical_names(records),
+        [one.counted_value for one in train_records],
+        held_out[:MAX_HELD_OUT],
+    )
     candidate = event_graph.trained(events, canonical)
     graph = EventGraph([*(unclaimed(test.counted_value) for test in tests), *events], canonical)
 
     def shares(weights: Weights) -> list[float]:
         groups = [{canonical(one.name) for one in test.counted_value.named("organization")} for test in tests]
         return [
-            sum(g.share for g in graph.guesses(weights, i) if canonical(g.group) in right)
+            sum(g.share for g in graph.predictions(weights, i) if canonical(g.group) in right)
             for i, right in enumerate(groups)
         ]
 
-    trial = compare(shares(candidate), shares(live_weights(WALKER, event_graph.untrained)), [1] * len(tests))
-    return offer(WALKER, to_bytes(candidate), trial)
+    promotion_test = compare(shares(candidate), shares(live_weights(WALKER, event_graph.untrained)), [1] * len(tests))
+    return offer(WALKER, to_bytes(candidate), promotion_test)
 
 
 def _split(records: list[EventRecord]) -> tuple[list[EventRecord], list[EventRecord]]:
@@ -78,31 +82,33 @@ def _split(records: list[EventRecord]) -> tuple[list[EventRecord], list[EventRec
     return [record for record in records if record.document_id % HOLD_OUT_ONE_IN], held_out
 
 
-def _exercises(
-    records: list[EventRecord], count: int, archive: DocumentArchive, chance: random.Random
-) -> list[Exercise]:
+def _examples(records: list[EventRecord], count: int, archive: DocumentArchive, rng: random.Random) -> list[QAExample]:
     events = [record.value for record in records]
-    asked = [(typed, right_answers(e, wants)) for e in events for wants, typed in questions_about(e, WORDINGS, chance)]
+    asked = [
+        (typed, right_answers(e, answer_type))
+        for e in events
+        for answer_type, typed in questions_about(e, TEMPLATES, rng)
+    ]
     return [
-        Exercise(understood(typed, archive), right) for typed, right in chance.sample(asked, min(count, len(asked)))
+        QAExample(parse_for_desk(typed, archive), right) for typed, right in rng.sample(asked, min(count, len(asked)))
     ]
 
 
-def _marked(archive: DocumentArchive) -> list[Exercise]:
+def _rated_examples(archive: DocumentArchive) -> list[QAExample]:
     by_question = defaultdict(list)
-    for one in AnswerMark.objects.order_by("-pk")[:MOST_QUESTIONS]:
+    for one in AnswerMark.objects.order_by("-pk")[:MAX_QUESTIONS]:
         by_question[one.question_key].append(one)
-    exercises = [
-        Exercise(
-            understood(marks[0].question, archive),
-            right=tuple(one.answer for one in marks if one.is_right),
-            wrong=tuple(one.answer for one in marks if not one.is_right),
+    examples = [
+        QAExample(
+            parse_for_desk(ratings[0].question, archive),
+            right=tuple(one.answer for one in ratings if one.is_right),
+            wrong=tuple(one.answer for one in ratings if not one.is_right),
         )
-        for marks in by_question.values()
+        for ratings in by_question.values()
     ]
-    return [one for one in exercises if one.question.terms and one.question.wants not in ("count", "other")]
+    return [one for one in examples if one.question.terms and one.question.answer_type not in ("count", "other")]
 
 
-def _reward(agent: reformulation.Agent, exercise: Exercise) -> float:
-    options = agent.answer(exercise.question, reformulation.TRAINING_ROUNDS)
-    return exercise.reward(options[0].answer) if options else 0.0
+def _reward(agent: reformulation.Agent, example: QAExample) -> float:
+    options = agent.answer(example.question, reformulation.TRAINING_ROUNDS)
+    return example.reward(options[0].answer) if options else 0.0

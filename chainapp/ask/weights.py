@@ -9,6 +9,6 @@ ASKER, WALKER = "asker", "walker"
 
 
 def live_weights(name: str, untrained: Callable[[], Weights]) -> Weights:
-    """A fresh copy, which may be trained further."""
+    """A fresh copy of an agent's live weights, or of its initial ones, which may be trained further."""
     model = current_knowledge().models.get(name)
     return from_bytes(model.read()) if model else untrained()

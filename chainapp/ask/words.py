@@ -28,7 +28,7 @@ class Cue:
         return self.meanings[0] in asked.meanings or asked.meanings[0] in self.meanings
 
 
-def is_grammar(word: str) -> bool:
+def is_stop_word(word: str) -> bool:
     return not word[0].isalnum() or word in listed("function words", "en")
 
 
@@ -39,7 +39,7 @@ def listed_stems(section: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4)
 def cues(types: tuple[str, ...] = ()) -> PhraseMatcher[Cue]:
-    """To be found in a `stemmed` text. The name of each of a desk's own `types` is a cue for it."""
+    """A matcher for cue words in a `stemmed` text. The name of each of a desk's own `types` is a cue for it."""
     lists = read_lists(_LISTS)
     entries = [Cue((name,), (name,)) for name in types]
     entries += [Cue(tuple(name.split("/")), tuple(words)) for name, words in lists["cues"].items()]

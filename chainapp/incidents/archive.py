@@ -1,4 +1,4 @@
-"""The desk's stored events as accounts."""
+"""The desk's stored events with their texts, for matching and searching."""
 
 import datetime
 from collections import defaultdict
@@ -9,7 +9,7 @@ from django.db.models import Case, Value, When
 
 from chainapp.events import Event
 from chainapp.events.comparison import is_area
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.report_text import ReportText
 from chainapp.models import Document, EventRecord
 from chainapp.search.ranking import Ranker
 
@@ -23,26 +23,26 @@ _SAME_TOWN = f"""SELECT document_id FROM {EventRecord._meta.db_table}
 
 
 class ReportArchive:
-    """It keeps what it has read, so make a new one for each job."""
+    """Loads and searches reports. It caches what it has read, so make a new one for each job."""
 
     def __init__(self) -> None:
-        self._accounts: dict[int, list[Account]] = {}
+        self._reports: dict[int, list[ReportText]] = {}
         self._ranker = Ranker()
 
-    def of(self, documents: Collection[int]) -> list[list[Account]]:
-        """For each document, its events that nobody has rejected. An account's id is its event's."""
-        if unread := {pk for pk in documents if pk not in self._accounts}:
-            self._accounts |= {pk: [] for pk in unread} | self._read(unread)
-        return [self._accounts[pk] for pk in documents]
+    def of(self, documents: Collection[int]) -> list[list[ReportText]]:
+        """For each document, the reports of its events that nobody has rejected. A report's id is its event's."""
+        if unread := {pk for pk in documents if pk not in self._reports}:
+            self._reports |= {pk: [] for pk in unread} | self._read(unread)
+        return [self._reports[pk] for pk in documents]
 
-    def search(self, query: str) -> list[list[Account]]:
+    def search(self, query: str) -> list[list[ReportText]]:
         return self.of(self._ranker.best(query, RESULTS))
 
-    def candidates(self, account: Account) -> list[int]:
+    def candidates(self, report: ReportText) -> list[int]:
         """The documents that may report its event, from two indexes: by its words, and by its town and days."""
-        return [*self._ranker.best(account.query, RESULTS), *_in_town(account.event)]
+        return [*self._ranker.best(report.query, RESULTS), *_in_town(report.event)]
 
-    def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
+    def _read(self, documents: Collection[int]) -> dict[int, list[ReportText]]:
         events = defaultdict(list)
         standing = EventRecord.objects.filter(document__in=documents).exclude(status=EventRecord.Status.REJECTED)
         for pk, document, data in standing.order_by("pk").values_list("pk", "document", "data"):
@@ -51,7 +51,7 @@ class ReportArchive:
         texts = Document.objects.filter(pk__in=events).values_list("pk", "text", "title", "published", written_in)
         return {
             document: [
-                Account(pk, document, event, text, title, published, position, language)
+                ReportText(pk, document, event, text, title, published, position, language)
                 for position, (pk, event) in enumerate(events[document])
             ]
             for document, text, title, published, language in texts

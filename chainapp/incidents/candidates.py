@@ -1,62 +1,66 @@
-"""Weighing a report's candidates. It is the slow part of grouping, so it is done before any lock is taken."""
+"""Finding and scoring a report's candidate matches. It is the slow part of grouping, so no lock is held for it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.live import live_matcher
-from chainapp.incidents.matching import DOUBTFUL, chances, logit
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.matching import SUGGEST_THRESHOLD, logit, softmax_with_null
+from chainapp.incidents.report_text import ReportText
 from chainapp.registry.knowledge import current_knowledge
 
-_MOST_OF_A_DOCUMENT = 10  # events that are compared with one report
-_RIVAL = logit(DOUBTFUL / 4)
+_MAX_PER_DOCUMENT = 10  # events that are compared with one report
+_MIN_LOG_ODDS = logit(SUGGEST_THRESHOLD / 4)
 
 
 @dataclass(frozen=True)
-class Prospects:
-    account: Account
-    fuller: dict[Account, float]  # with the log-odds of each
-    like_the_best: dict[Account, float]  # the chance that each is the same occurrence as the likeliest
-    thinner: list[Account]  # that it may concern
+class MatchCandidates:
+    """A report with the fuller reports that it may match, and the thinner ones that may match it."""
+
+    report: ReportText
+    fuller: dict[ReportText, float]  # with the log-odds of each
+    like_the_best: dict[ReportText, float]  # the probability that each is the same occurrence as the likeliest
+    thinner: list[ReportText]  # that it may concern
     is_open: bool  # whether there is anything to decide
 
-    def chances(self, rivals: Sequence[Account]) -> list[float]:
-        """A rival that is the same occurrence as the likeliest counts for it, and not against it."""
-        apart = dict(zip(rivals, chances([self.fuller[one] for one in rivals]), strict=True))
-        together = sum(chance * self.like_the_best.get(one, 0) for one, chance in apart.items())
+    def probabilities(self, rivals: Sequence[ReportText]) -> list[float]:
+        """Softmax over the rivals, in which one that is the same occurrence as the likeliest counts for it."""
+        apart = dict(zip(rivals, softmax_with_null([self.fuller[one] for one in rivals]), strict=True))
+        together = sum(probability * self.like_the_best.get(one, 0) for one, probability in apart.items())
         best = max(self.fuller, key=self.fuller.__getitem__, default=None)
-        return [max(chance, together) if one is best else chance for one, chance in apart.items()]
+        return [max(probability, together) if one is best else probability for one, probability in apart.items()]
 
 
-def prospects_of(documents: Collection[int], mates: Mapping[int, list[int]], archive: ReportArchive) -> list[Prospects]:
-    """`mates` are, for an event, documents that are in its incident already."""
+def match_candidates(
+    documents: Collection[int], mates: Mapping[int, list[int]], archive: ReportArchive
+) -> list[MatchCandidates]:
+    """Score the candidates of each event of the documents. `mates` are the documents already in its incident."""
     matcher, types = live_matcher(), current_knowledge().types
-    accounts = [one for some in archive.of(documents) for one in some]
-    nearby = {one: {*archive.candidates(one), *mates.get(one.id, ())} - {one.document} for one in accounts}
+    reports = [one for some in archive.of(documents) for one in some]
+    nearby = {one: {*archive.candidates(one), *mates.get(one.id, ())} - {one.document} for one in reports}
     archive.of(set().union(*nearby.values()))  # in one query
 
-    def weighed(account: Account) -> Prospects:
-        others = [one for some in archive.of(sorted(nearby[account])) for one in _few(some, account)]
-        fuller = [one for one in others if one.fullness > account.fullness]
-        thinner = [one for one in others if one.fullness < account.fullness and one.document not in documents]
-        own = {one for one in fuller if one.document in mates.get(account.id, ())}
-        every = zip(fuller, matcher.log_odds(account, fuller, types), strict=True)
-        odds = {one: value for one, value in every if value > _RIVAL or one in own}
-        best = max(odds, key=odds.__getitem__, default=account)
-        return Prospects(
-            account,
-            odds,
-            {one: matcher.likeness(one, best, types) for one, value in odds.items() if value > 0},
-            [one for one in thinner if matcher.log_odds(one, [account], types)[0] > logit(DOUBTFUL)],
-            is_open=bool(own) or odds.get(best, _RIVAL) > logit(DOUBTFUL),
+    def scored(report: ReportText) -> MatchCandidates:
+        others = [one for some in archive.of(sorted(nearby[report])) for one in _few(some, report)]
+        fuller = [one for one in others if one.fullness > report.fullness]
+        thinner = [one for one in others if one.fullness < report.fullness and one.document not in documents]
+        own = {one for one in fuller if one.document in mates.get(report.id, ())}
+        every = zip(fuller, matcher.log_odds(report, fuller, types), strict=True)
+        log_odds = {one: value for one, value in every if value > _MIN_LOG_ODDS or one in own}
+        best = max(log_odds, key=log_odds.__getitem__, default=report)
+        return MatchCandidates(
+            report,
+            log_odds,
+            {one: matcher.pair_probability(one, best, types) for one, value in log_odds.items() if value > 0},
+            [one for one in thinner if matcher.log_odds(one, [report], types)[0] > logit(SUGGEST_THRESHOLD)],
+            is_open=bool(own) or log_odds.get(best, _MIN_LOG_ODDS) > logit(SUGGEST_THRESHOLD),
         )
 
-    return list(map(weighed, accounts))
+    return list(map(scored, reports))
 
 
-def _few(accounts: Sequence[Account], like: Account) -> Sequence[Account]:
-    """Of a chronicle's many events, only those of the same place and day, or the work would grow with their square."""
-    if len(accounts) <= _MOST_OF_A_DOCUMENT:
-        return accounts
-    return [one for one in accounts if one.setting == like.setting][:_MOST_OF_A_DOCUMENT]
+def _few(reports: Sequence[ReportText], like: ReportText) -> Sequence[ReportText]:
+    """Blocking: of a chronicle's many events keep those of the same place and day, or the work would be quadratic."""
+    if len(reports) <= _MAX_PER_DOCUMENT:
+        return reports
+    return [one for one in reports if one.setting == like.setting][:_MAX_PER_DOCUMENT]

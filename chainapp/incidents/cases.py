@@ -12,97 +12,105 @@ import numpy as np
 from chainapp.events import ROLES, Event
 from chainapp.incidents.fields import CONTESTED, TOLLS, span_of, value_of, wording
 from chainapp.incidents.inquiry import TERMS, ExpansionTerm, Inquiry
-from chainapp.incidents.reconciling import sureness
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.reconciling import value_confidence
+from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.words import content_words
 from learning.corroboration import SOURCE, Case
 
-READ = 5  # of each query's results, the likeliest
+RESULTS_READ = 5  # of each query's results, the likeliest
 _CONTEXT = 40  # characters on either side of a value
 _CONTEXT_WORDS = 16  # features that they are hashed into
 _FEATURES = 21 + _CONTEXT_WORDS
 
-Worth = Callable[[Event, str], float]  # what an event's value for a field adds to accuracy
+Credit = Callable[[Event, str], float]  # what an event's value for a field adds to accuracy
 
 
 def case_of(
-    inquiry: Inquiry, terms: Sequence[ExpansionTerm], worth: Worth = lambda event, field: 0
-) -> tuple[Case, list[Account]]:
-    """The case, and the accounts that are its documents."""
+    inquiry: Inquiry, terms: Sequence[ExpansionTerm], credit: Credit = lambda event, field: 0
+) -> tuple[Case, list[ReportText]]:
+    """Build the agent's case from an inquiry. Also returns the reports that are the case's documents."""
     pages = [inquiry.results(term.words) for term in terms]
-    rankings = [sorted(page, key=lambda one: -inquiry.chance(one) - inquiry.kinship(one))[:READ] for page in pages]
-    accounts = list(dict.fromkeys([inquiry.source, *(one for ranking in rankings for one in ranking)]))
-    results = np.full((TERMS, READ), SOURCE)
+    rankings = [
+        sorted(page, key=lambda one: -inquiry.probability(one) - inquiry.transitive_probability(one))[:RESULTS_READ]
+        for page in pages
+    ]
+    reports = list(dict.fromkeys([inquiry.source, *(one for ranking in rankings for one in ranking)]))
+    results = np.full((TERMS, RESULTS_READ), SOURCE)
     for row, ranking in zip(results, rankings, strict=False):
-        row[: len(ranking)] = [accounts.index(one) for one in ranking]
-    jury = _Jury(inquiry, list(dict.fromkeys([*accounts, *inquiry.page])))
+        row[: len(ranking)] = [reports.index(one) for one in ranking]
+    featuriser = _ValueFeatures(inquiry, list(dict.fromkeys([*reports, *inquiry.page])))
     numbers = {"": 0}
-    names = [[numbers.setdefault(wording(one.event, field), len(numbers)) for field in CONTESTED] for one in accounts]
-    documents = 1 + TERMS * READ
+    names = [[numbers.setdefault(wording(one.event, field), len(numbers)) for field in CONTESTED] for one in reports]
+    documents = 1 + TERMS * RESULTS_READ
     case = Case(
-        values=_padded([[jury.features(one, field) for field in CONTESTED] for one in accounts], documents),
+        values=_padded([[featuriser.features(one, field) for field in CONTESTED] for one in reports], documents),
         names=_padded(names, documents),
-        worth=_padded([[worth(one.event, field) for field in CONTESTED] for one in accounts], documents),
+        credit=_padded([[credit(one.event, field) for field in CONTESTED] for one in reports], documents),
         terms=_padded([term.features for term in terms], TERMS),
         results=results,
     )
-    return case, accounts
+    return case, reports
 
 
-class _Jury:
-    """The source and the results, each with three measures of how far it can speak for the occurrence."""
+class _ValueFeatures:
+    """Features of the values in the source and the results, given each report's three match probabilities."""
 
-    def __init__(self, inquiry: Inquiry, accounts: Sequence[Account]) -> None:
+    def __init__(self, inquiry: Inquiry, reports: Sequence[ReportText]) -> None:
         self.source = inquiry.source
-        self.standing = {
-            one: np.array([inquiry.chance(one), inquiry.likeness(one), inquiry.kinship(one)]) for one in accounts
+        self.match_scores = {
+            one: np.array(
+                [inquiry.probability(one), inquiry.pair_probability(one), inquiry.transitive_probability(one)]
+            )
+            for one in reports
         }
-        self._voices = {one: voice for one, standing in self.standing.items() if (voice := standing.mean()) > 0.02}
+        self._weights = {
+            one: weight for one, match_scores in self.match_scores.items() if (weight := match_scores.mean()) > 0.02
+        }
         self._votes: dict[tuple[str, str], np.ndarray] = {}
-        for one, standing in self.standing.items():
+        for one, match_scores in self.match_scores.items():
             for field in CONTESTED:
                 key = field, wording(one.event, field)
-                self._votes[key] = self._votes.get(key, 0) + standing * sureness(one.event, field)
+                self._votes[key] = self._votes.get(key, 0) + match_scores * value_confidence(one.event, field)
 
-    def features(self, account: Account, field: str) -> list[float]:
-        value, sure = value_of(account.event, field), sureness(account.event, field)
+    def features(self, report: ReportText, field: str) -> list[float]:
+        value, confidence = value_of(report.event, field), value_confidence(report.event, field)
         if value is None:
             return [0.0] * _FEATURES
-        stems = _stems_of(account.event, field)
-        is_source, is_toll = account is self.source, field in TOLLS
-        others = [(one, voice) for one, voice in self._voices.items() if one is not account]
-        naming = (voice for one, voice in others if stems and stems <= one.bag.counts.keys())
-        tempted = (voice for one, voice in others if is_toll and value in getattr(one.event.runners_up, field))
+        stems = _stems_of(report.event, field)
+        is_source, is_toll = report is self.source, field in TOLLS
+        others = [(one, weight) for one, weight in self._weights.items() if one is not report]
+        naming = (weight for one, weight in others if stems and stems <= one.bag.counts.keys())
+        tempted = (weight for one, weight in others if is_toll and value in getattr(one.event.runners_up, field))
         return [
-            self.standing[account][0] * sure,
-            sure,
-            *self.standing[account],
+            self.match_scores[report][0] * confidence,
+            confidence,
+            *self.match_scores[report],
             is_source,
-            0 if is_source else self.source.bag.cosine(account.bag),
-            log1p(len(account.bag.counts)) / 5,
+            0 if is_source else self.source.bag.cosine(report.bag),
+            log1p(len(report.bag.counts)) / 5,
             # Its agreement with the others
-            *np.log1p(self._votes[field, wording(account.event, field)]),
+            *np.log1p(self._votes[field, wording(report.event, field)]),
             log1p(sum(naming)),
             log1p(sum(tempted)),
             bool(stems) and stems <= self.source.bag.counts.keys(),
             # The value in its own text
             value == 0,
             log1p(value) / 3 if is_toll else 0,
-            log1p(min((account.bag.counts[stem] for stem in stems), default=0)) / 2,
-            bool(stems) and stems <= account.gist_rarity.keys(),
-            *self._context(account, field, stems),
+            log1p(min((report.bag.counts[stem] for stem in stems), default=0)) / 2,
+            bool(stems) and stems <= report.gist_idf.keys(),
+            *self._context(report, field, stems),
         ]
 
-    def _context(self, account: Account, field: str, own: set[str]) -> list[float]:
+    def _context(self, report: ReportText, field: str, own: set[str]) -> list[float]:
         """Where the value stands, how many of the words around it the source has, and those words, hashed."""
         hashed = [0.0] * _CONTEXT_WORDS
-        if not (span := span_of(account.event, field)):
+        if not (span := span_of(report.event, field)):
             return [0, 0, 0, *hashed]
-        around = content_words(account.text[max(span.start - _CONTEXT, 0) : span.end + _CONTEXT])
+        around = content_words(report.text[max(span.start - _CONTEXT, 0) : span.end + _CONTEXT])
         stems = [word.stem for word in around if word.stem not in own]
         for stem in stems:
             hashed[zlib.crc32(f"{field} {stem}".encode()) % _CONTEXT_WORDS] += 1 / len(stems)
-        shared = sum(stem in self.source.bag.counts for stem in stems) * (account is not self.source)
+        shared = sum(stem in self.source.bag.counts for stem in stems) * (report is not self.source)
         return [1, log1p(span.start / 100) / 3, shared / (len(stems) or 1), *hashed]
 
 

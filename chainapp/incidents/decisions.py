@@ -26,14 +26,14 @@ def merge(user: User, report: int, other: int, key: UUID | None = None) -> Decis
         if ours == theirs:
             raise ConflictError("Those are one incident already.")
         absorbed, moved = settling.merge(ours, theirs)
-        _record(decision, {"reports": moved, "from": absorbed, "to": min(ours, theirs)}, [other], chance=1)
+        _record(decision, {"reports": moved, "from": absorbed, "to": min(ours, theirs)}, [other], probability=1)
         return {ours, theirs}
 
     return _decide(user, Action.MERGE, report, change, key)
 
 
 def split(user: User, report: int, key: UUID | None = None) -> Decision:
-    """Make the report an incident of its own, which is never merged back but by an analyst."""
+    """Make the report an incident of its own, which only an analyst can merge back."""
 
     def change(decision: Decision) -> set[int]:
         source = decision.report.incident_id
@@ -42,7 +42,7 @@ def split(user: User, report: int, key: UUID | None = None) -> Decision:
             raise ConflictError("That is the incident's only report.")
         target = Incident.objects.create().pk
         settling.move([report], source, target)
-        _record(decision, {"reports": [report], "from": source, "to": target}, others, chance=0)
+        _record(decision, {"reports": [report], "from": source, "to": target}, others, probability=0)
         return {source, target}
 
     return _decide(user, Action.SPLIT, report, change, key)
@@ -54,7 +54,7 @@ def dismiss(user: User, report: int, other: int, key: UUID | None = None) -> Dec
     def change(decision: Decision) -> set[int]:
         if decision.report.incident_id == _report(other).incident_id:
             raise ConflictError(STALE)
-        _record(decision, {}, [other], chance=0)
+        _record(decision, {}, [other], probability=0)
         return set()
 
     return _decide(user, Action.DISMISS, report, change, key)
@@ -82,7 +82,7 @@ def take(user: User, report: int, field: str, seen: str, key: UUID | None = None
 
 
 def undo(user: User, earlier: Decision, key: UUID | None = None) -> Decision:
-    """Any analyst may undo any decision, since an incident is nobody's own."""
+    """Undo a decision. Any analyst may undo any, since an incident is nobody's own."""
 
     def change(decision: Decision) -> set[int]:
         if earlier.action == Action.UNDO or Decision.objects.filter(undoes=earlier).exists():
@@ -129,11 +129,11 @@ def _decide(
     return decision
 
 
-def _record(decision: Decision, detail: dict[str, object], others: Sequence[int] = (), chance: float = 0) -> None:
+def _record(decision: Decision, detail: dict[str, object], others: Sequence[int] = (), probability: float = 0) -> None:
     decision.detail = detail
     decision.save()
     Match.objects.bulk_create(
-        Match(report=decision.report, other_id=pk, chance=chance, decision=decision) for pk in others
+        Match(report=decision.report, other_id=pk, chance=probability, decision=decision) for pk in others
     )
 
 

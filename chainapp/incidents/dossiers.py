@@ -15,7 +15,7 @@ from chainapp.registry.knowledge import current_knowledge
 Status = EventRecord.Status
 
 
-class _Setting(NamedTuple):
+class _AnalystValue(NamedTuple):
     """An analyst's choice of a value."""
 
     time: datetime.datetime
@@ -34,21 +34,21 @@ def records_of(incidents: Collection[int]) -> dict[int, list[EventRecord]]:
 
 
 def dossiers_of(records: dict[int, list[EventRecord]]) -> dict[int, Dossier]:
-    """For those of the incidents that have an event which is not rejected."""
+    """A dossier for each of the incidents that has an event which is not rejected."""
     every = [record for some in records.values() for record in some if record.status != Status.REJECTED]
-    accounts = {one.id: one for some in ReportArchive().of({record.document_id for record in every}) for one in some}
+    reports = {one.id: one for some in ReportArchive().of({record.document_id for record in every}) for one in some}
     accepted = {record.pk for record in every if record.status in (Status.ACCEPTED, Status.PROPOSED)}
     held: dict[int, dict[str, Event]] = defaultdict(dict)
-    for setting in sorted([*_edits(every), *_takes(records)], key=lambda setting: setting.time):
-        held[setting.incident][setting.field] = setting.event
+    for choice in sorted([*_edits(every), *_takes(records)], key=lambda choice: choice.time):
+        held[choice.incident][choice.field] = choice.event
     types, dossiers = current_knowledge().types, {}
     for pk, picks in Incident.objects.filter(pk__in=records).values_list("pk", "picks"):
-        if standing := [accounts[record.pk] for record in records[pk] if record.pk in accounts]:
+        if standing := [reports[record.pk] for record in records[pk] if record.pk in reports]:
             dossiers[pk] = Dossier(standing, types, held[pk], accepted, picks)
     return dossiers
 
 
-def _edits(records: Sequence[EventRecord]) -> Iterator[_Setting]:
+def _edits(records: Sequence[EventRecord]) -> Iterator[_AnalystValue]:
     """The corrections, made in reviewing one report, that the report still has."""
     changed = {record.pk: record for record in records if record.revision}
     documents = {record.document_id for record in changed.values()}
@@ -62,10 +62,10 @@ def _edits(records: Sequence[EventRecord]) -> Iterator[_Setting]:
                 )
                 for field in FIELDS:
                     if wording(before, field) != wording(after, field) == wording(now, field):
-                        yield _Setting(time, record.report.incident_id, field, now)
+                        yield _AnalystValue(time, record.report.incident_id, field, now)
 
 
-def _takes(incidents: Collection[int]) -> Iterator[_Setting]:
+def _takes(incidents: Collection[int]) -> Iterator[_AnalystValue]:
     takes = Decision.objects.filter(report__incident__in=incidents, action=Decision.Action.TAKE, undone_by=None)
     for time, incident, detail in takes.values_list("created", "report__incident", "detail"):
-        yield _Setting(time, incident, detail["field"], Event.from_json(detail["event"]))
+        yield _AnalystValue(time, incident, detail["field"], Event.from_json(detail["event"]))

@@ -9,16 +9,16 @@ from chainapp.core.folding import fold
 from chainapp.events import ROLES, Span
 from chainapp.incidents.fields import FIELDS, TOLLS, span_of, value_of, wording
 from chainapp.incidents.reconciling import Dossier
-from chainapp.incidents.report_text import OPENING, Account
+from chainapp.incidents.report_text import OPENING, ReportText
 from chainapp.incidents.words import sentence_around
 from chainapp.nlp.tokens import analyse
 from chainapp.nlp.tolls import find_tolls
 
-MOST_QUOTES = 5  # for one value
+MAX_QUOTES = 5  # for one value
 
 
 class Quote(NamedTuple):
-    account: Account
+    report: ReportText
     copies: int  # other reports that carry the same story and give the same value
     before: str = ""
     match: str = ""
@@ -60,9 +60,9 @@ def findings(dossier: Dossier) -> list[Finding]:
 
 def _finding(dossier: Dossier, field: str) -> Finding:
     chosen, basis = wording(dossier.event, field), dossier.basis(field)
-    givers: dict[str, list[Account]] = defaultdict(list)
-    for account in sorted(dossier.stating(field), key=lambda one: (one.published, one.id), reverse=True):
-        givers[wording(account.event, field)].append(account)
+    givers: dict[str, list[ReportText]] = defaultdict(list)
+    for report in sorted(dossier.stating(field), key=lambda one: (one.published, one.id), reverse=True):
+        givers[wording(report.event, field)].append(report)
     claims = [
         Claim(
             words,
@@ -80,26 +80,26 @@ def _finding(dossier: Dossier, field: str) -> Finding:
     return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"))
 
 
-def _quotes(dossier: Dossier, accounts: Sequence[Account], field: str) -> list[Quote]:
-    by_source: dict[int, list[Account]] = defaultdict(list)
-    for account in accounts:
-        by_source[dossier.source_of[account.id]].append(account)
-    return [_quote(first, len(copies), field) for first, *copies in list(by_source.values())[:MOST_QUOTES]]
+def _quotes(dossier: Dossier, reports: Sequence[ReportText], field: str) -> list[Quote]:
+    by_source: dict[int, list[ReportText]] = defaultdict(list)
+    for report in reports:
+        by_source[dossier.source_of[report.id]].append(report)
+    return [_quote(first, len(copies), field) for first, *copies in list(by_source.values())[:MAX_QUOTES]]
 
 
-def _quote(account: Account, copies: int, field: str) -> Quote:
-    text, span = account.text, span_of(account.event, field) or _looked_up(account, field)
+def _quote(report: ReportText, copies: int, field: str) -> Quote:
+    text, span = report.text, span_of(report.event, field) or _looked_up(report, field)
     if not span:
-        return Quote(account, copies, account.lead if field in ("type", "date") else "")
+        return Quote(report, copies, report.lead if field in ("type", "date") else "")
     sentence = sentence_around(text, span)
     return Quote(
-        account, copies, text[sentence.start : span.start], text[span.start : span.end], text[span.end : sentence.end]
+        report, copies, text[sentence.start : span.start], text[span.start : span.end], text[span.end : sentence.end]
     )
 
 
-def _looked_up(account: Account, field: str) -> Span | None:
-    """A value that was typed or taught has no span, but the text often has its words."""
-    value, opening = value_of(account.event, field), account.text[:OPENING]
+def _looked_up(report: ReportText, field: str) -> Span | None:
+    """Search the text for a value that has no span, as one that was typed or taught does not."""
+    value, opening = value_of(report.event, field), report.text[:OPENING]
     if field in TOLLS:
         return next((one.span for one in find_tolls(analyse(opening)) if (one.kind, one.count) == (field, value)), None)
     if field not in (*ROLES, "place"):

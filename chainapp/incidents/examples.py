@@ -1,4 +1,4 @@
-"""What analysts have settled, and the archive as it was before they touched it, for the agent to practise on."""
+"""The agent's training data: values that analysts settled, and the archive as it was before they touched it."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -10,13 +10,13 @@ from chainapp.extraction.rules.extraction import RuleExtractor
 from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import CONTESTED, value_of
-from chainapp.incidents.report_text import OPENING, Account, accounts_of
+from chainapp.incidents.report_text import OPENING, ReportText, report_texts
 from chainapp.models import Decision, Document, Extraction, Reward
 from chainapp.nlp.language import identify
 from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.registry.knowledge import current_knowledge
 
-MOST = 150  # of each kind, the latest
+MAX_EXAMPLES = 150  # of each kind, the latest
 
 
 class SettledExample(NamedTuple):
@@ -30,9 +30,9 @@ def examples() -> list[SettledExample]:
 
 
 def _reviewed() -> Iterator[SettledExample]:
-    """That a report leaves a field unknown does not make another report's value wrong, so it teaches nothing."""
+    """Examples from reviews of one event. An unknown field is left out: it makes no other report's value wrong."""
     rewards = Reward.objects.filter(is_example=True, event_data__0__isnull=False, event_data__1__isnull=True)
-    for reward in rewards.order_by("-judged", "-draw")[:MOST]:
+    for reward in rewards.order_by("-judged", "-draw")[:MAX_EXAMPLES]:
         (label,) = reward.events
         yield SettledExample(
             reward.pk, label, tuple(field for field in CONTESTED if value_of(label, field) is not None)
@@ -41,14 +41,16 @@ def _reviewed() -> Iterator[SettledExample]:
 
 def _chosen() -> Iterator[SettledExample]:
     takes = Decision.objects.filter(action=Decision.Action.TAKE, undone_by=None).order_by("-pk")
-    for dossier in dossiers_of(records_of(set(takes.values_list("report__incident", flat=True)[:MOST]))).values():
+    for dossier in dossiers_of(
+        records_of(set(takes.values_list("report__incident", flat=True)[:MAX_EXAMPLES]))
+    ).values():
         yield SettledExample(
-            dossier.accounts[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
+            dossier.reports[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
         )
 
 
 class MachineArchive(ReportArchive):
-    """Each document has the events that a run found in it, and not the corrected ones.
+    """An archive in which each document has the events that a run found in it, and not the corrected ones.
 
     A taught document has had no run, and the trained extractor knows it by heart, so the gazetteer reads it.
     """
@@ -63,7 +65,7 @@ class MachineArchive(ReportArchive):
                 return self._rules.events(text[:OPENING], language, publication_day(published))
         return []
 
-    def _read(self, documents: Collection[int]) -> dict[int, list[Account]]:
+    def _read(self, documents: Collection[int]) -> dict[int, list[ReportText]]:
         extractions = Extraction.objects.filter(run__document__in=documents, shown=True).order_by("-pk")
         first = dict(extractions.values_list("run__document", "event_data"))
         found = {}
@@ -71,5 +73,5 @@ class MachineArchive(ReportArchive):
             "pk", "text", "title", "published"
         ):
             events = list(map(Event.from_json, first[pk])) if pk in first else self.read_by_rule(text, published)
-            found[pk] = accounts_of(pk, self._rules.knowledge.renamed(events), text, title, published)
+            found[pk] = report_texts(pk, self._rules.knowledge.renamed(events), text, title, published)
         return found

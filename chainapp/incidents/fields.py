@@ -15,7 +15,7 @@ FIELDS = ("type", *CONTESTED, *POOLED)
 
 
 def value_of(event: Event, field: str) -> Any:
-    """None is unknown. A role's value is all of its participants."""
+    """A field's value, or None if it is unknown. A role's value is all of its participants."""
     return (
         tuple(one for one in event.participants if one.role == field) or None
         if field in ROLES
@@ -39,7 +39,7 @@ def span_of(event: Event, field: str) -> Span | None:
 
 
 def wording(event: Event, field: str) -> str:
-    """Equal for values that say the same, and empty for an unknown one."""
+    """A field's value as text, which is equal for values that say the same and empty for an unknown one."""
     match value := value_of(event, field):
         case None:
             return ""

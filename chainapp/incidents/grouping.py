@@ -1,4 +1,4 @@
-"""Finding each event's incident.
+"""Cross-document event coreference: finding each event's incident.
 
 A report looks for its match among fuller reports only. So a vague alert that fits two articles is seen to be in doubt,
 and can never join the two together. When a fuller report arrives, the thinner ones that it may concern look again.
@@ -9,24 +9,25 @@ from itertools import compress
 
 from chainapp.incidents import searxng
 from chainapp.incidents.archive import RESULTS, ReportArchive
-from chainapp.incidents.candidates import Prospects, prospects_of
+from chainapp.incidents.candidates import MatchCandidates, match_candidates
 from chainapp.incidents.live import has_agent
-from chainapp.incidents.matching import DOUBTFUL, SURE
+from chainapp.incidents.matching import MERGE_THRESHOLD, SUGGEST_THRESHOLD
 from chainapp.incidents.membership import Membership
 from chainapp.incidents.publishing import publish
 from chainapp.incidents.settling import locked, merge, move, seat, settle
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Incident, Match, Report
 
-STAYS = 0.52  # below this chance a report leaves the incident that it was put in, as when a rival fits equally well
-_AT_ONCE = 20  # documents or reports in one transaction, which on SQLite every edit has to wait for
+# Below this probability a report leaves the incident that it was put in, as when a rival fits equally well.
+STAY_THRESHOLD = 0.52
+_BATCH_SIZE = 20  # documents or reports in one transaction, which on SQLite every edit has to wait for
 
 
 def group(keys: Sequence[str]) -> None:
-    """The job that follows every change to a document's events."""
+    """Put the documents' events into incidents. It is the job that follows every change to a document's events."""
     documents = [int(key) for key in keys]
-    for at in range(0, len(documents), _AT_ONCE):
-        settle(documents[at : at + _AT_ONCE])
+    for at in range(0, len(documents), _BATCH_SIZE):
+        settle(documents[at : at + _BATCH_SIZE])
     archive = ReportArchive()  # those that look again have much the same words and candidates
     concerned = _place(documents, archive, are_new=True)
     while concerned:
@@ -36,26 +37,26 @@ def group(keys: Sequence[str]) -> None:
 
 
 def _place(documents: Collection[int], archive: ReportArchive, are_new: bool) -> set[int]:
-    """Returns the documents that have to look again."""
-    reports = Report.objects.filter(document__in=documents)
-    found = prospects_of(documents, _mates(list(reports.values_list("event", "incident"))), archive)
-    suggested = set(Match.objects.filter(report__in=reports, decision=None).values_list("report__event", flat=True))
-    pending = [one for one in found if one.is_open or one.account.id in suggested]
-    pending.sort(key=lambda one: (one.account.fullness[0], max(one.fuller.values(), default=0)), reverse=True)
-    moved = [one for at in range(0, len(pending), _AT_ONCE) for one in _apply_all(pending[at : at + _AT_ONCE])]
+    """Match the documents' reports and move them. Returns the documents that have to be matched again."""
+    rows = Report.objects.filter(document__in=documents)
+    found = match_candidates(documents, _mates(list(rows.values_list("event", "incident"))), archive)
+    suggested = set(Match.objects.filter(report__in=rows, decision=None).values_list("report__event", flat=True))
+    pending = [one for one in found if one.is_open or one.report.id in suggested]
+    pending.sort(key=lambda one: (one.report.fullness[0], max(one.fuller.values(), default=0)), reverse=True)
+    moved = [one for at in range(0, len(pending), _BATCH_SIZE) for one in _apply_all(pending[at : at + _BATCH_SIZE])]
     if has_agent():
-        related = reports.filter(event__in=[one.account.id for one in pending])
+        related = rows.filter(event__in=[one.report.id for one in pending])
         enqueue("corroborate", related.values_list("incident", flat=True))
     concerned = {other.document for one in (found if are_new else moved) for other in one.thinner}
     # One that has no report yet is still waiting for its own job.
     return set(Report.objects.filter(document__in=concerned).values_list("document", flat=True))
 
 
-def _apply_all(batch: Sequence[Prospects]) -> list[Prospects]:
-    """Returns those that moved."""
+def _apply_all(batch: Sequence[MatchCandidates]) -> list[MatchCandidates]:
+    """Apply a batch of matches under the lock. Returns those whose report moved."""
     with locked():
-        rejoined = seat({other.document for prospects in batch for other in prospects.fuller})
-        changes = [_apply(prospects) for prospects in batch]
+        rejoined = seat({other.document for candidates in batch for other in candidates.fuller})
+        changes = [_apply(candidates) for candidates in batch]
         publish(rejoined.union(*changes))
     return list(compress(batch, changes))
 
@@ -69,29 +70,29 @@ def _mates(seats: Collection[tuple[int, int]]) -> dict[int, list[int]]:
     return {event: documents[incident][-RESULTS:] for event, incident in seats}
 
 
-def _apply(prospects: Prospects) -> set[int]:
-    """Returns the incidents that changed."""
-    account = prospects.account
-    reports = Report.objects.in_bulk([one.id for one in (account, *prospects.fuller)], field_name="event_id")
-    if not (report := reports.get(account.id)):
+def _apply(candidates: MatchCandidates) -> set[int]:
+    """Merge, move or suggest one report by its matches' probabilities. Returns the incidents that changed."""
+    report = candidates.report
+    rows = Report.objects.in_bulk([one.id for one in (report, *candidates.fuller)], field_name="event_id")
+    if not (row := rows.get(report.id)):
         return set()
-    own = report.incident_id
-    ranked = sorted((one for one in prospects.fuller if one.id in reports), key=prospects.fuller.__getitem__)
-    best = {reports[one.id].incident_id: one for one in ranked}
+    own = row.incident_id
+    ranked = sorted((one for one in candidates.fuller if one.id in rows), key=candidates.fuller.__getitem__)
+    best = {rows[one.id].incident_id: one for one in ranked}
     members = Membership({own, *best})
     leads = own not in best  # the others in its incident were put there for matching it, so they go where it goes
-    movers = members.reports(own) if leads else [report.pk]
+    movers = members.reports(own) if leads else [row.pk]
     best = {pk: one for pk, one in best.items() if pk == own or not members.kept_apart(movers, pk)}
-    chance = dict(zip(best, prospects.chances(list(best.values())), strict=True))
-    likeliest = max(chance, key=chance.__getitem__, default=own)
-    is_sure = likeliest != own and chance[likeliest] >= SURE and members.may_join(movers, likeliest)
+    probability = dict(zip(best, candidates.probabilities(list(best.values())), strict=True))
+    likeliest = max(probability, key=probability.__getitem__, default=own)
+    is_sure = likeliest != own and probability[likeliest] >= MERGE_THRESHOLD and members.may_join(movers, likeliest)
 
     joined = own
     if leads and is_sure:
         merge(own, joined := likeliest)
-    elif not leads and chance[own] < STAYS and not members.is_worked_on(own):
+    elif not leads and probability[own] < STAY_THRESHOLD and not members.is_worked_on(own):
         move(movers, own, joined := likeliest if is_sure else Incident.objects.create().pk)
-    Match.objects.filter(report=report, decision=None).delete()
-    doubts = {best[pk]: p for pk, p in chance.items() if p >= DOUBTFUL and pk != joined}
-    Match.objects.bulk_create(Match(report=report, other=reports[one.id], chance=p) for one, p in doubts.items())
+    Match.objects.filter(report=row, decision=None).delete()
+    doubts = {best[pk]: p for pk, p in probability.items() if p >= SUGGEST_THRESHOLD and pk != joined}
+    Match.objects.bulk_create(Match(report=row, other=rows[one.id], chance=p) for one, p in doubts.items())
     return set() if joined == own else {own, joined}

@@ -23,7 +23,7 @@ def has_agent() -> bool:
 
 
 def live_agent() -> "Weights | None":
-    """None until one has passed the gate. The confidence rule stands in for it."""
+    """The live agent's weights, or None until one passes the promotion test. The confidence rule stands in for it."""
     model = current_knowledge().models.get(AGENT)
     return _weights(model) if model else None
 

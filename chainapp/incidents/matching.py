@@ -1,4 +1,4 @@
-"""The chance that an account tells of the same occurrence as another."""
+"""A log-linear mention-ranking model of whether two reports are of the same occurrence."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 import msgspec
 
 from chainapp.events import Taxonomy
-from chainapp.incidents.features import Signs, crowd_of, may_be_one, signs_between, signs_of
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.features import Features, document_frequencies, may_be_one, pair_features, symmetric_features
+from chainapp.incidents.report_text import ReportText
 
-SURE = 0.6  # reports are merged from this chance, which counts rival matches in
-DOUBTFUL = 0.12  # and suggested from this
+MERGE_THRESHOLD = 0.6  # reports are merged from this probability, which counts rival matches in
+SUGGEST_THRESHOLD = 0.12  # and suggested from this
 FORMAT = 1
 _NEVER = -20.0
 
@@ -70,9 +70,9 @@ _CONFLICTS = frozenset(
 
 
 class RankingExample(NamedTuple):
-    """An account's signs with each of some candidates, and which of those are the same occurrence."""
+    """A report's features with each of some candidates, and which of those are the same occurrence."""
 
-    signs: Sequence[Signs]
+    features: Sequence[Features]
     same: Sequence[bool]
 
 
@@ -81,49 +81,53 @@ class Matcher:
     weights: Mapping[str, float] = field(default_factory=lambda: FITTED | JUDGED)
 
     def log_odds(
-        self, account: Account, others: Sequence[Account], types: Taxonomy, results: Sequence[Account] | None = None
+        self,
+        report: ReportText,
+        others: Sequence[ReportText],
+        types: Taxonomy,
+        results: Sequence[ReportText] | None = None,
     ) -> list[float]:
-        """For each by itself. A word counts for less the more of a search's `results` have it: by default, `others`."""
-        possible = [other for other in others if may_be_one(account.event, other.event, types)]
+        """Score each pair by itself. A word counts less the more of `results` (by default `others`) have it."""
+        possible = [other for other in others if may_be_one(report.event, other.event, types)]
         if not possible:
             return [_NEVER] * len(others)
-        crowd = crowd_of(account, possible if results is None else results)
-        odds = {other: self.weigh(signs_of(account, other, crowd, types)) for other in possible}
-        return [odds.get(other, _NEVER) for other in others]
+        frequencies = document_frequencies(report, possible if results is None else results)
+        by_report = {other: self.score(pair_features(report, other, frequencies, types)) for other in possible}
+        return [by_report.get(other, _NEVER) for other in others]
 
-    def likeness(self, one: Account, other: Account, types: Taxonomy) -> float:
-        """The chance that the two are one occurrence, with no rival in view. It is 0 if they conflict."""
+    def pair_probability(self, one: ReportText, other: ReportText, types: Taxonomy) -> float:
+        """The probability that two reports are of one occurrence, with no rival in view. It is 0 if they conflict."""
         if one is other or not may_be_one(one.event, other.event, types):
             return one is other
-        signs = signs_between(one, other, types)
-        return chances([self.weigh(signs)])[0] if _CONFLICTS.isdisjoint(signs) else 0
+        features = symmetric_features(one, other, types)
+        return softmax_with_null([self.score(features)])[0] if _CONFLICTS.isdisjoint(features) else 0
 
-    def weigh(self, signs: Signs) -> float:
-        odds = sum(self.weights.get(name, 0) * value for name, value in signs.items())
-        return odds if _CONFLICTS.isdisjoint(signs) else min(odds, 0)
+    def score(self, features: Features) -> float:
+        total = sum(self.weights.get(name, 0) * value for name, value in features.items())
+        return total if _CONFLICTS.isdisjoint(features) else min(total, 0)
 
-    def refined(self, lessons: Sequence[RankingExample], names: Sequence[str], stiffness: float) -> Self:
-        """The named weights that best explain the lessons, held towards their present values by `stiffness`."""
+    def fine_tuned(self, examples: Sequence[RankingExample], names: Sequence[str], l2: float) -> Self:
+        """Refit the named weights by maximum likelihood (L-BFGS), with an L2 penalty towards their present values."""
         import numpy as np
         from scipy.optimize import minimize
         from scipy.special import softmax
 
         every = list(dict.fromkeys([*names, *self.weights]))
         start = np.array([self.weights.get(name, 0.0) for name in every])
-        width = max(len(lesson.signs) for lesson in lessons) + 1  # the last candidate is "none of them"
-        values = np.zeros((len(lessons), width, len(every)))
-        offered, right = np.zeros((2, len(lessons), width), bool)
-        for row, (signs, same) in enumerate(lessons):
-            values[row, : len(signs)] = [[one.get(name, 0) for name in every] for one in signs]
-            offered[row, [*range(len(signs)), -1]] = True
-            right[row, [*range(len(signs)), -1]] = [*same, not any(same)]
-        given, free = np.where(offered, values @ start, -np.inf), values[..., : len(names)]
+        width = max(len(example.features) for example in examples) + 1  # the last candidate is "none of them"
+        values = np.zeros((len(examples), width, len(every)))
+        mask, right = np.zeros((2, len(examples), width), bool)
+        for row, (features, same) in enumerate(examples):
+            values[row, : len(features)] = [[one.get(name, 0) for name in every] for one in features]
+            mask[row, [*range(len(features)), -1]] = True
+            right[row, [*range(len(features)), -1]] = [*same, not any(same)]
+        given, free = np.where(mask, values @ start, -np.inf), values[..., : len(names)]
 
         def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
-            chance = softmax(given + free @ change, axis=1)
-            hit = (chance * right).sum(axis=1, keepdims=True) + 1e-12
-            gradient = np.einsum("lc,lcn->n", chance - chance * right / hit, free)
-            return stiffness / 2 * change @ change - np.log(hit).sum(), gradient + stiffness * change
+            probability = softmax(given + free @ change, axis=1)
+            likelihood = (probability * right).sum(axis=1, keepdims=True) + 1e-12
+            gradient = np.einsum("lc,lcn->n", probability - probability * right / likelihood, free)
+            return l2 / 2 * change @ change - np.log(likelihood).sum(), gradient + l2 * change
 
         start[: len(names)] += minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
         return type(self)(dict(zip(every, start.round(2).tolist(), strict=True)))
@@ -136,11 +140,11 @@ class Matcher:
         return cls(msgspec.json.decode(content)["weights"])
 
 
-def chances(log_odds: Sequence[float]) -> list[float]:
-    """Of rivals, at most one of which is right."""
+def softmax_with_null(log_odds: Sequence[float]) -> list[float]:
+    """Softmax over the candidates, with a null class for "none of them" whose log-odds is 0."""
     odds = [math.exp(min(value, -_NEVER)) for value in log_odds]
     return [value / (1 + sum(odds)) for value in odds]
 
 
-def logit(chance: float) -> float:
-    return math.log(chance / (1 - chance))
+def logit(probability: float) -> float:
+    return math.log(probability / (1 - probability))

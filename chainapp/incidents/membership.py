@@ -31,7 +31,7 @@ class Membership:
         return any(not pair.isdisjoint(movers) and not pair.isdisjoint(members) for pair in self._apart)
 
     def may_join(self, movers: Collection[int], incident: int) -> bool:
-        """Two events of one document are two occurrences, and so are two whose dates are far apart."""
+        """Whether the reports may join the incident. Two events of one document may not, nor two of distant dates."""
         sides = [row for row in self._rows if row.pk in movers], [row for row in self._rows if row.incident == incident]
         ours, theirs = ({row.document for row in side} for side in sides)
         dates = ({DateRange(*row[-2:]) for row in side if row.event__date_start} for side in sides)
@@ -39,7 +39,7 @@ class Membership:
         return ours.isdisjoint(theirs) and gap <= DAYS_OF_SLACK
 
     def is_worked_on(self, incident: int) -> bool:
-        """If so, only an analyst takes a report out of it."""
+        """Whether an analyst has touched the incident. If so, only an analyst takes a report out of it."""
         reports = self.reports(incident)
         said = Decision.objects.filter(Q(report__in=reports) | Q(matches__other__in=reports))
         return any(row.event__revision for row in self._rows if row.incident == incident) or said.exists()

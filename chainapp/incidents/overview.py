@@ -30,7 +30,7 @@ class Overview:
 
     @property
     def sources(self) -> int:
-        return self.dossier.sources(self.dossier.accounts) if self.dossier else 0
+        return self.dossier.sources(self.dossier.reports) if self.dossier else 0
 
     @cached_property
     def copies(self) -> set[int]:
@@ -40,7 +40,7 @@ class Overview:
 
     @cached_property
     def tolls(self) -> dict[str, dict[str, int | None]]:
-        """Those that any report states."""
+        """The low, best and high figure of each toll that any report states."""
         return {
             name: {"low": bounds[0], "best": getattr(self.dossier.event, name), "high": bounds[1]}
             for name in TOLLS
@@ -59,7 +59,7 @@ class Overview:
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        """Those that stand, the latest first. A split or a dismissal shows on both sides."""
+        """The decisions that are not undone, the latest first. A split or a dismissal shows on both sides."""
         standing = (
             Decision.objects.filter(undone_by=None)
             .exclude(action=Decision.Action.UNDO)

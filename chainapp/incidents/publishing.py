@@ -15,7 +15,7 @@ _STANDING = (Status.ACCEPTED, Status.PROPOSED, Status.UNREVIEWED, Status.IGNORED
 
 
 def publish(incidents: Collection[int]) -> None:
-    """Call it under `settling.locked`."""
+    """Write each incident's reconciled event onto its lead event. Call it under `settling.locked`."""
     if not incidents:
         return
     lock_documents(Report.objects.filter(incident__in=incidents))
@@ -40,10 +40,10 @@ def _write(record: EventRecord, lead: int | None, combined: Any, reports: Sequen
 
 
 def _summary(dossier: Dossier) -> dict[str, Any] | None:
-    accounts = dossier.accounts
-    if len(accounts) == 1 and all(event == accounts[0].event for event in dossier.held.values()):
+    reports = dossier.reports
+    if len(reports) == 1 and all(event == reports[0].event for event in dossier.held.values()):
         return None
-    counts = {"reports": len(accounts), "sources": dossier.sources(accounts)}
+    counts = {"reports": len(reports), "sources": dossier.sources(reports)}
     return {"event": without_spans(dossier.event.to_json()), **counts, **{t: dossier.toll_range(t) for t in TOLLS}}
 
 

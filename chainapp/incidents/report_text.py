@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chainapp.events import Event, Span
-from chainapp.incidents.words import Bag, Word, bag_of, content_words, sentence_around
+from chainapp.incidents.words import BagOfWords, Word, bag_of, content_words, sentence_around
 from chainapp.nlp.datelines import without_dateline
 
 OPENING = 6000  # characters of a document that are compared
@@ -16,7 +16,9 @@ _SHORT = 200  # a text no longer than this is all headline
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class ReportText:
+    """An event with the text of the document that reports it."""
+
     id: int
     document: int
     event: Event
@@ -28,7 +30,7 @@ class Account:
 
     @property
     def fullness(self) -> tuple[int, int]:
-        """It puts all accounts in order, from a bare alert to a long article."""
+        """A sort key that orders all reports, from a bare alert to a long article."""
         return min(len(self.text), OPENING), -self.id
 
     @cached_property
@@ -52,7 +54,7 @@ class Account:
 
     @property
     def headline(self) -> str:
-        """A title speaks of its document's first event."""
+        """The title, for a document's first event, and otherwise the lead."""
         return self.lead if self.position or not self.title else self.title
 
     @cached_property
@@ -61,35 +63,35 @@ class Account:
         return content_words(self.lead if self.headline == self.lead else f"{self.title} {self.lead}")
 
     @cached_property
-    def gist_rarity(self) -> dict[str, float]:
-        return {word.stem: word.rarity for word in self.gist}
+    def gist_idf(self) -> dict[str, float]:
+        return {word.stem: word.idf for word in self.gist}
 
     @property
     def query(self) -> str:
         """The rarest words of its gist, and its place."""
         words = [*self.gist, *content_words(self.event.place.name if self.event.place else "")]
-        rarest = sorted(dict.fromkeys(words), key=lambda word: -word.rarity)[:_QUERY_WORDS]
+        rarest = sorted(dict.fromkeys(words), key=lambda word: -word.idf)[:_QUERY_WORDS]
         return " ".join(word.written for word in rarest)
 
     @cached_property
-    def bag(self) -> Bag:
+    def bag(self) -> BagOfWords:
         trigger = self.event.type_span
         if trigger and trigger.end > OPENING:
             return bag_of(self.text[max(trigger.start - _AROUND, 0) : trigger.end + _AROUND])
         return bag_of(f"{self.title} {self.text[:OPENING]}")
 
     @property
-    def body_pairs(self) -> frozenset[int]:
-        """Without the title, which each outlet writes anew for a wire story."""
-        return bag_of(self.text[:OPENING]).pairs
+    def body_bigrams(self) -> frozenset[int]:
+        """The hashed bigrams of the text without its title, which each outlet writes anew for a wire story."""
+        return bag_of(self.text[:OPENING]).bigrams
 
 
-# For a query, the documents that it finds, best first, each as the accounts of its events.
-Search = Callable[[str], Sequence[Sequence[Account]]]
+# For a query, the documents that it finds, best first, each as the reports of its events.
+Search = Callable[[str], Sequence[Sequence[ReportText]]]
 
 
-def accounts_of(
+def report_texts(
     document: int, events: Sequence[Event], text: str, title: str = "", published: str = ""
-) -> list[Account]:
-    """For events that have no rows, and so no ids."""
-    return [Account(at, document, event, text, title, published, at) for at, event in enumerate(events)]
+) -> list[ReportText]:
+    """Reports for events that have no rows, with their positions as ids."""
+    return [ReportText(at, document, event, text, title, published, at) for at, event in enumerate(events)]

@@ -15,8 +15,8 @@ from chainapp.events import Event, Submission
 from chainapp.extraction.remote.endpoint import Endpoint, parsed
 from chainapp.incidents.archive import RESULTS, ReportArchive
 from chainapp.incidents.live import live_matcher
-from chainapp.incidents.matching import DOUBTFUL, logit
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.matching import SUGGEST_THRESHOLD, logit
+from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.words import content_words
 from chainapp.intake.reading import read_url
 from chainapp.intake.rows import submission_of
@@ -25,7 +25,7 @@ from chainapp.registry.knowledge import current_knowledge
 from chainapp.registry.rates import Rate, TooOftenError
 
 SOURCE = "SearXNG"
-MOST_KEPT = 3  # results for one document
+MAX_KEPT = 3  # results for one document
 _DAY = 24 * 60 * 60
 
 
@@ -45,10 +45,10 @@ def is_configured() -> bool:
 
 
 def search_web(keys: Sequence[str]) -> None:
-    """Once for each document that waits for review. Only the words of its headline and its place leave the machine."""
+    """Search once for each document that waits for review. Only words of its headline and its place are sent."""
     waiting = Document.objects.filter(pk__in=keys, review=Document.Review.WAITING, websearch=None)
-    for accounts in ReportArchive().of(list(waiting.values_list("pk", flat=True))) if is_configured() else ():
-        for source in accounts[:1]:
+    for reports in ReportArchive().of(list(waiting.values_list("pk", flat=True))) if is_configured() else ():
+        for source in reports[:1]:
             try:
                 Rate("SearXNG queries", option("SEARXNG_DAILY_QUERIES", 500), _DAY).spend("all")
             except TooOftenError:
@@ -60,7 +60,7 @@ def search_web(keys: Sequence[str]) -> None:
                 WebSearch.objects.bulk_create([WebSearch(document_id=pk) for pk in done], ignore_conflicts=True)
 
 
-def _ask(source: Account) -> list[_Result]:
+def _ask(source: ReportText) -> list[_Result]:
     # Words alone, because SearXNG reads "!" and ":" as commands, and one of them sends the query on to another site.
     about = f"{source.headline} {source.event.place.name if source.event.place else ''}"
     query = " ".join(list(dict.fromkeys(word.written for word in content_words(about)))[:30])
@@ -69,16 +69,18 @@ def _ask(source: Account) -> list[_Result]:
     return parsed(reply, _Reply).results[:RESULTS]
 
 
-def _likeliest(source: Account, results: Sequence[_Result]) -> list[_Result]:
-    """By their snippets."""
+def _likeliest(source: ReportText, results: Sequence[_Result]) -> list[_Result]:
+    """The few results whose snippets match the source best."""
     blank = replace(source, event=Event(source.event.type))
     snippets = [
         replace(blank, document=-at, title=one.title or "", text=one.content or "") for at, one in enumerate(results)
     ]
-    odds = live_matcher().log_odds(source, snippets, current_knowledge().types)
-    ranked = sorted(zip(odds, results, strict=True), key=lambda pair: -pair[0])
+    log_odds = live_matcher().log_odds(source, snippets, current_knowledge().types)
+    ranked = sorted(zip(log_odds, results, strict=True), key=lambda pair: -pair[0])
     own = Document.objects.filter(pk=source.document).values_list("url", flat=True).first()
-    return [result for value, result in ranked if value >= logit(2 * DOUBTFUL) and result.url != own][:MOST_KEPT]
+    return [result for value, result in ranked if value >= logit(2 * SUGGEST_THRESHOLD) and result.url != own][
+        :MAX_KEPT
+    ]
 
 
 def _read(result: _Result) -> list[Submission]:

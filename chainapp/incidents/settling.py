@@ -16,7 +16,7 @@ from chainapp.registry.knowledge import current_knowledge
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """Changes to incidents take turns. Never ask for it inside a transaction that has locked a document."""
+    """A transaction that holds the lock on all incidents. Never open it in one that has locked a document."""
     with transaction.atomic():
         GroupingLock.objects.select_for_update().get_or_create(pk=1)
         if connection.vendor == "postgresql":
@@ -38,7 +38,7 @@ def settle(documents: Collection[int]) -> None:
 
 
 def settle_if_grouped(documents: Collection[int]) -> None:
-    """An event that is alone in its incident is counted rightly as it is, so it can wait for a worker."""
+    """Settle now if an event shares its incident. One that is alone is counted rightly, and can wait for a worker."""
     incidents = Report.objects.filter(document__in=documents).values("incident")
     shared = list(Report.objects.filter(incident__in=incidents).values_list("incident", flat=True))
     if len(shared) > len(set(shared)):
@@ -65,14 +65,14 @@ def seat(documents: Collection[int]) -> set[int]:
 
 
 def move(reports: Sequence[int], source: int, target: int) -> None:
-    """If that empties the source, its id leads to the target from now on."""
+    """Move reports between incidents. If that empties the source, its id leads to the target from now on."""
     Report.objects.filter(pk__in=reports, incident=source).update(incident=target)
     Incident.objects.filter(pk=target).update(merged_into=None)
     Incident.objects.filter(pk=source, reports=None).update(merged_into=target, picks={})
 
 
 def merge(one: int, other: int) -> tuple[int, list[int]]:
-    """The older id stays. Returns the other, and the reports that it had."""
+    """Merge two incidents under the older id. Returns the other id, and the reports that it had."""
     kept, absorbed = sorted((one, other))
     reports = list(Report.objects.filter(incident=absorbed).values_list("pk", flat=True))
     move(reports, absorbed, kept)

@@ -10,7 +10,7 @@ _STANDING = [status for status in EventRecord.Status if status != EventRecord.St
 
 
 def open_suggestions() -> QuerySet[Match]:
-    """Not those whose incidents have been merged since, or have been told apart."""
+    """The undecided matches, except those whose incidents have since been merged or told apart."""
     ours, theirs = OuterRef("report__incident"), OuterRef("other__incident")
     between = Q(report__incident=ours, other__incident=theirs) | Q(report__incident=theirs, other__incident=ours)
     standing = Match.objects.filter(
@@ -25,7 +25,7 @@ def open_suggestions() -> QuerySet[Match]:
 
 
 def suggestions_for(incident: int) -> list[Match]:
-    """The likeliest first, and each with the incident's own report as its `report`."""
+    """An incident's open matches, the likeliest first, each with the incident's own report as its `report`."""
     reports = Report.objects.filter(incident=incident).values("pk")
     matches = [match for side in ("report", "other") for match in open_suggestions().filter(**{f"{side}__in": reports})]
     for match in matches:

@@ -1,4 +1,4 @@
-"""The words by which two texts are compared, and how much each tells."""
+"""Bags of words with TF-IDF weights, for comparing two texts."""
 
 import math
 from collections import Counter
@@ -21,18 +21,18 @@ _REACH = 300  # characters on either side of a span, in which its sentence is lo
 class Word(NamedTuple):
     written: str
     stem: str  # a number is in digits
-    rarity: float  # from 0 to 1
+    idf: float  # from 0 to 1, estimated from the word's frequency rank
 
 
 @dataclass(frozen=True)
-class Bag:
+class BagOfWords:
     """The stems of a text."""
 
     counts: Counter[str]
-    pairs: frozenset[int]  # hashes of those that follow one another
+    bigrams: frozenset[int]  # hashes of those that follow one another
     weights: dict[str, float]  # TF-IDF, of unit length
 
-    def cosine(self, other: "Bag") -> float:
+    def cosine(self, other: "BagOfWords") -> float:
         return sum(self.weights[one] * other.weights[one] for one in self.weights.keys() & other.weights.keys())
 
 
@@ -41,19 +41,19 @@ def content_words(text: str) -> list[Word]:
 
 
 @lru_cache(maxsize=500)
-def bag_of(text: str) -> Bag:
+def bag_of(text: str) -> BagOfWords:
     words = content_words(text)
     stems = [word.stem for word in words]
     counts = Counter(stems)
-    rarity = {word.stem: word.rarity for word in words}
-    weights = {one: rarity[one] ** 2 * (1 + math.log(count)) for one, count in counts.items()}
+    idf = {word.stem: word.idf for word in words}
+    weights = {one: idf[one] ** 2 * (1 + math.log(count)) for one, count in counts.items()}
     length = math.hypot(*weights.values())
-    pairs = frozenset(map(hash, pairwise(stems)))
-    return Bag(counts, pairs, {one: weight / length for one, weight in weights.items()})
+    bigrams = frozenset(map(hash, pairwise(stems)))
+    return BagOfWords(counts, bigrams, {one: weight / length for one, weight in weights.items()})
 
 
 def sentence_around(text: str, span: Span) -> Span:
-    """Only the span's surroundings are analysed, because the text may be a book."""
+    """The sentence that holds a span. Only its surroundings are analysed, because the text may be a book."""
     offset = max(span.start - _REACH, 0)
     near = analyse(text[offset : span.end + _REACH])
     if not near.words:
@@ -75,5 +75,5 @@ def _word(written: str) -> Word | None:
         return Word(written, figure, min(0.3 * len(figure), 1))
     known = lexicon().row_of
     rank = known.get(written, len(known))
-    rarity = math.log1p(rank / 100) / math.log1p(len(known) / 100)
-    return Word(written, stem(written), max(rarity, 0.1)) if len(written) > 1 else None
+    idf = math.log1p(rank / 100) / math.log1p(len(known) / 100)
+    return Word(written, stem(written), max(idf, 0.1)) if len(written) > 1 else None

@@ -5,17 +5,17 @@ from learning.corroboration import Case, CorroborationConfig, reconcile, train
 
 def cases(seed, count=200):
     """Only the second term finds the document with the right values, and confidence points to the wrong ones."""
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     documents, fields = 14, 2
-    worth = np.zeros((count, documents, fields), np.float32)
-    worth[:, -1] = 1 / fields
-    values = random.random((count, documents, fields, 2), np.float32) / 4
+    credit = np.zeros((count, documents, fields), np.float32)
+    credit[:, -1] = 1 / fields
+    values = rng.random((count, documents, fields, 2), np.float32) / 4
     values[:, 1:-1, :, 0] += 0.5
     values[:, -1, :, 1] += 1
-    names = np.broadcast_to(np.arange(documents)[:, None], worth.shape)
+    names = np.broadcast_to(np.arange(documents)[:, None], credit.shape)
     results = np.array([range(1, 13), [13, *[0] * 11]])
     return Case(
-        values, names, worth, np.tile(np.eye(2, dtype=np.float32), (count, 1, 1)), np.tile(results, (count, 1, 1))
+        values, names, credit, np.tile(np.eye(2, dtype=np.float32), (count, 1, 1)), np.tile(results, (count, 1, 1))
     )
 
 

@@ -6,7 +6,7 @@ from learning.graph import Graph
 
 PEOPLE, TOWNS, COUNTRIES = 40, 8, 4
 LIVES_IN, LIES_IN, CITIZEN_OF, KNOWS = range(4)
-SETTINGS = walker.WalkerConfig(size=16, updates=80, queries=32)
+CONFIG = walker.WalkerConfig(size=16, updates=80, queries=32)
 
 
 def country_of(person):
@@ -23,19 +23,19 @@ def world():
 
 
 def test_the_walker_learns_a_rule_of_two_hops_with_the_asked_edge_hidden():
-    graph, random = world(), np.random.default_rng(0)
-    weights = walker.untrained(graph.relations, graph.entities, SETTINGS, random)
-    walker.train(weights, graph, graph.triples[graph.triples[:, 1] == CITIZEN_OF], SETTINGS, random)
+    graph, rng = world(), np.random.default_rng(0)
+    weights = walker.untrained(graph.relations, graph.entities, CONFIG, rng)
+    walker.train(weights, graph, graph.triples[graph.triples[:, 1] == CITIZEN_OF], CONFIG, rng)
     for person in range(8):
-        walks = walker.walk(weights, graph, person, CITIZEN_OF, SETTINGS)
-        assert walks.chances.argmax() == country_of(person)
-        assert np.isclose(walks.chances.sum(), 1, atol=1e-4)
+        walks = walker.walk(weights, graph, person, CITIZEN_OF, CONFIG)
+        assert walks.probabilities.argmax() == country_of(person)
+        assert np.isclose(walks.probabilities.sum(), 1, atol=1e-4)
         assert walks.paths[country_of(person)] == ((LIVES_IN, PEOPLE + person % TOWNS), (LIES_IN, country_of(person)))
 
 
 def test_every_path_runs_along_edges_and_reranking_keeps_to_entities_with_one():
-    graph, random = world(), np.random.default_rng(0)
-    walks = walker.walk(walker.untrained(4, graph.entities, SETTINGS, random), graph, 0, CITIZEN_OF, SETTINGS)
+    graph, rng = world(), np.random.default_rng(0)
+    walks = walker.walk(walker.untrained(4, graph.entities, CONFIG, rng), graph, 0, CITIZEN_OF, CONFIG)
     edges = {tuple(triple) for triple in graph.triples.tolist()}
     for end, path in walks.paths.items():
         at = 0
@@ -43,10 +43,10 @@ def test_every_path_runs_along_edges_and_reranking_keeps_to_entities_with_one():
             assert (at, relation, to) in edges or (to, relation - graph.relations, at) in edges
             at = to
         assert at == end
-    settings = link_embedding.ComplExConfig(rank=8, updates=150, batch=64, rate=0.1)
-    embedding = link_embedding.train(graph, settings, random)
+    config = link_embedding.ComplExConfig(rank=8, updates=150, batch=64, learning_rate=0.1)
+    embedding = link_embedding.train(graph, config, rng)
     citizens = np.arange(8, PEOPLE)
     best = link_embedding.tail_scores(embedding, citizens, np.full_like(citizens, CITIZEN_OF)).argmax(axis=1)
     assert (best == country_of(citizens)).all()
-    scores = link_embedding.rerank(embedding, 0, CITIZEN_OF, walks, settings)
+    scores = link_embedding.rerank(embedding, 0, CITIZEN_OF, walks, config)
     assert set(np.flatnonzero(np.isfinite(scores))) == set(walks.paths)

@@ -7,7 +7,7 @@ from chainapp.ask.answering import ask
 from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.question import parse
 from chainapp.ask.reader import Reader
-from chainapp.ask.synthetic_questions import Exercise, f1
+from chainapp.ask.synthetic_questions import QAExample, f1
 from chainapp.models import AnswerMark, Job, Version
 from chainapp.registry.versions import freeze
 from tests.archive import document
@@ -36,16 +36,16 @@ def test_f1(answer, right, score):
 def test_training_prefers_what_analysts_call_right(db):
     for name in NAMES:
         document(f"Soldiers kidnapped {name}, according to the Peasant League.")
-    exercises = [Exercise(parse(f"Who kidnapped {name}?"), ("Peasant League",), ("Soldiers",)) for name in NAMES]
+    examples = [QAExample(parse(f"Who kidnapped {name}?"), ("Peasant League",), ("Soldiers",)) for name in NAMES]
     agent = reformulation.Agent(reformulation.untrained(), Reader(DocumentArchive()))
-    unseen = exercises.pop().question
+    unseen = examples.pop().question
     assert agent.answer(unseen)[0].answer == "Soldiers"
-    agent.train(exercises * 3)
+    agent.train(examples * 3)
     assert agent.answer(unseen)[0].answer == "Peasant League"
-    assert agent.reader.read(agent.top_rewrite(unseen), unseen.wants)
+    assert agent.reader.read(agent.top_rewrite(unseen), unseen.answer_type)
 
 
-def test_reviewed_events_give_versions_that_went_through_the_gate(db):
+def test_reviewed_events_give_versions_that_took_the_promotion_test(db):
     assert training.train() == []
     for number, name in enumerate(NAMES):
         group, place = (("Red Dawn", PASTO), ("Iron Front", TUNJA))[number % 2]
@@ -67,8 +67,8 @@ def test_reviewed_events_give_versions_that_went_through_the_gate(db):
 
 def test_a_click_reorders_the_answers_at_once_and_asks_for_training(records, analyst):
     question, source = "Who killed Elio Marsano?", records["mayor"].document
-    ratings.mark(analyst.user, question, "Red Dawn", source, is_right=True)
-    ratings.mark(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
+    ratings.rate(analyst.user, question, "Red Dawn", source, is_right=True)
+    ratings.rate(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
     assert [answer.answer for answer in ask(question).answers] == ["guerrillas", "Red Dawn"]
     assert Job.objects.filter(kind="train_ask").exists()
     assert [version.name for version in training.train()] == ["asker"]

@@ -82,30 +82,30 @@ def test_a_value_that_has_changed_since_it_was_seen_is_not_taken(user):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_after_any_actions_each_incident_is_counted_exactly_once(user, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
 
     def any_report():
-        return chance.choice(Report.objects.order_by("pk")).pk
+        return rng.choice(Report.objects.order_by("pk")).pk
 
     def any_event():
-        return chance.choice(EventRecord.objects.order_by("pk"))
+        return rng.choice(EventRecord.objects.order_by("pk"))
 
     def reject():
         record = any_event()
         review.reject(user, record.document, review.Seen(record.pk, record.revision))
 
     actions = [
-        lambda: (chance.choice([alert, wire, reprint, sequel])(), grouped()),
+        lambda: (rng.choice([alert, wire, reprint, sequel])(), grouped()),
         lambda: decisions.merge(user, any_report(), any_report()),
         lambda: decisions.split(user, any_report()),
-        lambda: decisions.undo(user, chance.choice(Decision.objects.order_by("pk"))),
-        lambda: chance.choice([any_event(), any_event().document]).delete(),
+        lambda: decisions.undo(user, rng.choice(Decision.objects.order_by("pk"))),
+        lambda: rng.choice([any_event(), any_event().document]).delete(),
         lambda: review.undo_latest(user),
         reject,
     ]
     for _ in range(30):
         with suppress(UserError, IndexError):
-            chance.choices(actions, [4, 2, 2, 2, 1, 1, 1])[0]()
+            rng.choices(actions, [4, 2, 2, 2, 1, 1, 1])[0]()
         standing = EventRecord.objects.exclude(status="rejected").values_list("report__incident", flat=True)
         assert counted("report__incident") == sorted(set(standing), key=str)
         assert not Report.objects.exclude(incident__merged_into=None).exists()

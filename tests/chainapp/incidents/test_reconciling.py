@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 from chainapp.events import STARTING_TYPES, Event, Participant, Place
 from chainapp.incidents.evidence import findings
 from chainapp.incidents.reconciling import Dossier
-from chainapp.incidents.report_text import Account
+from chainapp.incidents.report_text import ReportText
 from tests.archive import BALOCHISTAN, QUETTA, days
 from tests.reports import WIRE
 
 
 def dossier(*reports, **more):
-    accounts = [Account(at, at, event, text, published=day) for at, (event, text, day) in enumerate(reports)]
-    return Dossier(accounts, STARTING_TYPES, **more)
+    texts = [ReportText(at, at, event, text, published=day) for at, (event, text, day) in enumerate(reports)]
+    return Dossier(texts, STARTING_TYPES, **more)
 
 
 def said(killed, text="", day=""):

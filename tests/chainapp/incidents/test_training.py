@@ -15,19 +15,19 @@ from tests.reports import grouped, incident, report, seat
 pytestmark = pytest.mark.django_db
 
 
-def name(chance):
-    return "".join(chance.choice("bdgklmnprstvz") + chance.choice("aeiou") for _ in range(4)).capitalize()
+def name(rng):
+    return "".join(rng.choice("bdgklmnprstvz") + rng.choice("aeiou") for _ in range(4)).capitalize()
 
 
 def test_an_agent_taught_by_reviews_goes_live_and_reconciles_new_reports():
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def story():
-        market, killed = f"{name(chance)} {name(chance)} market", chance.randint(2, 60)
-        text = f"A bomb killed {killed} people at the {market}, said {name(chance)}."
+        market, killed = f"{name(rng)} {name(rng)} market", rng.randint(2, 60)
+        text = f"A bomb killed {killed} people at the {market}, said {name(rng)}."
         return Submission(market, text, title=f"Bomb at {market}", events=(Event("bombing", killed=killed),))
 
-    LabelImport().add([story() for _ in range(training.FEWEST_EXAMPLES)], "lessons")
+    LabelImport().add([story() for _ in range(training.MIN_EXAMPLES)], "lessons")
     freeze(AGENT)
     assert training.train_agent() == []
     freeze(AGENT, False)
@@ -44,8 +44,8 @@ def test_an_agent_taught_by_reviews_goes_live_and_reconciles_new_reports():
 
 
 def test_merges_teach_the_matcher():
-    chance, user = random.Random(0), User.objects.create(username="ana")
-    pairs = [[report(name(chance), date=None, place=None) for _ in range(2)] for _ in range(training.FEWEST_PAIRS)]
+    rng, user = random.Random(0), User.objects.create(username="ana")
+    pairs = [[report(name(rng), date=None, place=None) for _ in range(2)] for _ in range(training.MIN_PAIRS)]
     grouped()
     for pair in pairs:
         decisions.merge(user, *(seat(record).pk for record in pair))

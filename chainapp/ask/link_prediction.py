@@ -1,4 +1,4 @@
-"""The likely group behind an unclaimed incident, and an analyst's acceptance of it."""
+"""Link prediction: the likely group behind an unclaimed incident, and an analyst's acceptance of it."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -18,12 +18,12 @@ from chainapp.search.filters import EventFilter
 
 NEIGHBOURS = 300  # incidents on each side of the date
 ENOUGH_REVIEWED = 10  # incidents, to leave the unreviewed ones out
-MOST_SUGGESTIONS = 3
-LEAST_SHARE = 0.15
+MAX_SUGGESTIONS = 3
+MIN_SHARE = 0.15
 
 
 def claimed(wanted: EventFilter) -> QuerySet[EventRecord]:
-    """Those of the filter's incidents that name a group."""
+    """The filter's incidents that name a group."""
     return wanted.events().filter(Exists(Mention.objects.filter(event=OuterRef("pk"), role="organization")))
 
 
@@ -32,7 +32,7 @@ def canonical_names(records: Iterable[EventRecord]) -> Canonical:
 
 
 def suggestions_for(record: EventRecord) -> list[PredictedLink]:
-    """The walk is over the incidents of the same country that are nearest in time."""
+    """Predict an event's group, by walking over the incidents of the same country that are nearest in time."""
     if not record.country or record.counted_value.named("organization"):
         return []
     reviewed = claimed(EventFilter(country=record.country, status=EventRecord.Status.ACCEPTED))
@@ -50,17 +50,17 @@ def suggestions_for(record: EventRecord) -> list[PredictedLink]:
         near = list(others.order_by("-pk")[: 2 * NEIGHBOURS])
     records = [record, *near]
     graph = EventGraph([one.counted_value for one in records], canonical_names(near))
-    guesses = graph.guesses(live_weights(WALKER, event_graph.untrained), 0)[:MOST_SUGGESTIONS]
+    predictions = graph.predictions(live_weights(WALKER, event_graph.untrained), 0)[:MAX_SUGGESTIONS]
     hop = partial(_hop, records)
     return [
         PredictedLink(group, record.pk, record.revision, round(share, 2), [event_hop("", record), *map(hop, path)])
-        for group, share, path in guesses
-        if share >= LEAST_SHARE
+        for group, share, path in predictions
+        if share >= MIN_SHARE
     ]
 
 
 def accept(user: User, record: EventRecord, revision: int, group: str) -> Trace:
-    """An ordinary edit, which can be undone. The group is entered as suspected."""
+    """Enter a predicted group as the event's suspected organization, by an ordinary edit that can be undone."""
     actor, event = actors.find(group), record.value
     suspect = Participant("organization", group, attribution="suspected", actor=actor.name if actor else None)
     changed = event.but(participants=(*event.participants, suspect))

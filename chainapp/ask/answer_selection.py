@@ -1,4 +1,4 @@
-"""The selector: it picks among the answers that a question's rewrites got."""
+"""Answer selection: a learned ranker of the answers that a question's rewrites got."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -14,14 +14,14 @@ from chainapp.ask.question import Question
 from chainapp.ask.reader import ReaderAnswer
 from chainapp.ask.support import Support, support_for, verbs_for
 from chainapp.ask.synthetic_questions import f1
-from chainapp.ask.words import is_grammar
+from chainapp.ask.words import is_stop_word
 from chainapp.events.comparison import spelling_key
 from chainapp.nlp.stems import stem
 from learning.network import Array, Weights
-from learning.policy_gradient import log_policy, score, scorer
+from learning.policy_gradient import log_softmax, score, scorer
 
 SELECTOR = "selector"
-DECAY = 2.0  # a few hundred questions are too few to stray far from the prior
+L2 = 2.0  # a few hundred questions are too few to stray far from the prior
 # The features, and the weight that each has before any training. A stored selector knows them by their positions.
 _PRIORS = {
     "votes": 1, "like other answers": 1, "votes for its document": 1, "confidence": 2, "unchanged": 0.3,
@@ -35,27 +35,29 @@ _PRIOR_WEIGHTS = np.array([*_PRIORS.values()], np.float32)
 
 @dataclass(frozen=True)
 class Option:
-    """One answer, with the reading of it that is best supported."""
+    """One distinct answer, with its best-supported passage and its features."""
 
-    reading: ReaderAnswer
+    reader_answer: ReaderAnswer
     votes: float  # the sum of the confidences of the rewrites that gave it
     support: Support
     features: list[float]
 
     @property
     def answer(self) -> str:
-        return self.reading.candidate.answer
+        return self.reader_answer.candidate.answer
 
 
-def untrained(random: np.random.Generator) -> Weights:
-    return scorer(random, SELECTOR, len(_PRIORS), hidden=16) | {SELECTOR: _PRIOR_WEIGHTS.copy()}
+def untrained(rng: np.random.Generator) -> Weights:
+    return scorer(rng, SELECTOR, len(_PRIORS), hidden=16) | {SELECTOR: _PRIOR_WEIGHTS.copy()}
 
 
-def options(question: Question, readings: Sequence[ReaderAnswer | None], archive: DocumentArchive) -> list[Option]:
-    """The first reading is that of the unchanged question."""
+def options(
+    question: Question, reader_answers: Sequence[ReaderAnswer | None], archive: DocumentArchive
+) -> list[Option]:
+    """Group equal answers and compute their features. The first of `reader_answers` is to the unchanged question."""
     grouped: dict[str, list[ReaderAnswer]] = {}
-    for reading in filter(None, readings):
-        grouped.setdefault(spelling_key(reading.candidate.answer), []).append(reading)
+    for reader_answer in filter(None, reader_answers):
+        grouped.setdefault(spelling_key(reader_answer.candidate.answer), []).append(reader_answer)
     found = []
     for same in grouped.values():
         distinct = {(one.document, one.sentence): one for one in sorted(same, key=lambda one: one.confidence)}
@@ -64,11 +66,12 @@ def options(question: Question, readings: Sequence[ReaderAnswer | None], archive
         others = [group[0].candidate.answer for group in grouped.values() if group is not same]
         features = (
             {
-                "votes": len(same) / len(readings),
+                "votes": len(same) / len(reader_answers),
                 "like other answers": max((f1(best.candidate.answer, other) for other in others), default=0),
-                "votes for its document": sum(one.document == best.document for one in readings if one) / len(readings),
+                "votes for its document": sum(one.document == best.document for one in reader_answers if one)
+                / len(reader_answers),
                 "confidence": max(one.confidence for one in same),
-                "unchanged": readings[0] in same,
+                "unchanged": reader_answers[0] in same,
             }
             | support._asdict()
             | _features(question, best, archive)
@@ -82,19 +85,23 @@ def ranked(weights: Weights, found: Sequence[Option]) -> list[Option]:
     return [found[index] for index in np.argsort(np.negative(scores), kind="stable")]
 
 
-def loss(weights: Weights, features: Array, offered: Array, rewards: Array) -> Array:
+def loss(weights: Weights, features: Array, mask: Array, rewards: Array) -> Array:
     """Cross-entropy towards each question's better answers. The arrays are questions × answers."""
-    gains = (rewards - np.where(offered, rewards, np.inf).min(axis=1, keepdims=True)) * offered
-    chances = anp.exp(log_policy(score(weights, SELECTOR, features), offered))
-    fit = gains.max(axis=1) * anp.log(anp.sum(chances * gains**2, axis=1) + 1e-6)
+    gains = (rewards - np.where(mask, rewards, np.inf).min(axis=1, keepdims=True)) * mask
+    probabilities = anp.exp(log_softmax(score(weights, SELECTOR, features), mask))
+    fit = gains.max(axis=1) * anp.log(anp.sum(probabilities * gains**2, axis=1) + 1e-6)
     drift = anp.sum((weights[SELECTOR] - _PRIOR_WEIGHTS) ** 2)
     size = anp.sum(weights[f"{SELECTOR}_out"] ** 2) + anp.sum(weights[f"{SELECTOR}_hidden"] ** 2)
-    return DECAY * (drift + size) - anp.sum(fit)
+    return L2 * (drift + size) - anp.sum(fit)
 
 
-def _features(question: Question, reading: ReaderAnswer, archive: DocumentArchive) -> dict[str, float]:
-    passages, candidate, wants = archive.passages(reading.document), reading.candidate, question.wants
-    words = [word for word in spelling_key(candidate.answer.split(",")[0]).split() if not is_grammar(word)] or [""]
+def _features(question: Question, reader_answer: ReaderAnswer, archive: DocumentArchive) -> dict[str, float]:
+    passages, candidate, answer_type = (
+        archive.passages(reader_answer.document),
+        reader_answer.candidate,
+        question.answer_type,
+    )
+    words = [word for word in spelling_key(candidate.answer.split(",")[0]).split() if not is_stop_word(word)] or [""]
     asked = [stem(word) for word in question.text.words]
     pairs = {pair for pair in pairwise(asked) if {term.stem for term in question.terms}.issuperset(pair)}
 
@@ -104,8 +111,8 @@ def _features(question: Question, reading: ReaderAnswer, archive: DocumentArchiv
 
     def familiarity(word: str) -> float:
         """How often analysts have accepted the word in such an answer. Its own document would give the answer away."""
-        documents = archive.documents_naming(word, ROLES_OF.get(wants, [wants])) - {reading.document}
-        return math.log1p(len(documents)) * archive.rarity(word) if documents else 0
+        documents = archive.documents_naming(word, ROLES_OF.get(answer_type, [answer_type])) - {reader_answer.document}
+        return math.log1p(len(documents)) * archive.idf(word) if documents else 0
 
     day = passages.published
     return {
@@ -117,13 +124,13 @@ def _features(question: Question, reading: ReaderAnswer, archive: DocumentArchiv
         "beside subject": beside(
             at for t in question.needed if t.side != "place" for at in passages.positions.get(t.stem, ())
         ),
-        "lead": 1 / (1 + reading.sentence),
+        "lead": 1 / (1 + reader_answer.sentence),
         "word pairs": len(pairs.intersection(pairwise(passages.stems.words))) / (len(pairs) or 1),
         "familiar": sum(map(familiarity, words)) / len(words),
         "familiar head": familiarity(words[-1]),
         "just reported": bool(day and question.period and question.period.could_be_reported_on(day)),
-        "asks who": wants in AGENTS,
-        "asks whom": wants in ("victim", "target"),
-        "asks where": wants == "place",
-        "asks when": wants == "date",
+        "asks who": answer_type in AGENTS,
+        "asks whom": answer_type in ("victim", "target"),
+        "asks where": answer_type == "place",
+        "asks when": answer_type == "date",
     }

@@ -16,7 +16,7 @@ from chainapp.events import Event, Submission
 from chainapp.services.trained import Trained
 
 FOLDS = 3
-Readings = dict[Submission, tuple[Event, ...]]
+Extractions = dict[Submission, tuple[Event, ...]]
 
 
 class SplitArticle(NamedTuple):
@@ -28,37 +28,39 @@ class SplitArticle(NamedTuple):
 
 
 def stories(corpora: Path, split: str) -> list[SplitArticle]:
-    """Bodies have opaque ids, so an article's own is the one with the most of its words."""
+    """Pair each article with its headline and body. Bodies have opaque ids, so Jaccard similarity finds them."""
     articles, headlines, bodies = (load(corpora, "shootings", split + part) for part in ("", "-headlines", "-bodies"))
     words = {one: set(one.content.split()) for one in (*articles, *bodies)}
     by_id = {headline.id: headline for headline in headlines}
 
-    def likeness(article: Submission, body: Submission) -> float:
+    def jaccard(article: Submission, body: Submission) -> float:
         return len(words[article] & words[body]) / len(words[article] | words[body])
 
-    return [SplitArticle(one, by_id[one.id], max(bodies, key=partial(likeness, one))) for one in articles]
+    return [SplitArticle(one, by_id[one.id], max(bodies, key=partial(jaccard, one))) for one in articles]
 
 
 def is_one_shooting(one: SplitArticle, other: SplitArticle) -> bool:
-    """The corpus has several articles on some shootings and does not say which, so equal labels have to stand in."""
+    """Whether two articles are on one shooting. The corpus does not say, so equal labels have to stand in."""
     ours, theirs = ((e.place, e.killed, e.wounded) for story in (one, other) for e in story.article.events or ())
     return one.body == other.body or ours == theirs
 
 
-def by_rule(documents: Iterable[Submission]) -> Readings:
-    """As on a fresh install."""
+def by_rule(documents: Iterable[Submission]) -> Extractions:
+    """Extract the documents' events by rule, as on a fresh install."""
     return _read(documents, "gazetteer", Knowledge())
 
 
-def by_model(train: Sequence[SplitArticle], others: Iterable[Submission]) -> Readings:
-    """As after `teach` on the articles of `train`, which are themselves read out of fold."""
-    readings = _read(others, "trained", _taught(train))
+def by_model(train: Sequence[SplitArticle], others: Iterable[Submission]) -> Extractions:
+    """Extract events as after `teach` on the articles of `train`, which are themselves read out of fold."""
+    extractions = _read(others, "trained", _taught(train))
     bodies = list(dict.fromkeys(story.body for story in train))
     for fold in range(FOLDS):
         held_out = set(bodies[fold::FOLDS])
         knowledge = _taught([story for story in train if story.body not in held_out])
-        readings |= _read((part for story in train if story.body in held_out for part in story), "trained", knowledge)
-    return readings
+        extractions |= _read(
+            (part for story in train if story.body in held_out for part in story), "trained", knowledge
+        )
+    return extractions
 
 
 def _taught(train: Sequence[SplitArticle]) -> Knowledge:
@@ -66,6 +68,6 @@ def _taught(train: Sequence[SplitArticle]) -> Knowledge:
     return Knowledge(models={Trained.name: Model(str(hash(content)), lambda: content)})
 
 
-def _read(documents: Iterable[Submission], extractor: str, knowledge: Knowledge) -> Readings:
+def _read(documents: Iterable[Submission], extractor: str, knowledge: Knowledge) -> Extractions:
     toolbox, chain = Toolbox.installed(knowledge), partial(first_of, ["normalise", "language", extractor, "geocode"])
     return {one: run(Episode(toolbox, Resource(one)), chain).resource.events for one in documents}
