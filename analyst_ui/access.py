@@ -17,6 +17,6 @@ def require(request: HttpRequest, role: User.Role) -> User:
 
 
 def require_token_or_login(request: HttpRequest) -> None:
-    """For what both programs and people read."""
+    """Let through an API token or a session, for routes that both programs and people read."""
     if not token_user(request.headers.get("Authorization", "").removeprefix("Bearer ")):
         require(request, VIEWER)

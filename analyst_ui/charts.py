@@ -36,27 +36,27 @@ class Chart:
 
 
 def line_chart(title: str, note: str, times: Sequence[str], series: Mapping[str, Sequence[float]]) -> Chart:
-    """Each series has a value for each of the times."""
-    marks = round_marks([value for values in series.values() for value in values])
+    """Lay out a line chart. Each series has a value for each of the times."""
+    ticks = round_ticks([value for values in series.values() for value in values])
 
     def height(value: float) -> float:
-        return round(100 * (marks[-1] - value) / (marks[-1] - marks[0]), 2)
+        return round(100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]), 2)
 
     xs = [round(100 * (position + 0.5) / len(times), 2) for position in range(len(times))]
     lines = [
         Line(label, [Point(x, height(value), value, when) for x, value, when in zip(xs, values, times, strict=True)])
         for label, values in series.items()
     ]
-    return Chart(title, note, lines, [(height(mark), f"{mark:g}") for mark in marks])
+    return Chart(title, note, lines, [(height(tick), f"{tick:g}") for tick in ticks])
 
 
-def round_marks(values: Sequence[float]) -> list[float]:
+def round_ticks(values: Sequence[float]) -> list[float]:
     """A few evenly spaced round numbers that span the values."""
     low, high = min(values), max(values)
     # A flat line stays flat, and a wobble is not blown up to fill the chart.
     high = max(high, low + max(abs(low) / 10, 0.01))
     step = round_step((high - low) / 4)
-    return [step * mark for mark in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    return [step * tick for tick in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
 def round_step(least: float) -> float:

@@ -32,7 +32,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def wrong_method_in_json(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Django Ninja refuses a method in plain text, and has no handler to change that."""
+    """Wrap a view so that a wrong method is refused in JSON. Django Ninja uses plain text, with no hook for it."""
 
     @wraps(view)
     def wrapped(request: HttpRequest, **arguments: object) -> HttpResponse:

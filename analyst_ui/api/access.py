@@ -13,7 +13,7 @@ REQUESTS = Rate("API requests", most=settings.API_REQUESTS_A_MINUTE, seconds=60)
 
 
 class Token(HttpBearer):
-    """Only tokens count here. A browser's cookie does not, so another site cannot make a browser call the API."""
+    """Authenticates by token only. A cookie does not count, so another site cannot make a browser call the API."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         if user := token_user(token):

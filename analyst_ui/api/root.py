@@ -30,7 +30,7 @@ _STATUSES = {PermissionDenied: 403, Http404: 404, ConflictError: 409, TooOftenEr
 
 
 class StrictParser(Parser):
-    """Python's own parser lets through NaN and lone surrogates, which no database stores."""
+    """A JSON parser that refuses NaN and lone surrogates, which Python's lets through and no database stores."""
 
     def parse_body(self, request: HttpRequest) -> Any:
         return msgspec.json.decode(request.body)

@@ -18,7 +18,7 @@ LARGEST_PAGE = 500
 
 
 def schema_of(struct: type) -> dict[str, Any]:
-    """Derived from the class, so that the two cannot drift apart. Pydantic needs it without references."""
+    """A struct's JSON Schema, without references as Pydantic needs it. Deriving it keeps the two in step."""
     whole = msgspec.json.schema(struct, ref_template="{name}")
 
     def inlined(part: Any) -> Any:
@@ -48,7 +48,7 @@ class Paging(Schema):
 
     @model_validator(mode="after")
     def _nothing_else_is_asked(self, info: ValidationInfo) -> Self:
-        """A misspelled filter would otherwise list everything."""
+        """Refuse unknown parameters, since a misspelled filter would otherwise list everything."""
         known = type(self).model_fields
         for name in info.context["request"].GET if info.context else ():
             if name not in known:

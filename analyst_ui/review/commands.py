@@ -38,7 +38,7 @@ class Command:
 
     @property
     def key(self) -> uuid.UUID:
-        """The same for a form that is sent twice, as each page carries a nonce, and for nothing else."""
+        """An idempotency key: the same for a form that is sent twice, as each page carries a nonce."""
         sent = sorted((name, values) for name, values in self.posted.lists() if name != "csrfmiddlewaretoken")
         if "nonce" not in self.posted:
             return uuid.uuid4()

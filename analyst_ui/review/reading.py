@@ -31,15 +31,17 @@ class Highlight:
 
 
 def is_shouted(text: str) -> bool:
-    """Whether it is all in capitals, which need other type to be readable."""
+    """Whether the text is all in capitals, which need other type to be readable."""
     return text[:2000].isupper()
 
 
-def marked_up(text: str, marks: Sequence[Highlight] = ()) -> SafeString:
-    marks = [mark for mark in marks if text[mark.span.start : mark.span.end] == mark.span.text]
+def marked_up(text: str, highlights: Sequence[Highlight] = ()) -> SafeString:
+    highlights = [
+        highlight for highlight in highlights if text[highlight.span.start : highlight.span.end] == highlight.span.text
+    ]
     plain = _CONTROLS.sub(" ", text)
     html = [
-        f'<p dir="auto" data-start="{start}">{"".join(_pieces(plain, start, end, marks))}</p>'
+        f'<p dir="auto" data-start="{start}">{"".join(_pieces(plain, start, end, highlights))}</p>'
         for start, end in paragraphs(text)
     ]
     return mark_safe("".join(html))
@@ -59,12 +61,14 @@ def _breaks(text: str) -> re.Pattern[str]:
     return _WRAPPED_BREAK if 40 < width <= _WIDEST_WRAP and cut_short >= len(lines) / 4 else _LINE_BREAK
 
 
-def _pieces(text: str, start: int, end: int, marks: Sequence[Highlight]) -> Iterator[str]:
-    inside = [mark for mark in marks if mark.span.start < end and start < mark.span.end]
-    cuts = {start, end} | {edge for mark in inside for edge in (mark.span.start, mark.span.end) if start < edge < end}
+def _pieces(text: str, start: int, end: int, highlights: Sequence[Highlight]) -> Iterator[str]:
+    inside = [highlight for highlight in highlights if highlight.span.start < end and start < highlight.span.end]
+    cuts = {start, end} | {
+        edge for highlight in inside for edge in (highlight.span.start, highlight.span.end) if start < edge < end
+    }
     for left, right in pairwise(sorted(cuts)):
-        covering = [mark for mark in inside if mark.span.start <= left and right <= mark.span.end]
-        if fields := " ".join(dict.fromkeys(mark.field for mark in covering if mark.field)):
+        covering = [highlight for highlight in inside if highlight.span.start <= left and right <= highlight.span.end]
+        if fields := " ".join(dict.fromkeys(highlight.field for highlight in covering if highlight.field)):
             yield format_html('<mark data-field="{}">{}</mark>', fields, text[left:right])
         elif covering:
             yield format_html('<span class="elsewhere">{}</span>', text[left:right])

@@ -46,10 +46,12 @@ class Sheet:
         return self._position.but(event=self.active.pk if self.active else None).url(self.document.pk)
 
     def text(self) -> str:
-        marks = [Highlight("", span) for card in self.cards for _, span in evidence(card.event)]
+        highlights = [Highlight("", span) for card in self.cards for _, span in evidence(card.event)]
         if self.active:
-            marks += [Highlight(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))]
-        return marked_up(self.document.text, marks)
+            highlights += [
+                Highlight(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))
+            ]
+        return marked_up(self.document.text, highlights)
 
     def untranslated_text(self) -> str:
         return marked_up(self.document.untranslated_text)
@@ -100,7 +102,7 @@ class Sheet:
         return [] if seen is None else [entry for entry in self.history if entry.revision > seen]
 
     def readings(self) -> list[Extraction]:
-        """The latest run's: the shown one, then any other. They are of use only until someone gives a verdict."""
+        """The latest run's extractions, the shown one first. They are of use only until someone gives a verdict."""
         if len(self.open_records) < len(self.records) or self.document.review == Document.Review.APPROVAL:
             return []
         latest = list(Extraction.objects.filter(run__document=self.document).order_by("-run", "pk")[:2])

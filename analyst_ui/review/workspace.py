@@ -30,7 +30,7 @@ class Workspace:
 
     @classmethod
     def after(cls, command: Command, position: Position, done: Done, was_listed: bool) -> "Workspace":
-        """The same document as it now is, or the next if this one has left the list."""
+        """The page after an action: the same document as it now is, or the next if this one has left the list."""
         queue = Queue(command.user, position.review, position.order)
         document = Document.objects.get(pk=done.document or command.document.pk)
         is_finished = was_listed and not done.document and position.review != Review.DONE and not queue.holds(document)
@@ -40,7 +40,7 @@ class Workspace:
 
     @classmethod
     def refusing(cls, command: Command, position: Position, error: UserError) -> "Workspace":
-        """The same document as it now is, with the cause and all that was typed."""
+        """The page after a refused action: the document as it now is, with the cause and all that was typed."""
         seen = next(iter(command.all_seen("event")), None)
         is_gone = seen and not command.document.events.filter(pk=seen.event).exists()
         # Whatever the cause, the next try goes against the new revision, so what it replaces has to be shown.

@@ -56,13 +56,13 @@ def tolls(event: Event | EventRecord) -> str:
 
 @register.filter
 def particulars(event: Event) -> str:
-    """Its date and tolls, as far as they are known."""
+    """An event's date and tolls, as far as they are known."""
     return " · ".join(filter(None, [date_words(event.date) if event.date else "", tolls(event)]))
 
 
 @register.filter
 def summary(event: Event) -> str:
-    """One line of plain text."""
+    """An event as one line of plain text."""
     place = event.place.name if event.place else ""
     return " · ".join(filter(None, [event.type.capitalize(), place, particulars(event)]))
 

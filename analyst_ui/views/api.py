@@ -17,7 +17,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def openapi(request: HttpRequest) -> HttpResponse:
-    """For the reference page, which has a session, and for client generators, which have a token."""
+    """Serve the OpenAPI document to the reference page, by session, and to client generators, by token."""
     require_token_or_login(request)
     return JsonResponse(description())
 

@@ -13,7 +13,7 @@ from chainapp.models import Job
 
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
-    """It does not ask the broker: without one, pages work and no work is lost."""
+    """The health check. It does not ask the broker: without one, pages work and no work is lost."""
     try:
         Job.objects.exists()
     except DatabaseError:

@@ -87,7 +87,7 @@ def doubtful_matches(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def decide(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """`pk` is the incident whose page it was sent from."""
+    """Carry out an analyst's decision. `pk` is the incident whose page it was sent from."""
     user = require(request, ANALYST)
     try:
         messages.success(request, DONE[Action(DecisionForm(request.POST).carry_out(user).action)])

@@ -19,7 +19,7 @@ from chainapp.review import accounts
 
 
 def client_address(request: HttpRequest) -> str:
-    """Behind a proxy, the address that the proxy added. Those before it are whatever the client chose to send."""
+    """The client's IP address. Behind a proxy it is the one that the proxy added: a client can forge the rest."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.PUBLIC_URL else ""
     return forwarded.rpartition(",")[2].strip() or request.META["REMOTE_ADDR"]
 

@@ -13,7 +13,7 @@ from chainapp.models import Document, User
 
 
 def original(request: HttpRequest, pk: int) -> HttpResponse:
-    """Always a download: a stranger's page must not run on the desk's own address."""
+    """Send the original file, always as a download: a stranger's page must not run on the desk's own address."""
     name, content = original_file(_opened(require(request, VIEWER), pk))
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, "application/octet-stream", headers=headers)
@@ -21,7 +21,7 @@ def original(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def opened_source(request: HttpRequest, pk: int) -> HttpResponse:
-    """The browser says so when it follows the link to the publisher's page."""
+    """Record that the analyst followed the link to the publisher's page, which the browser reports."""
     _opened(require(request, ANALYST), pk)
     return HttpResponse(status=204)
 

@@ -45,7 +45,7 @@ def time_zone() -> str:
 
 
 def public_url() -> str:
-    """As a browser gives it in the Origin header."""
+    """The desk's public URL, in the form that a browser gives in the Origin header."""
     url = _url("PUBLIC_URL", ("http", "https"), "https://events.example.org").rstrip("/").lower()
     if urlsplit(url).path:
         raise UserError("CHAINAPP_PUBLIC_URL cannot have a path: Chainapp has to be at the root of its host name.")
@@ -61,7 +61,7 @@ def broker_url() -> str:
 
 
 def _url(name: str, schemes: tuple[str, ...], example: str) -> str:
-    """The messages leave the value out, since it can hold a password."""
+    """Read and check a URL setting. The messages leave the value out, since it can hold a password."""
     url = option(name, "")
     try:
         parts = urlsplit(url)

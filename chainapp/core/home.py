@@ -14,7 +14,7 @@ def home(*parts: str) -> Path:
 
 
 def cache_folder() -> Path:
-    """For what can be built or downloaded again, so that desks on one machine share it and backups skip it."""
+    """The folder for what can be built or downloaded again. Desks on one machine share it, and backups skip it."""
     folder = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "chainapp"
     folder.mkdir(parents=True, exist_ok=True)
     return folder

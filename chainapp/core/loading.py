@@ -9,7 +9,7 @@ _seconds = 0.0
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """Also a decorator. Loads may nest."""
+    """Count the CPU time of a block, or of a decorated function, as loading. Loads may nest."""
     global _seconds
     before, start = _seconds, time.process_time()
     try:
@@ -19,5 +19,5 @@ def loading() -> Iterator[None]:
 
 
 def seconds_loading() -> float:
-    """The CPU time that this process has spent so."""
+    """The CPU time that this process has spent inside `loading` blocks."""
     return _seconds

@@ -8,7 +8,7 @@ import msgspec
 
 class Packed(msgspec.Struct, frozen=True):
     def to_bytes(self) -> bytes:
-        """The same for equal values."""
+        """Serialise as compressed JSON. Equal values give equal bytes."""
         return zlib.compress(msgspec.json.encode(self, order="sorted"))
 
     @classmethod

@@ -18,7 +18,7 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
 
 
 def update_rows(model: type[Model], changes: Mapping[int, Mapping[str, object]]) -> None:
-    """`changes` has each row's new values, by its id."""
+    """Update many rows at once. `changes` has each row's new values, by its id."""
     by_columns = defaultdict(list)
     for pk, values in changes.items():
         by_columns[tuple(values)].append([*values.values(), pk])

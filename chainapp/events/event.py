@@ -16,7 +16,7 @@ FIELDS = ("date", "place", "participants", "killed", "wounded")
 
 
 class Value(Struct, frozen=True, omit_defaults=True):
-    """Immutable, so that runs which share a prefix can share its results. Change one with `but`."""
+    """A frozen struct, so that runs which share a prefix can share its results. Change one with `but`."""
 
     def but(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
@@ -35,7 +35,7 @@ class Span(Value, frozen=True):
 
 
 class DateRange(Value, frozen=True):
-    """Both ends are included. Without a start it means on or before `end`."""
+    """A range of days that includes both ends. Without a start it means on or before `end`."""
 
     start: datetime.date | None
     end: datetime.date
@@ -95,7 +95,7 @@ class Event(Value, frozen=True):
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """Raises ValueError, naming the key at fault."""
+        """Build an event from its JSON form. Raises ValueError, naming the key at fault."""
         event = msgspec.convert(data, cls)
         return event.but(unlabelled=frozenset(field for field in FIELDS if field not in data))
 

@@ -4,7 +4,7 @@ from chainapp.events.event import Event, Span
 
 
 def evidence(event: Event) -> list[tuple[str, Span]]:
-    """Each span, with the field or the participant's role that it supports."""
+    """Each of an event's spans, with the field or the participant's role that it supports."""
     spans = [
         ("type", event.type_span),
         ("date", event.date.span if event.date else None),

@@ -7,7 +7,7 @@ from chainapp.events.event import Event
 
 
 def joined(first: Event, second: Event) -> Event:
-    """The first, with its gaps filled from the second. Where they disagree, the second's value is a runner-up."""
+    """The first event, with its gaps filled from the second. Where they disagree, the second gives a runner-up."""
     filled: dict[str, Any] = {}
     runners_up = {}
     for field in ("type", "date", "place", "killed", "wounded"):

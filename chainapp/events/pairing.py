@@ -14,7 +14,7 @@ class Pair(NamedTuple):
 
 
 def best_pairing(lefts: Sequence[Left], rights: Sequence[Right], score: Callable[[Left, Right], float]) -> list[Pair]:
-    """The pairs of indexes with the highest total score. Items that score nothing together stay unpaired."""
+    """Solve the assignment problem: the pairs of indexes with the highest total. A pair that scores 0 is left out."""
     if not lefts or not rights:
         return []
     from scipy.optimize import linear_sum_assignment

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Weights:
-    """The paper's a, b, c and d."""
+    """The weights of σ's four dimensions: a, b, c and d in the paper."""
 
     type: float = 1
     date: float = 1
@@ -51,7 +51,7 @@ def document_similarity(
 
 
 def similarity(found: Event, wanted: Event, types: Taxonomy = STARTING_TYPES, weights: Weights = Weights()) -> float:
-    """From 0 to 1: the weighted mean over the dimensions that `wanted` has labels for."""
+    """σ, from 0 to 1: the weighted mean similarity over the dimensions that `wanted` has labels for."""
     scores, weight = dimensions(found, wanted, types), vars(weights)
     return sum(weight[name] * score for name, score in scores.items()) / sum(weight[name] for name in scores)
 

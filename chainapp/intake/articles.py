@@ -13,7 +13,7 @@ from chainapp.intake.text import Article, document_text, storable
 
 
 def article_of(submission: Submission) -> Article:
-    """Raises UserError if it is unreadable or empty. Plain text keeps its offsets."""
+    """Extract a submission's text. Raises UserError if it is unreadable or empty. Plain text keeps its offsets."""
     content, media_type = submission.content, submission.media_type
     text, title, published = (
         Article(content) if isinstance(content, str) else _read(content, media_type, submission.url)
@@ -35,7 +35,7 @@ def check_whole(data: bytes, kind: str) -> None:
 
 
 def _seems_whole_pdf(data: bytes) -> bool:
-    """Opening one takes a process, so only those that look cut short or locked are opened."""
+    """A cheap check that a PDF is not cut short or locked. Opening one to be sure takes a process."""
     return b"%PDF-" in data[:1024] and b"startxref" in data[-1024:] and b"/Encrypt" not in data
 
 

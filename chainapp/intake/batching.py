@@ -9,7 +9,7 @@ _BATCH_BYTES = 10 * MEGABYTE
 
 
 def batches(submissions: Iterable[Submission], size: int = 200) -> Iterator[list[Submission]]:
-    """Large documents make a batch end early, so that a folder of them never has to fit in memory."""
+    """Group submissions into batches. Large documents end one early, so that a folder need not fit in memory."""
     batch, weight = [], 0
     for submission in submissions:
         batch.append(submission)

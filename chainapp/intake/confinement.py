@@ -28,7 +28,7 @@ _FEW_TAGS = 20_000
 
 
 def read_safely(kind: str, reader: Callable[..., Iterable[T]], data: bytes, *arguments: object) -> Iterable[T]:
-    """What `reader(data, *arguments)` gives. The reader must be a function at the top of its module."""
+    """Run `reader(data, *arguments)` in a confined process. It must be a function at the top of its module."""
     return _confined(reader, data, arguments) if _is_risky(kind, data) else reader(data, *arguments)
 
 

@@ -17,7 +17,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 
 def decode_file(data: bytes, charset: str | None = None) -> str:
-    """For a file that has nothing but its name to say that it is text."""
+    """Decode a file that has nothing but its name to say that it is text."""
     text = decode(data, charset)
     start = text[:4096]
     if len(_CONTROL.findall(start)) > 5 + len(start) // 25:

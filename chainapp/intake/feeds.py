@@ -61,7 +61,7 @@ def _contents(data: bytes, name: str, content_type: str, url: str) -> list[FeedC
 
 
 def _feed_named_by(page: Any, url: str) -> str:
-    """People often give a site's address, and its page says where the feed is."""
+    """The feed that a web page links to, since people often give a site's address."""
     for link in page.get("links", []):
         if link.get("type") in ("application/rss+xml", "application/atom+xml") and link.get("href"):
             with suppress(ValueError):
@@ -95,7 +95,7 @@ def _text(detail: Any) -> str:
 
 
 def _link(entry: Any) -> str:
-    """feedparser passes a GUID off as the link when there is none."""
+    """An item's own link. feedparser passes a GUID off as the link when there is none."""
     link = entry.get("link", "").strip()
     return link if link.lower().startswith(("http://", "https://", "/")) else ""
 

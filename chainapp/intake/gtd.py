@@ -73,13 +73,13 @@ def _number(row: Mapping[str, Any], column: str) -> float | None:
 
 
 def _count(row: Mapping[str, Any], column: str) -> int | None:
-    """A negative number is a code for unknown, and a fraction is one toll shared out among several rows."""
+    """A toll from a column. A negative number codes unknown, and a fraction is one toll shared among rows."""
     number = _number(row, column)
     return int(number) if number is not None and number >= 0 and number.is_integer() else None
 
 
 def _date(row: Mapping[str, Any]) -> DateRange | None:
-    """Never from `eventid`, which keeps the date first entered even after that has been corrected."""
+    """A row's date, never from `eventid`, which keeps the date first entered even after a correction."""
     year, month, day = (_count(row, column) for column in ("iyear", "imonth", "iday"))
     try:
         if not year:
@@ -107,7 +107,7 @@ def _place(row: Mapping[str, Any], text: str) -> Place | None:
 
 
 def _participant(role: Role, name: str, text: str) -> Participant:
-    """Named as in the text if it is there, whole or by either half of "Long Name (SHORT)"."""
+    """A participant, named as in the text if that has the name whole or either half of "Long Name (SHORT)"."""
     forms = list(dict.fromkeys([name, *filter(None, map(str.strip, re.split(r"[()]", name)))]))
     span = next(filter(None, (_span(form, text) for form in forms)), None)
     wording = span.text if span else name

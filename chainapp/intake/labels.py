@@ -21,7 +21,7 @@ def labels_of(events: object, drop_reversed_dates: bool = False) -> tuple[Event,
 
 
 def _without_reversed_dates(event: dict[str, Any]) -> dict[str, Any]:
-    """A slip in one date of a corpus teaches nothing, and the document's other labels are still good."""
+    """Drop a date that ends before it starts. The document's other labels are still good."""
 
     def is_reversed(date: Any) -> bool:
         with suppress(TypeError, KeyError):
@@ -34,7 +34,7 @@ def _without_reversed_dates(event: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tidied(event: dict[str, Any]) -> dict[str, Any]:
-    """People type "Bombing ", and a data frame writes 3 as 3.0 and unknown as NaN."""
+    """Normalise a label: people type "Bombing ", and a data frame writes 3 as 3.0 and unknown as NaN."""
     tolls = {key: event[key] for key in ("killed", "wounded") if key in event}
     for key, toll in tolls.items():
         with suppress(ValueError):

@@ -33,7 +33,7 @@ def reading_memory(size: int) -> int:
 
 
 def reading_seconds(size: int) -> int:
-    """Of CPU time, less what Tesseract takes."""
+    """The CPU time allowed for reading a file of this size, apart from what Tesseract takes."""
     return 60 + 10 * (size // MEGABYTE)
 
 

@@ -24,7 +24,7 @@ _PARSED_HEADER = re.compile(rb"^(?:content-[a-z-]+|subject):.*+(?:\n[ \t].*+)*+"
 
 
 def read_mail(data: bytes, read_file: FileReader) -> Article:
-    """`read_file` takes an attachment and its media type."""
+    """Read a message and its attachments. `read_file` takes an attachment and its media type."""
     check_lines(data, MAIL_LINES)
     check_count(len(_PART.findall(data)), MAIL_PARTS, "parts")
     for header in _PARSED_HEADER.finditer(data):  # the time to parse one grows with the square of its length

@@ -22,7 +22,7 @@ def html_text(markup: str) -> str:
 
 
 class _AttributeCheck:
-    """Building a tag takes time that grows with the square of its attributes. Only scanning it does not."""
+    """Scans for tags with too many attributes. Building such a tag takes quadratic time, and scanning does not."""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         check_count(len(attributes), HTML_ATTRIBUTES, "attributes in one tag")

@@ -38,7 +38,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def media_type_of(name: str, data: bytes, declared: str = "") -> str:
-    """From its first bytes, or else the type that its sender declared or its name."""
+    """A file's media type, from its first bytes, or else from what its sender declared or from its name."""
     if not data:
         raise UserError("It is empty.")
     if data.startswith(_OLD_OFFICE):

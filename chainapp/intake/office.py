@@ -40,7 +40,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
 
 
 def _check_unpacked(archive: ZipFile, parts: list[ZipInfo], most_bytes: int) -> None:
-    """Counting tags takes far less time than parsing them."""
+    """Refuse a file whose parts unpack to too much. Counting tags takes far less time than parsing them."""
     check_size(sum(part.file_size for part in parts), most_bytes, "Unpacked, it")
     spare = SPARE_TAGS
     for part in parts:

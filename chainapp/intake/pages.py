@@ -33,7 +33,7 @@ def read_page(data: bytes, charset: str | None = None, url: str = "") -> Article
 
 
 def _article(page: HtmlElement, headline: str) -> list[str]:
-    """Trafilatura needs a long page to work on. On a short one it drops, glues or repeats whole sentences."""
+    """The paragraphs of a page's article. On a short page Trafilatura drops, glues or repeats whole sentences."""
     seen = paragraphs(page, _is_clutter) or paragraphs(page)
     if sum(map(len, seen)) <= _SHORT:
         return seen
@@ -51,7 +51,7 @@ def _article(page: HtmlElement, headline: str) -> list[str]:
 
 
 def _lead(seen: list[str], headline: str, body: list[str]) -> list[str]:
-    """The summary under the headline often has the toll, and lies outside what Trafilatura takes."""
+    """The summary under the headline, which often has the toll and lies outside what Trafilatura takes."""
     following = seen[seen.index(headline) + 1 :][: _LEAD + 1] if headline in seen else []
     return next((following[:index] for index, paragraph in enumerate(following) if paragraph in body), [])
 

@@ -42,7 +42,7 @@ def iso_published(value: object, order: Callable[[], Order | None] = lambda: Non
 
 
 def first_readable(candidates: Iterable[object]) -> str:
-    """For dates that a page or feed gives unasked, where a bad one is no reason to lose the document."""
+    """The first candidate that parses. A bad date that a page or feed gives unasked must not lose the document."""
     for candidate in candidates:
         with suppress(UserError):
             if published := iso_published(candidate):
@@ -51,13 +51,13 @@ def first_readable(candidates: Iterable[object]) -> str:
 
 
 def stated_dates(paragraphs: Iterable[str]) -> list[str]:
-    """From bylines such as "Published 5 March 2024". A sentence about something published is no byline."""
+    """The dates in bylines such as "Published 5 March 2024". A sentence about something published is no byline."""
     bylines = (line for line in paragraphs if len(line) < 150 and not re.search(r"\w{3}\.$", line))
     return [match["date"] for match in map(_STATED.search, bylines) if match and not _EDITED.search(match["gap"])]
 
 
 def heading_dates(paragraphs: Sequence[str]) -> list[str]:
-    """Those that stand by themselves at the top of a text, as in "Bulletin, 4 March 2024"."""
+    """The dates that stand by themselves at the top of a text, as in "Bulletin, 4 March 2024"."""
     headings = (line for line in paragraphs[:3] if len(line) < _LONGEST and not _EDITED.search(line))
     return [match["date"] for match in map(_ALONE.search, headings) if match]
 

@@ -27,7 +27,7 @@ _NO_HEADER = "No column is headed text, body, content or summary, so it is not c
 
 
 class _Header(NamedTuple):
-    """Ordered by how likely it is to be the header, and not a title that happens to say "Summary"."""
+    """A candidate header row, ordered by how likely it is to be one and not a title that happens to say "Summary"."""
 
     known: int
     width: int

@@ -19,7 +19,7 @@ class Article(NamedTuple):
 
 
 def storable(text: str) -> str:
-    """Databases refuse NULs and lone surrogates. Each is replaced by one character, so that spans still hold."""
+    """Replace NULs and lone surrogates, which databases refuse, by one character each so that spans still hold."""
     return _UNSTORABLE.sub("\ufffd", text)
 
 
@@ -36,7 +36,7 @@ def one_line(text: str) -> str:
 
 
 def with_headline(headline: str, body: str) -> str:
-    """An alert may say all that it has to say in its headline."""
+    """The body with its headline in front, since an alert may say all that it has to say there."""
     if one_line(headline).casefold() in one_line(body).casefold():
         return body
     return f"{headline}\n\n{body}".strip()

@@ -125,7 +125,7 @@ def _exchange(
 
 
 def _connect(target: Url, addresses: list[str], deadline: float) -> HTTPConnection:
-    """By address, because the name could point somewhere else by the time that it was looked up again."""
+    """Connect by the checked address, because the name could point elsewhere if it were looked up again."""
     *first, last = addresses
     for address in first:
         with suppress(OSError, HTTPError):
@@ -149,7 +149,7 @@ def _seconds_left(deadline: float) -> float:
 
 @contextmanager
 def _cut_off(connection: HTTPConnection, deadline: float) -> Iterator[None]:
-    """A socket's own time-out starts again at each byte, so a server that drips them would never meet it."""
+    """Cut the connection at the deadline. A socket's own time-out starts again at each byte that a server drips."""
     connection.timeout = _seconds_left(deadline)
     sock = connection.sock
 

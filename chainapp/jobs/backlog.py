@@ -1,4 +1,4 @@
-"""What is owed and what was given up on, for admins and monitors."""
+"""The jobs that are waiting and those that were given up on, for admins and monitors."""
 
 from typing import NamedTuple
 

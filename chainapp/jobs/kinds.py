@@ -28,7 +28,7 @@ KindName = Literal[
 
 @dataclass(frozen=True)
 class Kind:
-    """A handler takes a list of keys. It may be run twice on one key, so it must do no harm the second time."""
+    """A kind of job and how it is run. Its handler takes a list of keys, and must be idempotent."""
 
     handler: str  # a dotted path, so that a process imports only the work that it does
     queue: Queue
@@ -41,7 +41,7 @@ class Kind:
 
     @property
     def queues(self) -> tuple[Queue, Queue]:
-        """For a first attempt, and for later ones."""
+        """The queue for a first attempt, and the queue for later ones."""
         return self.queue, self.retry_queue or self.queue
 
 

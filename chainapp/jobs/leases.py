@@ -18,7 +18,7 @@ GIVES_WAY_FOR = timedelta(minutes=5)
 
 
 def due_jobs(kind: KindName, queue: Queue | None = None) -> QuerySet[Job]:
-    """Those that are waiting, and those whose worker has let the lease run out. With a queue, only its share."""
+    """The jobs that are waiting or whose lease has run out. With a queue, only that queue's share."""
     by, ahead = timezone.now(), KINDS[kind].after
     if queue and ahead and due_jobs(ahead, KINDS[ahead].queue).exists():
         by -= GIVES_WAY_FOR
@@ -34,7 +34,7 @@ def due_kinds(queue: Queue) -> list[KindName]:
 
 @transaction.atomic
 def take(kind: KindName, queue: Queue | None, claim: UUID) -> list[Job]:
-    """The jobs as they were before this attempt."""
+    """Lease a batch of due jobs. Returns them as they were before this attempt."""
     jobs = list(due_jobs(kind, queue).select_for_update(skip_locked=True).order_by("due")[: KINDS[kind].batch])
     # One that has failed before runs alone, so that it cannot take others down with it again.
     jobs = jobs[:1] if jobs and jobs[0].attempts else [job for job in jobs if not job.attempts]
@@ -45,7 +45,7 @@ def take(kind: KindName, queue: Queue | None, claim: UUID) -> list[Job]:
 
 
 def change_claimed(claim: UUID, change: Callable[[QuerySet[Job]], object]) -> None:
-    """It never waits for one row while it holds another, or it could deadlock with an analyst's bulk action."""
+    """Change a claim's jobs, never waiting for one row while holding another: a bulk action could deadlock it."""
     claimed = Job.objects.filter(claim=claim)
     with transaction.atomic():
         free = list(claimed.select_for_update(skip_locked=True).values_list("pk", flat=True))

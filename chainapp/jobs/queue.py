@@ -1,4 +1,4 @@
-"""Recording work that is owed."""
+"""Adding jobs."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,7 +15,7 @@ work_added = Signal()
 
 
 def enqueue(kind: KindName, keys: Iterable[object] = ("",), delay: float = 0) -> None:
-    """Owe one job for each key. Call it in the transaction that makes the work necessary.
+    """Add one job for each key. Call it in the transaction that makes the work necessary.
 
     Asking again for a job that is waiting changes nothing; asking for one that is running makes it run once more.
     """

@@ -59,13 +59,13 @@ def run_due(*kinds: KindName) -> None:
 
 
 def blame(claim: UUID, cause: str) -> None:
-    """The attempt failed, perhaps through the fault of one of its jobs."""
+    """Record that a claim's attempt failed, perhaps through the fault of one of its jobs."""
     due = timezone.now() + RETRY_DELAY
     change_claimed(claim, lambda jobs: jobs.update(claim=None, due=due, error=storable(cause)))
 
 
 def excuse(claim: UUID) -> None:
-    """The database or the disk failed, so the attempt does not count."""
+    """Release a claim's jobs without counting the attempt, because the database or the disk failed."""
     due = timezone.now() + RETRY_DELAY
     change_claimed(claim, lambda jobs: jobs.update(claim=None, due=due, attempts=F("attempts") - 1))
 
@@ -77,7 +77,7 @@ def _finish(jobs: QuerySet[Job]) -> None:
 
 @transaction.atomic
 def _set_aside(kind: KindName, job: Job, claim: UUID, cause: str) -> None:
-    """Where its subject records the cause, as a document does, that is the place to retry it, and the job goes."""
+    """Give up on a job. If its subject records the cause, as a document does, it is retried there and the job goes."""
     logger.warning("Gave up on the %s job %s: %s", kind, job.key, cause)
     claimed = Job.objects.filter(claim=claim)
     if gave_up := KINDS[kind].gave_up:

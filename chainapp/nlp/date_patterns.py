@@ -152,7 +152,7 @@ def _day_alone(match: re.Match[str], setting: DateContext) -> Period:
 
 @_written(WEEKDAYS, rf"(?P<name>{_WEEKDAY}) (?P<day>{_NUMBER})(?:st|nd|rd|th)?(?=[.,;](?!\d)| (?:en|in|at|a)\b|$)")
 def _numbered_weekday(match: re.Match[str], setting: DateContext) -> Period:
-    """As in "el lunes 6". A number that no recent such day has is something else."""
+    """A weekday with its number, as in "el lunes 6". A number that no recent such day has is something else."""
     latest = latest_weekday(WEEKDAYS[match["name"]], setting.today)
     recent = (latest - 7 * weeks * DAY for weeks in range(4))
     day = next((day for day in recent if day.day == int(match["day"])), latest)
@@ -209,7 +209,7 @@ _days_back(-1, -1, "tomorrow demain", "tomorrow|demain")
     r"la veille|la vispera|dia anterior",
 )
 def _day_before(match: re.Match[str], setting: DateContext) -> Period:
-    """Before the weekday that the sentence has named, or else before today."""
+    """The day before the weekday that the sentence has named, or else before today."""
     named = [word for word in setting.text.before(setting.text.token_at(match.start()), 40) if word in WEEKDAYS]
     day = (latest_weekday(WEEKDAYS[named[-1]], setting.today) if named else setting.today) - DAY
     return day, day

@@ -30,7 +30,7 @@ def own_day(text: Text, published: date | None, language: str | None = None) -> 
 
 @lru_cache(maxsize=2)
 def find_dates(text: Text, published: date | None, language: str | None = None) -> list[DateRange]:
-    """In reading order, without the dates that only say when the text was written."""
+    """Find and normalise a text's dates, in reading order, without those that only say when it was written."""
     today, stamps = _read_head(text, published, language)
     dates: list[DateRange] = []
     for found, tokens in _scan(DateContext(text, today, language), len(text.words)):

@@ -39,7 +39,7 @@ _FEW_WORDS = 3
 
 
 def identify(text: str) -> str:
-    """The ISO 639 code. Text with no letters counts as English, which needs no translation."""
+    """The ISO 639 code of a text's language. Text with no letters counts as English, which needs no translation."""
     sample = unicodedata.normalize("NFC", text[:_SAMPLE]).lower()
     words = re.findall(r"[^\W\d_]+", sample)
     if not words:
@@ -57,7 +57,7 @@ def _by_markers(words: list[str]) -> str | None:
 
 
 def _by_dictionary(words: list[str]) -> str | None:
-    """For a heading such as "Bomb blast rocks Quetta", which has no small words."""
+    """Identify by dictionary a heading such as "Bomb blast rocks Quetta", which has no function words."""
     has_foreign_marker = any(_LANGUAGE_OF.get(word, "en") != "en" for word in words)
     return "en" if not has_foreign_marker and sum(map(is_english_word, words)) > len(words) / 2 else None
 

@@ -8,7 +8,7 @@ from chainapp.nlp.periods import MONTHS, WEEKDAYS
 from chainapp.nlp.tokens import Text, word_set
 
 ANCHORS = 8
-MOST_CHANGED = 0.3  # of the longer text's words
+MAX_CHANGED = 0.3  # of the longer text's words
 _TELLING = (
     word_set("no not never nobody none without pas aucun aucune sans ningun ninguna nadie sin")
     | word_set("yesterday today tonight tomorrow hier demain ayer hoy anoche")
@@ -17,20 +17,20 @@ _TELLING = (
 
 
 class Changes(NamedTuple):
-    """Token indexes."""
+    """The alignment of two near copies, by token index."""
 
     kept: dict[int, int]  # from the earlier text to the later
     added: set[int]  # in the later text
 
 
 def anchors(text: str) -> list[int]:
-    """The lowest hashes of its runs of three words. A near copy almost surely shares some."""
+    """A bottom-k MinHash sketch of the text's word trigrams. A near copy almost surely shares some of it."""
     words = text.lower().encode().split()
     return sorted(set(map(zlib.crc32, map(b" ".join, zip(words, words[1:], words[2:], strict=False)))))[:ANCHORS]
 
 
 def changes(earlier: Text, later: Text) -> Changes | None:
-    """None if much has changed, or any figure, day or negation."""
+    """Diff two texts. Returns None if much has changed, or any figure, day or negation."""
     from rapidfuzz.distance import Indel
 
     kept = {
@@ -41,6 +41,6 @@ def changes(earlier: Text, later: Text) -> Changes | None:
     added = set(range(len(later.words))) - set(kept.values())
     differing = [word for index, word in enumerate(earlier.words) if index not in kept]
     differing += [later.words[index] for index in added]
-    if len(kept) < (1 - MOST_CHANGED) * max(len(earlier.words), len(later.words)):
+    if len(kept) < (1 - MAX_CHANGED) * max(len(earlier.words), len(later.words)):
         return None
     return None if any(word in _TELLING or word[0].isdigit() for word in differing) else Changes(kept, added)

@@ -51,12 +51,12 @@ def whole_year(year: int) -> Period:
 
 
 def latest_weekday(weekday: int, today: date) -> date:
-    """Today's own name means today."""
+    """The latest date with this weekday. Today's own name means today."""
     return today - DAY * ((today.weekday() - weekday) % 7)
 
 
 def latest_day(month: int, day: int, today: date) -> date:
-    """The last such day. Tomorrow still counts, since the scene may be a time zone ahead of the publisher."""
+    """The latest date with this month and day, up to tomorrow: the scene may be a time zone ahead."""
     limit = today + DAY
     year = limit.year - ((month, day) > (limit.month, limit.day))
     while (month, day) == (2, 29) and not calendar.isleap(year):
@@ -80,6 +80,6 @@ def units_ago(count: int, unit: str, today: date) -> Period:
 
 
 def full_year(digits: str, today: date | None) -> int:
-    """Two digits are the latest such year that is not well ahead of today."""
+    """Expand two digits to the latest such year that is not well ahead of today."""
     year, limit = int(digits), (today or date.today()).year + 1
     return year if len(digits) == 4 else limit - (limit - year) % 100

@@ -17,7 +17,7 @@ class PhraseMatcher(Generic[T]):
         self._by_first, self._by_last = self._lengths(0), self._lengths(-1)
 
     def _lengths(self, end: int) -> dict[str, list[int]]:
-        """Of the phrases that have each word at that end, the longest first."""
+        """For each word, the lengths of the phrases that have it at that end, the longest first."""
         lengths = defaultdict(set)
         for words in self._values:
             lengths[words[end]].add(len(words))
@@ -49,7 +49,7 @@ class PhraseMatcher(Generic[T]):
         return None
 
     def find(self, text: Text, within: range | None = None) -> list[tuple[range, T]]:
-        """From left to right, without overlaps."""
+        """The longest matches from left to right, without overlaps."""
         words = text.words if within is None else text.words[within.start : within.stop]
         firsts, found, done = self._by_first, list[tuple[range, T]](), 0
         if firsts.keys().isdisjoint(words):

@@ -34,7 +34,7 @@ def _openers(language: str) -> frozenset[str]:
 
 
 class QuantityReader:
-    """Reads one sentence. No quantity runs over a token in `stops`."""
+    """Finds the counts of people in one sentence. No quantity runs over a token in `stops`."""
 
     def __init__(self, wording: Wording, sentence: range, stops: Collection[int]) -> None:
         self.wording, self.text, self.sentence, self.stops = wording, wording.text, sentence, stops
@@ -103,7 +103,7 @@ class QuantityReader:
         return Quantity(count, range(figure.start, stop), figure, noun)
 
     def _end_of_noun(self, first: int) -> int:
-        """For a noun that no list has: up to three plain words, of which a plural is the last."""
+        """The end of a noun that no list has: up to three plain words, of which a plural is the last."""
         stop = first
         while stop < min(first + 3, self.sentence.stop) and self._is_plain(stop):
             stop += 1
@@ -147,7 +147,7 @@ class QuantityReader:
         )
 
     def _opens_a_name(self, figure: range) -> bool:
-        """As in "7 Action News" and "50 Cent", but not "7 Kenyans" or "7 Kenyan soldiers"."""
+        """Whether the number starts a name, as in "7 Action News" and "50 Cent", but not "7 Kenyan soldiers"."""
         text, first = self.text, figure.stop
         is_name = first in self.sentence and text.is_cased_at(first) and text.capitalised(first)
         return is_name and not (
@@ -158,7 +158,7 @@ class QuantityReader:
         return self.text.word(index) == "-" and self.text.is_glued(index)
 
     def _aged(self, figure: range) -> Quantity | None:
-        """In "19-year-old John Doe" there is one person."""
+        """The one person that an age describes, as in "19-year-old John Doe"."""
         if self.text.words[figure.stop : figure.stop + len(_AGED)] != _AGED:
             return None
         noun = self._person_after(figure.stop + 1, reach=0)
@@ -189,7 +189,7 @@ class QuantityReader:
         return found
 
     def _with_lead(self, quantity: Quantity, previous: Quantity | None) -> Quantity:
-        """Takes in "at least", and notes "including"."""
+        """Extend a quantity over a leading "at least", and note a leading "including"."""
         wording = self.wording
         first = max(wording.skip_back(quantity.tokens.start, "approximately"), previous.tokens.stop if previous else 0)
         first += first in self.stops  # the "à" of "coûter la vie à"

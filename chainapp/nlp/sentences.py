@@ -26,7 +26,7 @@ _WIDEST_WRAP = 130
 
 
 def split_sentences(raw: str, words: list[str], starts: list[int], ends: list[int], cased: bool) -> list[range]:
-    """Ranges of token indexes that cover every token."""
+    """The sentences, as ranges of token indexes that cover every token."""
     cuts = {
         0,
         len(words),
@@ -58,7 +58,7 @@ def _after_stops(raw: str, words: list[str], starts: list[int], ends: list[int],
 
 
 def _at_line_breaks(raw: str, words: list[str], starts: list[int], ends: list[int], cased: bool) -> Iterator[int]:
-    """A blank line ends a sentence. So does the end of a heading, but not a line that was merely full."""
+    """The sentence ends at blank lines and after headings, but not after a line that was merely full."""
     width = min(max(map(len, raw.splitlines()), default=0), _WIDEST_WRAP)
     line_start = 0
     for gap in _LINE_BREAK.finditer(raw):

@@ -10,7 +10,7 @@ from chainapp.nlp.tokens import Text, words_of
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """By Porter's rules, which the search uses too."""
+    """A word's stem by the Porter stemmer, which the search uses too."""
     return Stemmer.Stemmer("porter", 0).stemWord(word) or word  # a stemmer cannot be shared between threads
 
 

@@ -83,7 +83,7 @@ class Text:
 
 @lru_cache(maxsize=2)
 def analyse(raw: str) -> Text:
-    """Cached, because each service of a chain asks for the same text."""
+    """Tokenise a text and split its sentences. Cached, because each service of a chain asks for the same text."""
     folded = fold(raw)
     pieces = _TOKEN.split(folded)  # a gap, a token, a gap and so on
     offsets = list(accumulate(map(len, pieces)))

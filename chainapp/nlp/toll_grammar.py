@@ -26,7 +26,7 @@ class Counts:
         self.ending = {quantity.tokens.stop: quantity for quantity in quantities}
 
     def grammar_of(self, cue: range, usual: Grammar) -> Grammar:
-        """A cue may be used as a noun: "14 bodies of migrants", "the number of soldiers killed"."""
+        """How the cue is used here. It may be a noun: "14 bodies of migrants", "the number of soldiers killed"."""
         wording = self.wording
         if cue.start in self.ending and wording.starts("deaths", cue.start):
             return "noun"
@@ -48,7 +48,7 @@ class Counts:
         return [*subjects, companions] if subjects and companions and companions.tokens.start > cue.stop else subjects
 
     def is_denied(self, cue: range) -> bool:
-        """As in "he was not killed" and "dozens could have died"."""
+        """Whether the cue is negated or hypothetical, as in "he was not killed" and "dozens could have died"."""
         wording = self.wording
         if wording.has("narrowly", wording.around(cue, 4, 0)):
             return True
@@ -68,7 +68,7 @@ class Counts:
                 yield found
 
     def _objects(self, cue: range) -> list[Quantity]:
-        """Those of "killing three soldiers and a child"."""
+        """The counts that are the cue's objects, as in "killing three soldiers and a child"."""
         index = self.wording.end_of("oneself", cue.stop)
         anyone = range(index, self.wording.end_of("no one else", index))
         if anyone and (self.is_denied(cue) or self.wording.language == "fr"):  # "n'a tué personne"
@@ -89,7 +89,7 @@ class Counts:
         return stop if stop > weapon and self.text.word(index) in _WITH else index
 
     def _starting_at(self, index: int) -> Quantity | None:
-        """Past any description, as in "their Pakistani driver". In "and displaced 500", the word is a verb."""
+        """The count that starts here, past any description such as "their Pakistani", but not past a verb."""
         wording = self.wording
         if index in self.starting:
             return self.starting[index]
@@ -131,7 +131,7 @@ class Counts:
         return stop if stop > index else -1
 
     def _opens_a_clause(self, quantity: Quantity, cue: range, group: list[Quantity]) -> bool:
-        """As "four" does in "they killed three and four were hurt"."""
+        """Whether the count is the subject of a new clause, as "four" is in "they killed three and four were hurt"."""
         wording, stop = self.wording, quantity.tokens.stop
         if wording.skip(stop, "others") in self.cue_tokens:
             is_result = bool(quantity.noun) and wording.starts("dead", stop)  # "a man shot two guards dead"
@@ -145,7 +145,7 @@ class Counts:
         return wording.starts("passive", wording.skip(stop, "adverbs")) or wording.starts("speech", stop)
 
     def _subjects(self, cue: range, grammar: Grammar, floor: int) -> list[Quantity]:
-        """Those of "three soldiers and a child were killed"."""
+        """The counts that are the cue's subjects, as in "three soldiers and a child were killed"."""
         stops = range(cue.start, max(floor, cue.start - _REACH), -1)
         before = [found for stop in stops if (found := self.ending.get(stop)) and found.tokens.start >= floor]
         before = [found for found in before if not found.is_subset or found.tokens.stop == cue.start]
@@ -171,20 +171,20 @@ class Counts:
         return group
 
     def _has_noun(self, quantity: Quantity) -> bool:
-        """What follows the figure in "38 swam ashore" is none."""
+        """Whether a noun follows the figure, as none does in "38 swam ashore"."""
         is_plural = bool(quantity.noun) and any(
             word.endswith("s") for word in self.text.words[quantity.figure.stop : quantity.tokens.stop]
         )
         return quantity.is_people or is_plural or (bool(quantity.noun) and quantity.count == 1)
 
     def _disagrees(self, later: Quantity, earlier: Quantity, cue: range) -> bool:
-        """In "two officers guarding a team were shot", the verb's plural passes over the nearest count."""
+        """Whether number agreement rules out the nearest count, as in "two officers guarding a team were shot"."""
         is_plural = "were" in self.text.words[later.tokens.stop : cue.start]
         is_joined = self.wording.has("and", range(earlier.tokens.stop, later.tokens.start))
         return later.count == 1 and is_plural and not is_joined
 
     def _describes(self, later: Quantity, earlier: Quantity) -> bool:
-        """In "two members of the crew died" and "four men in a crowd were hurt", the nearest noun is not counted."""
+        """Whether the later count only describes the earlier, as in "four men in a crowd were hurt"."""
         between = range(earlier.tokens.stop, later.tokens.start)
         if not 0 < len(between) <= 4 or self.wording.has_any(between, "and", "clause", "speech"):
             return False
@@ -212,12 +212,12 @@ class Counts:
         return is_adjacent or is_near or (is_people and not wording.has_any(between, "speech", "pronouns", "while"))
 
     def _has_agent(self, cue: range) -> bool:
-        """As in the heading "two priests killed by a gang"."""
+        """Whether "by" and an agent follow the cue, as in the heading "two priests killed by a gang"."""
         is_active = self.text.word(cue.start - 1) in _ACTIVE_AFTER or self.wording.starts("manner", cue.stop)
         return self.wording.starts("by", cue.stop) and not is_active
 
     def _is_participle(self, cue: range, subject: Quantity) -> bool:
-        """A heading drops "were", but in "two gunmen killed the mayor" the two are not the dead."""
+        """Whether the cue is a heading's passive with no "were", and not active as in "two gunmen killed the mayor"."""
         text, following = self.text, self.text.word(cue.stop)
         if text.words[cue.start].endswith(_ACTIVE_ENDINGS) or text.word(cue.start - 1) in _ACTIVE_AFTER:
             return False
@@ -240,7 +240,7 @@ class Counts:
         return [Quantity(1, subject[-1:], subject[-1:])] if is_told and is_one else []
 
     def _running_total(self, cue: range) -> list[Quantity]:
-        """That of "the death toll from the flood has risen from 12 to 30"."""
+        """The latest figure of a running total, as in "the death toll from the flood has risen from 12 to 30"."""
         is_road_toll = self.wording.starts("not tolls", cue.start)
         if is_road_toll or self.wording.has("superseded", range(max(cue.start - 2, 0), cue.start)):
             return []

@@ -60,7 +60,7 @@ class TollMention:
 
 @lru_cache(maxsize=2)
 def find_tolls(text: Text, language: str | None = None) -> list[TollMention]:
-    """In reading order. Those who share a cue, as in "two soldiers and a child died", are separate mentions."""
+    """A text's tolls, in reading order. "Two soldiers and a child died" gives two mentions with one cue."""
     wording = Wording(text, language)
     by_sentence = groupby(_cues(wording.language).find(text), key=lambda cue: text.sentence_of[cue[0].start])
     found: list[TollMention] = []
@@ -109,7 +109,7 @@ def _in_sentence(wording: Wording, sentence: range, cues: Sequence[tuple[range, 
 
 
 def _with_running_count(wording: Wording, tolls: list[TollMention]) -> list[TollMention]:
-    """A report that opens with "a third person has died" tells of three deaths."""
+    """Read an opening ordinal as a total: "a third person has died" tells of three deaths."""
     if not tolls or (tolls[0].kind, tolls[0].count) != ("killed", 1):
         return tolls
     rank = ORDINALS.get(wording.text.word(wording.text.tokens_in(tolls[0].span).stop))
@@ -117,7 +117,7 @@ def _with_running_count(wording: Wording, tolls: list[TollMention]) -> list[Toll
 
 
 def _with_suicide(wording: Wording, sentence: range, tolls: list[TollMention]) -> list[TollMention]:
-    """Whoever "killed three before killing himself" leaves four dead. A count such as "four died" has him already."""
+    """Add the killer to the dead in "killed three before killing himself". "Four died" has him already."""
     deaths = [toll for toll in tolls if toll.kind == "killed" and toll.count]
     suicides = wording.found("suicide", sentence) if deaths else []
     if not suicides or wording.has("subset", sentence):
@@ -148,7 +148,7 @@ def _mentions(wording: Wording, group: list[Quantity], cue: range, name: str) ->
 
 
 def _is_outdated(wording: Wording, tokens: range) -> bool:
-    """As in "police had earlier put the toll at 53" and "the group claimed it had killed 57"."""
+    """Whether the figure is superseded or only claimed, as in "police had earlier put the toll at 53"."""
     lead = range(wording.around(tokens, 7, 0).start, tokens.start)
     cues = wording.found("doubtful figure", lead)
     return bool(cues) and not wording.has_any(range(cues[-1].stop, lead.stop), "clause", "responsibility")

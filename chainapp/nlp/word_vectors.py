@@ -1,4 +1,4 @@
-"""What is known of English, French and Spanish words before any training: their meanings and how common they are.
+"""Pretrained word vectors and frequency ranks for English, French and Spanish.
 
 Stored models depend on these vectors, so other vectors need another file and a new model format.
 """

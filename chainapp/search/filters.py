@@ -54,7 +54,7 @@ def counted_events() -> QuerySet[EventRecord]:
 
 @dataclass(frozen=True)
 class EventFilter:
-    """An empty field puts no condition, except that rejected events are left out unless `status` asks for them."""
+    """Conditions on events. An empty field puts none, but rejected events are left out unless `status` asks."""
 
     q: str = ""
     type: str = ""
@@ -91,7 +91,7 @@ class EventFilter:
         return urlencode(self.params())
 
     def events(self) -> QuerySet[EventRecord]:
-        """One for each incident. Words, sources and names find it through any of its reports."""
+        """The matching events, one for each incident. Words, sources and names find it through any of its reports."""
         return EventRecord.objects.filter(self.own_columns(), *self.linked())
 
     def reports(self) -> QuerySet[EventRecord]:
@@ -118,7 +118,7 @@ class EventFilter:
 
     @cached_property
     def links(self) -> list[Link]:
-        """The likeliest to be narrow first. They keep what they look up, so a filter lasts for one request."""
+        """The conditions that other tables answer, narrowest first. They cache, so a filter lasts for one request."""
         links: list[Link] = []
         if self.place:
             links.append(_naming([index_key(self.place)], [Mention.PLACE]))
@@ -144,7 +144,7 @@ class EventFilter:
         return DocumentLink(RawSQL(*ids_of([query.unwanted]))) if query.unwanted and not query.wanted else None
 
     def _values(self) -> Q:
-        """SQLite tests them in this order, so those that most events pass come last."""
+        """The conditions on an event's values. SQLite tests them in order, so those that most events pass come last."""
         found = Q()
         if self.type:
             found &= Q(type__in=sorted(current_knowledge().types.family(self.type)))

@@ -12,7 +12,7 @@ Sql = tuple[str, list[Any]]
 
 
 def scores_of(term: SearchTerm) -> Sql:
-    """A query for the `rowid` and `score` of each document with the term. Only SQLite's counts its rarity in."""
+    """A query for the `rowid` and `score` of each document with the term. Only SQLite's score includes IDF."""
     match, parameters = _match([[term]])
     if connection.vendor == "sqlite":
         score = "-bm25(chainapp_textindex, 2, 1, 1)"

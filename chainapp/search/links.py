@@ -39,11 +39,11 @@ class Link:
 
     @cached_property
     def is_few(self) -> bool:
-        """PostgreSQL reads all of a word's ids to list any, so a glance at some tickets comes first."""
+        """Whether there are few ids. PostgreSQL reads all of a word's ids to list any, so a sample comes first."""
         return self.drawn(0, TICKETS // 256, most=_GLANCE) is not None and len(self.first) < FEW
 
     def holds(self, column: str) -> In:
-        """The quick plan for a few ids is the slow one for many."""
+        """The condition that a column is among the ids, by a query plan that suits their number."""
         return In(F(column), listed(self.first)) if self.is_few else In(_tested(F(column)), self.ids)
 
     def on_reports(self) -> In:
@@ -70,7 +70,7 @@ class Link:
 
 
 class DocumentLink(Link):
-    """Its ids are those of documents. An incident meets it through any of its reports."""
+    """A link whose ids are those of documents. An incident meets it through any of its reports."""
 
     def on_reports(self) -> In:
         return self.holds("document_id")
@@ -82,7 +82,7 @@ class DocumentLink(Link):
         return Exists(reports.filter(self.on_reports(), counted=_tested(OuterRef("pk"))))
 
     def part(self, ids: list[int]) -> In:
-        """An incident belongs to its first document that matches, or the much reported would be drawn most."""
+        """The incidents whose first matching document is among the ids. With any, the much reported would dominate."""
         column = "document_id + 0" if connection.vendor == "sqlite" else "document_id"  # as in `_tested`
         matches = f"{column} IN ({self.ids.sql})"
         firsts = f"{_COUNTED_FOR.format(listed(ids).sql)} AND {_NONE_EARLIER.format(matches)}"
@@ -90,10 +90,10 @@ class DocumentLink(Link):
 
 
 def listed(ids: list[int]) -> RawSQL:
-    """The ORM takes longer over a list than the database does."""
+    """A list of ids as raw SQL, because the ORM takes longer over a list than the database does."""
     return RawSQL(", ".join(map(str, ids or [0])), [])
 
 
 def _tested(column: F) -> Combinable:
-    """SQLite would look up and sort all the rows. Adding 0 makes it test them in an index's order, and stop early."""
+    """The column plus 0, which makes SQLite test rows in an index's order and stop early, and not sort them all."""
     return column + 0 if connection.vendor == "sqlite" else column

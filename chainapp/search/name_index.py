@@ -9,7 +9,7 @@ from chainapp.models import EventRecord, Mention
 
 
 def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] = ()) -> None:
-    """They are found by the names in `also` too, which are the other reports of an incident."""
+    """Index the events' names, and those in `also`, which are the other reports of their incident."""
     shared = {name for other in also for name in _names(other.data)}
     Mention.objects.filter(event__in=[record.pk for record in records]).delete()
     rows = ((record.pk, role, key) for record in records for role, key in _names(record.data) | shared)

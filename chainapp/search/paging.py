@@ -1,4 +1,4 @@
-"""A page starts after a row and not at an offset: the last is as quick as the first, and new rows make none repeat."""
+"""Keyset pagination: the last page is as quick as the first, and new rows make none repeat."""
 
 import datetime
 import re
@@ -26,7 +26,7 @@ class Page(Generic[Row]):
 def page_of(
     events: QuerySet[EventRecord], after: str = "", size: int = PAGE_SIZE, load: QuerySet[EventRecord] | None = None
 ) -> Page[EventRecord]:
-    """Latest date first. The page is picked from an index, and only then are its rows read, through `load`."""
+    """A page of events, latest date first. It is picked from an index, and then its rows are read through `load`."""
     # Undated events come last, in a query of their own, because the two databases index NULL at opposite ends.
     dated, undated = events.filter(date_end__isnull=False), events.filter(date_end__isnull=True)
     if after:
@@ -49,12 +49,12 @@ def newest_first(rows: QuerySet[Row], after: str = "", size: int = PAGE_SIZE) ->
 
 
 def capped_count(rows: QuerySet[Any]) -> int:
-    """Their number, or COUNT_UP_TO + 1 if there are more than that."""
+    """The number of rows, or COUNT_UP_TO + 1 if there are more than that."""
     return rows.values("pk")[: COUNT_UP_TO + 1].count()
 
 
 def count_events(wanted: EventFilter) -> int:
-    """As `capped_count`. The first of a link's many ids usually have enough events, and are quick to look up."""
+    """The capped count of a filter's events. The first of a link's many ids usually have enough, and are quick."""
     if wanted.links and not wanted.links[0].is_few:
         some = EventRecord.objects.filter(wanted.own_columns(), *wanted.linked(wanted.links[0].first[:_ENOUGH]))
         if some.count() > COUNT_UP_TO:
@@ -63,7 +63,7 @@ def count_events(wanted: EventFilter) -> int:
 
 
 def count_documents(wanted: EventFilter) -> int:
-    """As `capped_count`."""
+    """The capped count of a filter's documents."""
     if wanted.words and not wanted.source:
         return min(len(wanted.words.first), COUNT_UP_TO + 1) if wanted.words.is_few else COUNT_UP_TO + 1
     return capped_count(wanted.documents())

@@ -34,7 +34,7 @@ def loose_terms(text: str) -> list[SearchTerm]:
 
 
 def parse(typed: str) -> Query:
-    """Understands words, "a phrase", this OR that, -without and kidnap*."""
+    """Parse a search: words, "a phrase", this OR that, -without and kidnap*."""
     wanted: list[list[SearchTerm]] = []
     unwanted = []
     either = False

@@ -15,12 +15,12 @@ from chainapp.search.full_text import Sql, ids_of, scores_of
 from chainapp.search.query import SearchTerm, loose_terms
 
 COMMON = 2000  # a word in this many documents is too dear to rank by, and says little
-MOST_WORDS = 40
-MOST_RANKED = 4000  # documents, counted once for each word
+MAX_WORDS = 40
+MAX_RANKED = 4000  # documents, counted once for each word
 
 
 class Ranker:
-    """A score is a sum over words, so searches share the work on each word. Make a new one for each job or question."""
+    """Ranks documents by a sum over words, and caches each word's scores. Make a new one for each job or question."""
 
     def __init__(self) -> None:
         self._frequency: dict[SearchTerm, int] = {}
@@ -29,28 +29,28 @@ class Ranker:
         ] = {}  # a term and an id -> later documents, and their scores
 
     def best(self, text: str, limit: int) -> list[int]:
-        """Those with any of the words of `text`, best first. A repeated word counts for more; kidnap* is a prefix.
+        """The best documents with any word of `text`. A repeated word counts for more, and kidnap* is a prefix.
 
         The work is bounded however large the archive is: common words are left out where there are rarer ones,
         and otherwise only the newest documents are ranked.
         """
-        terms = loose_terms(text)[:MOST_WORDS]
+        terms = loose_terms(text)[:MAX_WORDS]
         frequency = self.frequencies(terms)
         rarest = sorted((term for term in frequency if 0 < frequency[term] < COMMON), key=frequency.__getitem__)
         totals = accumulate(frequency[term] for term in rarest)
-        affordable = [term for term, total in zip(rarest, totals, strict=True) if total <= MOST_RANKED]
+        affordable = [term for term, total in zip(rarest, totals, strict=True) if total <= MAX_RANKED]
         ranked = affordable or [term for term in frequency if frequency[term]]
         if not ranked:
             return []
         after = 0 if affordable else self.newest - COMMON
         self._score([term for term in ranked if (term, after) not in self._scores], after)
-        found = [self._scores[term, after] * (1, terms.count(term) * self._rarity(term)) for term in ranked]
+        found = [self._scores[term, after] * (1, terms.count(term) * self._idf(term)) for term in ranked]
         ids, scores = np.concatenate(found).T
         documents, places = np.unique(ids, return_inverse=True)
         return documents[np.argsort(-np.bincount(places, scores), kind="stable")[:limit]].astype(int).tolist()
 
     def frequencies(self, terms: Sequence[SearchTerm]) -> dict[SearchTerm, int]:
-        """How many documents have each, up to COMMON."""
+        """The document frequency of each term, capped at COMMON."""
         new = [term for term in dict.fromkeys(terms) if term not in self._frequency]
         counts = _each(f"SELECT count(*) FROM ({{}} LIMIT {COMMON}) AS found", [ids_of([[term]]) for term in new])
         self._frequency |= zip(new, counts, strict=True)
@@ -61,8 +61,8 @@ class Ranker:
         """The id of the newest document, which stands for their number."""
         return Document.objects.aggregate(last=Max("pk", default=0))["last"]
 
-    def _rarity(self, term: SearchTerm) -> float:
-        """As far as the database's score leaves it out."""
+    def _idf(self, term: SearchTerm) -> float:
+        """The term's inverse document frequency, as far as the database's own score leaves it out."""
         return 1 if connection.vendor == "sqlite" else math.log((self.newest + 1) / (self._frequency[term] + 0.5))
 
     def _score(self, terms: Sequence[SearchTerm], after: int) -> None:

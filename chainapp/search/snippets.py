@@ -18,7 +18,7 @@ class Snippet(NamedTuple):
 
 
 def snippet(text: str, typed: str) -> Snippet:
-    """Around the first of the query's terms in the text, or else its opening."""
+    """The passage around the first of the query's terms in the text, or else the text's opening."""
     match = pattern.search(fold(text)) if (pattern := _pattern(typed)) else None
     start, end = match.span() if match else (0, 0)
     before = text[:start] if start <= _BEFORE else "…" + text[start - _BEFORE : start].split(" ", 1)[-1]
@@ -28,7 +28,7 @@ def snippet(text: str, typed: str) -> Snippet:
 
 @lru_cache(maxsize=16)
 def _pattern(typed: str) -> re.Pattern[str] | None:
-    """The database stems, and dropping the commonest endings comes close enough to find the place."""
+    """A regex for the query's terms. Dropping the commonest endings comes close enough to the database's stemming."""
     stems = [re.sub(r"(?<=\w{3})(ing|e?d|e?s|ings)$", "", fold(t.words)) for ts in parse(typed).wanted for t in ts]
     either = "|".join(r"\W+".join(map(re.escape, stem.split())) for stem in stems)
     return re.compile(rf"\b(?:{either})\w*") if either else None

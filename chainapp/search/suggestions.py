@@ -10,7 +10,7 @@ from chainapp.nlp.places.countries import countries, country_name
 from chainapp.registry import actors
 from chainapp.search.filters import counted_events
 
-MOST = 10
+MAX_SUGGESTIONS = 10
 LATEST = 1000
 
 
@@ -18,7 +18,7 @@ def mentioned(prefix: str, roles: Sequence[str]) -> list[str]:
     """Names in events that start like this."""
     key = index_key(prefix)
     following = Mention.objects.filter(key__gte=key, role__in=roles).order_by("key").values_list("key", flat=True)
-    return [name for name in following.distinct()[:MOST] if name.startswith(key)] if key else []
+    return [name for name in following.distinct()[:MAX_SUGGESTIONS] if name.startswith(key)] if key else []
 
 
 def unregistered_groups() -> list[tuple[str, int]]:
@@ -28,23 +28,23 @@ def unregistered_groups() -> list[tuple[str, int]]:
     names = [one["name"] for some in participants for one in some or () if one["role"] == "organization"]
     wordings, counts = {index_key(name): name for name in names}, Counter(map(index_key, names))
     known = {"", *ActorAlias.objects.filter(key__in=wordings).values_list("key", flat=True)}
-    return [(wordings[key], count) for key, count in counts.most_common() if key not in known][:MOST]
+    return [(wordings[key], count) for key, count in counts.most_common() if key not in known][:MAX_SUGGESTIONS]
 
 
 def _actors(prefix: str) -> list[str]:
     registered = actors.complete(prefix)
     known = set(map(index_key, registered))
-    return [*registered, *(name for name in mentioned(prefix, ROLES) if name not in known)][:MOST]
+    return [*registered, *(name for name in mentioned(prefix, ROLES) if name not in known)][:MAX_SUGGESTIONS]
 
 
 def _countries(prefix: str) -> list[str]:
     names = map(country_name, countries())
-    return sorted(name for name in names if f" {index_key(prefix)}" in f" {index_key(name)}")[:MOST]
+    return sorted(name for name in names if f" {index_key(prefix)}" in f" {index_key(name)}")[:MAX_SUGGESTIONS]
 
 
 def _sources(part: str) -> list[str]:
     sources = Document.objects.filter(source__icontains=part).order_by("source").values_list("source", flat=True)
-    return list(sources.distinct()[:MOST])
+    return list(sources.distinct()[:MAX_SUGGESTIONS])
 
 
 SUGGESTERS: dict[str, Callable[[str], list[str]]] = {

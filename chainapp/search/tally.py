@@ -16,7 +16,7 @@ LEAST_SAMPLE = 1000
 TESTED = 15_000  # events. A larger desk's sample is what this many would give, within the bounds above
 PILOT = 500  # events that show how broad a filter is
 BROAD = 0.15  # the share of events that must pass a filter's own columns for it to be drawn by a link
-MOST_DRAWN = 20_000  # ids of a link at a time
+MAX_DRAWN = 20_000  # ids of a link at a time
 
 Sample = tuple[list[Any], float]  # rows, and their share of all
 
@@ -33,7 +33,7 @@ class Tally:
 
 
 def tally(wanted: EventFilter, *columns: str, within: Q | None = None, exact: bool = False) -> Tally:
-    """Exact for a few events. For more it is estimated from a random sample, unless `exact`.
+    """Count a filter's events: exactly if they are few or `exact`, and otherwise from a random sample.
 
     It is quickest for the columns in the index `events_by_lot`.
     """
@@ -61,18 +61,18 @@ def _draw(rows: QuerySet[EventRecord, Any], wanted: EventFilter) -> Sample:
 
 
 def _by_lot(rows: QuerySet[EventRecord, Any], most: int) -> Sample:
-    """Lots are uniform from 0 to 1, so the share of the first rows is the lot at which they stop."""
+    """Sample the rows with the lowest lots. Lots are uniform on 0 to 1, so the last lot is the sampling rate."""
     found = list(rows.order_by("lot")[: most + 1])
     return (found[:most], found[most][-1]) if len(found) > most else (found, 1)
 
 
 def _by_link(rows: QuerySet[EventRecord, Any], wanted: EventFilter, size: int) -> Sample | None:
-    """A share of the first link's ids, widened until it has enough. Drawing by lot would test many that fail it."""
+    """Sample a share of the first link's ids, widened until it has enough. By lot, many rows would fail the link."""
     found: list[Any] = []
     aim = 1.1 * LEAST_SAMPLE
     start, stop = 0, math.ceil(aim * TICKETS / size)  # enough if every event matches
     while len(found) < LEAST_SAMPLE and start < TICKETS:
-        if (ids := wanted.links[0].drawn(start, stop, MOST_DRAWN)) is None:
+        if (ids := wanted.links[0].drawn(start, stop, MAX_DRAWN)) is None:
             return None
         found += rows.filter(*wanted.linked(ids)) if ids else ()
         start, stop = stop, min(math.ceil(stop * aim / max(len(found), 1)), TICKETS)

@@ -9,7 +9,7 @@ from datetime import date
 from chainapp.search.filters import EventFilter
 from chainapp.search.tally import tally
 
-MOST_BARS = 120
+MAX_BARS = 120
 _DAYS = {"day": 1, "week": 7}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
 
@@ -57,7 +57,7 @@ def timeline(wanted: EventFilter, exact: bool = False) -> Timeline:
 def _bars(first: date, last: date) -> tuple[str, list[Bar]]:
     days = (last - first).days + 1
     lengths = _DAYS | {unit: months * 30.44 for unit, months in _MONTHS.items()}
-    unit = next(unit for unit, length in lengths.items() if days / length <= MOST_BARS)
+    unit = next(unit for unit, length in lengths.items() if days / length <= MAX_BARS)
     periods = _of_days(first, last, _DAYS[unit]) if unit in _DAYS else _of_months(first, last, _MONTHS[unit])
     return unit, list(periods)
 

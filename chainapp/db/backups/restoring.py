@@ -22,7 +22,7 @@ _BATCH_BYTES = 4_000_000
 
 
 def restore(path: Path, progress: Progress = quietly, replace: bool = False) -> None:
-    """All of it or nothing. Whatever else is using the database waits, and then sees the restored desk."""
+    """Load a backup in one transaction. Whatever else uses the database waits, and then sees the restored desk."""
     try:
         # SQLite can migrate inside a transaction only if its checks were turned off before that began.
         with gzip.open(path) as lines, connection.constraint_checks_disabled(), transaction.atomic():

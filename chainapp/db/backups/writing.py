@@ -18,7 +18,7 @@ from chainapp.errors import UserError
 
 
 def back_up(path: Path, progress: Progress = quietly) -> None:
-    """An earlier file of this name stays until the new one is complete."""
+    """Write the desk to a file. An earlier file of this name stays until the new one is complete."""
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file, such as {path / 'desk.jsonl.gz'}.")
     if not path.parent.is_dir():

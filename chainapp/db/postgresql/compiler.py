@@ -1,4 +1,4 @@
-"""PostgreSQL's own inserts many rows as arrays, for which psycopg escapes each quote of their JSON in Python."""
+"""Django's plain insert compiler. Its PostgreSQL one sends arrays, whose JSON psycopg escapes slowly in Python."""
 
 from django.db.backends.postgresql.compiler import (
     SQLAggregateCompiler,

@@ -8,7 +8,7 @@ PAUSE = 0.002  # seconds between tries
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def _start_transaction_under_autocommit(self) -> None:
-        """SQLite's own wait slows to a try every 100 ms, so whoever has waited longest is overtaken most."""
+        """Poll for the write lock. SQLite's own wait slows to a try every 100 ms, which starves the oldest waiter."""
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience
         with self.wrap_database_errors:

@@ -31,7 +31,7 @@ class Endpoint:
         return cls(option(f"{prefix}_URL", ""), option(f"{prefix}_KEY", ""), option(f"{prefix}_SECONDS", 60.0))
 
     def post(self, body: bytes, content_type: str, path: str = "") -> bytes:
-        """Only a busy server is asked again: after any other failure the work may have been done, and paid for."""
+        """Post and return the reply. Only a busy server is retried: after other failures the work may be paid for."""
         from chainapp.intake.web import post
 
         base, mark, query = self.url.partition("?")
@@ -53,7 +53,7 @@ class Endpoint:
         raise ServiceError(f"The service answered with HTTP status {reply.status}. {self._hint(reply)}".strip())
 
     def _hint(self, reply: "HttpResponse") -> str:
-        """A refusal of the key is not quoted, since it may repeat part of the key."""
+        """What to quote of an error reply. A refusal of the key is not quoted, since it may repeat part of the key."""
         if reply.status in _HINTS or "json" not in reply.content_type:
             return _HINTS.get(reply.status, "")
         said = one_line(storable(reply.body[:2000].decode(errors="replace")))

@@ -1,4 +1,4 @@
-"""Keeping only what can be tied to the text."""
+"""Grounding another machine's events: keeping only what can be tied to the text."""
 
 import re
 from collections import defaultdict
@@ -16,8 +16,8 @@ from chainapp.nlp.numbers import number_at
 from chainapp.nlp.tokens import analyse, words_of
 from chainapp.nlp.tolls import find_tolls, total
 
-MOST_EVENTS = 100
-MOST_PARTICIPANTS = 100
+MAX_EVENTS = 100
+MAX_PARTICIPANTS = 100
 
 
 def quotation(text: str) -> Span:
@@ -26,9 +26,9 @@ def quotation(text: str) -> Span:
 
 
 def grounded(events: Sequence[Event], resource: Resource, knowledge: Knowledge) -> tuple[Event, ...]:
-    """Each value gets its span or is dropped. So is an event of an unknown type, or one with nothing left."""
-    if len(events) > MOST_EVENTS:
-        raise ServiceError(f"The service's reply has more than the limit of {MOST_EVENTS} events.")
+    """Give each value its span, or drop it. An event of an unknown type, or with nothing left, is dropped too."""
+    if len(events) > MAX_EVENTS:
+        raise ServiceError(f"The service's reply has more than the limit of {MAX_EVENTS} events.")
     types = knowledge.types
     known = {name.casefold(): knowledge.current_type(name) or "" for name in (*knowledge.former_types, *types.parents)}
     evidence = _Evidence(resource)
@@ -47,7 +47,7 @@ class _Evidence:
     def event(self, event: Event) -> Event:
         type_span = self._find(event.type_span, "", near=0)
         near = type_span.start if type_span else 0
-        participants = (self._participant(each, near) for each in event.participants[:MOST_PARTICIPANTS])
+        participants = (self._participant(each, near) for each in event.participants[:MAX_PARTICIPANTS])
         killed_span = self._toll("killed", event.killed, near)
         wounded_span = self._toll("wounded", event.wounded, near)
         return Event(
@@ -109,7 +109,7 @@ class _Evidence:
 
     @cached_property
     def _tolls(self) -> dict[tuple[str, int | None], list[Span]]:
-        """Each figure, and each sentence's sum: "two soldiers and a child died" bears out three."""
+        """The spans of each toll and of each sentence's sum: "two soldiers and a child died" supports three."""
         spans: dict[tuple[str, int | None], list[Span]] = defaultdict(list)
         sentences = defaultdict(list)
         for mention in find_tolls(self.text, self.resource.language):
@@ -121,7 +121,7 @@ class _Evidence:
 
     @cached_property
     def _numbers(self) -> dict[int, list[Span]]:
-        """Those that are no part of a date."""
+        """The spans of each number in the text that is no part of a date."""
         dated = {index for date in self._dates if date.span for index in self.text.tokens_in(date.span)}
         spans, index = defaultdict(list), 0
         while index < len(self.text.words):

@@ -1,4 +1,4 @@
-"""Choosing among namesakes, by what the whole text says about where it is set."""
+"""Toponym resolution: choosing among namesakes, by what the whole text says about where it is set."""
 
 from collections import Counter, defaultdict
 from string import capwords
@@ -69,7 +69,7 @@ class Context:
         return None if self._is_stray(spot, best) else best
 
     def _is_stray(self, spot: Spot, entry: PlaceEntry) -> bool:
-        """A village on another continent is less likely than one that the index lacks."""
+        """Whether the entry is a village on another continent, and so less likely than one that the index lacks."""
         is_slight = spot.designation == "settlements" or not (entry.is_main_name or self.text.cased)
         if entry.prominence >= (_MODEST if is_slight else _OBSCURE) or spot.key in self._pinned:
             return False
@@ -81,7 +81,7 @@ class Context:
         return bool(home) and not (entry.population > 10_000 and are_neighbours(entry.country, home))
 
     def place_of(self, spot: Spot, entry: PlaceEntry | None) -> Place:
-        """Under the text's name for it, except for a country or an abbreviation."""
+        """The entry as a Place, under the text's name for it unless it is a country or an abbreviation."""
         span = self.text.span(spot.tokens.start, spot.tokens.stop)
         written = " ".join(span.text.split())
         name = capwords(written) if written.isupper() or written.islower() else written

@@ -13,12 +13,12 @@ def geonames_file(name: str) -> bytes:
 
 @cache
 def countries() -> dict[str, dict[str, Any]]:
-    """GeoNames' facts about each, by ISO code."""
+    """GeoNames' facts about each country, by ISO code."""
     return msgspec.json.decode(geonames_file("countries"))
 
 
 def country_name(code: str | None) -> str:
-    """The English name. An unknown code stands for itself."""
+    """A country's English name. An unknown code stands for itself."""
     return countries()[code]["name"].strip().removeprefix("The ") if code in countries() else code or ""
 
 

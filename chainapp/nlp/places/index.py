@@ -25,7 +25,7 @@ def open_index() -> sqlite3.Connection:
 
 @lru_cache(maxsize=1)
 def _connect(process: int) -> sqlite3.Connection:
-    """One for each process, since a connection must not cross a fork."""
+    """Open the index, once for each process, since a connection must not cross a fork."""
     return sqlite3.connect(f"{_built().as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 

@@ -10,16 +10,16 @@ from chainapp.nlp.places.entry import WELL_KNOWN, PlaceEntry
 from chainapp.nlp.places.index import named, starting_with
 
 _AREA = " (area)"  # tells a province from the town that it is named after
-_MOST_AREAS = 4
+_MAX_AREAS = 4
 
 
 def country_code(name: str) -> str | None:
-    """For a name in English, French or Spanish, or a short form such as DRC."""
+    """The ISO code for a country's name in English, French or Spanish, or for a short form such as DRC."""
     return next((entry.country for entry in named(spelling_key(name)) if entry.kind == "country"), None)
 
 
 def label(place: Place) -> str:
-    """As in "Tripoli, North Lebanon, Lebanon", which `resolve` reads back."""
+    """A place in words, such as "Tripoli, North Lebanon, Lebanon", which `resolve` reads back."""
     country = country_name(place.country)
     if place.precision == "country" and place.name == country:
         return country
@@ -31,8 +31,8 @@ def label(place: Place) -> str:
 
 
 def resolve(wording: str) -> Place | None:
-    """A name, then any areas around it after commas. A name that the index lacks keeps the area that is given."""
-    name, *areas = [part.strip() for part in wording.split(",") if spelling_key(part)][: 1 + _MOST_AREAS] or [""]
+    """Geocode a name with any areas after commas. A name that the index lacks keeps the area that is given."""
+    name, *areas = [part.strip() for part in wording.split(",") if spelling_key(part)][: 1 + _MAX_AREAS] or [""]
     is_area, name = name.endswith(_AREA), name.removesuffix(_AREA)
     entries = [entry for entry in named(spelling_key(name)) if not (is_area and entry.kind in {"town", "country"})]
     if entries := _within(entries, areas):

@@ -36,7 +36,7 @@ class PlaceMention:
 def find_places(
     text: Text, language: str | None = None, aliases: Mapping[str, Place] | None = None
 ) -> list[PlaceMention]:
-    """In reading order. `aliases` are what analysts meant by a wording, by its `spelling_key`."""
+    """A text's places, in reading order. `aliases` are what analysts meant by a wording, by its `spelling_key`."""
     mentions = _read(text, language)[1]
     return _with_aliases(text, mentions, aliases) if aliases else mentions
 

@@ -11,7 +11,7 @@ from chainapp.nlp.word_lists import listed
 from chainapp.nlp.wording import Wording
 
 _LONGEST_GAP = 10  # tokens
-_MOST_NAMESAKES = 40
+_MAX_NAMESAKES = 40
 _MARKS = frozenset(",([.")
 _DASHES = frozenset("(-–—:•>|")
 _DATELINE_SENTENCES = 5
@@ -31,7 +31,7 @@ def qualifiers_of(wording: Wording, spots: Sequence[Spot]) -> dict[int, Spot]:
 
 
 def share_prepositions(wording: Wording, spots: Sequence[Spot]) -> None:
-    """In "in Guazapa, Apopa and Ilobasco", each of the three follows "in"."""
+    """Give a list's preposition to each place in it: all three follow "in" in "in Guazapa, Apopa and Ilobasco"."""
     listed: list[Spot] = []
     for spot in spots:
         gap = wording.text.words[listed[-1].reach.stop : spot.reach.start] if listed else []
@@ -51,7 +51,7 @@ def _ends_a_list(wording: Wording, spot: Spot) -> bool:
 
 
 def is_dateline(wording: Wording, spot: Spot, qualifier: Spot | None) -> bool:
-    """As in "QUETTA, Pakistan (AP) -" and "LIMA, 3 JAN 90 --"."""
+    """Whether the place is in a dateline, as in "QUETTA, Pakistan (AP) -" and "LIMA, 3 JAN 90 --"."""
     text, first = wording.text, spot.tokens.start
     if text.sentence_of[first] >= _DATELINE_SENTENCES:
         return False
@@ -121,7 +121,7 @@ def _nested(inner: Spot, outer: Spot) -> list[tuple[PlaceEntry, PlaceEntry]]:
     """The senses in which the first lies in the second, or beside it."""
     is_near = outer.cue == "near"
     areas = [
-        area for area in outer.entries[:_MOST_NAMESAKES] if area.kind != "town" or is_near or area.prominence > FAMOUS
+        area for area in outer.entries[:_MAX_NAMESAKES] if area.kind != "town" or is_near or area.prominence > FAMOUS
     ]
     if outer.designation == "provinces":
         areas = [area for area in areas if area.kind != "country"] or areas

@@ -112,7 +112,7 @@ def _countries(towns: dict[str, list[PlaceRecord]]) -> Iterator[PlaceRecord]:
 
 
 def _bare(name: str) -> str:
-    """ "Borno State" is Borno."""
+    """A province's name without the word for its kind: "Borno State" gives Borno."""
     words = name.partition(" [")[0].split()
     while len(words) > 1 and spelling_key(words[-1]) in _DESIGNATIONS:
         words.pop()
@@ -137,7 +137,7 @@ def _provinces(towns: dict[str, list[PlaceRecord]]) -> Iterator[PlaceRecord]:
 
 
 def _join_key(name: str) -> str:
-    """The same for "North Kivu" and "Nord-Kivu"."""
+    """A key for joining ISO's names to GeoNames', which is the same for "North Kivu" and "Nord-Kivu"."""
     return " ".join(
         sorted(_COMPASS.get(word, word) for word in spelling_key(_bare(name)).split() if word not in _PARTICLES)
     )
@@ -156,8 +156,8 @@ def _iso_divisions(provinces: list[PlaceRecord], towns: list[PlaceRecord]) -> It
         matches = [
             process.extractOne(_join_key(name), list(known[country]), scorer=fuzz.ratio) for name in sorted(names)
         ]
-        key, likeness, _ = max(filter(None, matches), key=lambda match: match[1], default=("", 0, 0))
-        if likeness >= (100 if division.parent_code else 85):
+        key, similarity, _ = max(filter(None, matches), key=lambda match: match[1], default=("", 0, 0))
+        if similarity >= (100 if division.parent_code else 85):
             joined[division.code] = known[country][key]
             joined[division.code].aliases |= names
             continue
@@ -167,7 +167,7 @@ def _iso_divisions(provinces: list[PlaceRecord], towns: list[PlaceRecord]) -> It
 
 
 def _counties(provinces: list[PlaceRecord]) -> Iterator[PlaceRecord]:
-    """Those of the United States, which GeoNames' file gives without coordinates. Each takes its state's."""
+    """The counties of the United States. GeoNames' file gives no coordinates, so each takes its state's."""
     states = {province.province: province for province in provinces}
     for county in msgspec.json.decode(geonames_file("us_counties")):
         if county["name"].endswith((" County", " Parish")) and (state := states.get(f"US.{county['state']}")):

@@ -55,7 +55,7 @@ def spot_of(wording: Wording, tokens: range, key: str, entries: tuple[PlaceEntry
 
 
 def _is_struck(wording: Wording, tokens: range) -> bool:
-    """As in "shelled Laiza". What is "attacked" or "hit" may be a person if it has two names."""
+    """Whether the name is a verb's target, as in "shelled Laiza". One of two words that is "hit" may be a person."""
     if not wording.text.is_cased_at(tokens.start):
         return False
     return wording.precedes("besets", tokens.start) or (len(tokens) == 1 and wording.precedes("strikes", tokens.start))
@@ -83,7 +83,7 @@ def _designated(wording: Wording, tokens: range) -> tuple[Designation | None, ra
 
 
 def _in_apposition(wording: Wording, first: int) -> Designation | None:
-    """As in "Kwelo, a remote village"."""
+    """The word for a kind of place in apposition to the name, as in "Kwelo, a remote village"."""
     is_described = wording.starts("indefinite", first)
     return designation_at(wording, wording.skip(first + 1, "compass", "modifiers")) if is_described else None
 

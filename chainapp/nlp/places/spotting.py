@@ -1,4 +1,4 @@
-"""Finding the stretches of a text that may name a place."""
+"""Toponym recognition: finding the stretches of a text that may name a place."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -63,7 +63,7 @@ class Spotter:
         ]
 
     def _is_common(self, word: str) -> bool:
-        """By its spelling alone, for text without capitals."""
+        """Whether a word is an everyday one by its spelling alone, for text without capitals."""
         is_english = self.wording.language == "en" and is_english_word(word)
         return is_english or word in self.never_names or word in demonyms() or looks_ordinary(word)
 
@@ -74,7 +74,7 @@ class Spotter:
         )
 
     def _state_code(self, index: int) -> Spot | None:
-        """As in "Gary, IN" and "Albany, N.Y."."""
+        """A US state given by its abbreviation, as in "Gary, IN" and "Albany, N.Y."."""
         text, word = self.text, self.text.words[index]
         if len(word) > 2 or text.word(index - 1) != "," or self.wording.language != "en":
             return None
@@ -154,7 +154,7 @@ class Spotter:
         return is_inside and len(spot.key) <= 4 and text.span(first, spot.tokens.stop).text.isupper()
 
     def _is_surname(self, spot: Spot) -> bool:
-        """After "Ernest Jasper", a bare "Jasper" is the man."""
+        """Whether the word was a surname earlier: after "Ernest Jasper", a bare "Jasper" is the man."""
         is_bare = self.text.cased and not (spot.is_located or self.wording.starts("local police", spot.reach.stop))
         return is_bare and spot.entries[0].prominence < FAMOUS and spot.key in self._second_names
 

@@ -25,7 +25,7 @@ class ExportRow:
     register: Mapping[str, str]  # the key of an alias -> the actor's name
 
     def names(self, *roles: Role) -> list[str]:
-        """As the register has them, and with any doubt about them, which must not be lost on the way out."""
+        """The participants' names as the register has them, each with any attribution such as "suspected"."""
         names = []
         for participant in (one for role in roles for one in self.event.named(role)):
             keys = map(index_key, filter(None, [participant.name, participant.actor]))
@@ -93,7 +93,7 @@ OWN: Columns = {
 
 
 def _acled_day(row: ExportRow) -> date | None:
-    """ACLED has one day for an event, so a range gives its middle."""
+    """The one day that ACLED has for an event. A range gives its middle."""
     start, end = row.record.date_start, row.record.date_end
     return start + (end - start) / 2 if start and end else end
 

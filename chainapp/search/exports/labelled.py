@@ -14,7 +14,7 @@ Status = EventRecord.Status
 
 
 def write_json_lines(wanted: EventFilter) -> Iterator[bytes]:
-    """A document comes with all of its events. With only those that match, it would teach that the rest are false."""
+    """Write each matching document with all of its events. With only some, it would teach that the rest are false."""
     events = Prefetch("events", EventRecord.objects.only("document", "data", "status").order_by("pk"))
     for document in _documents(wanted).prefetch_related(events).order_by("pk").iterator(50):
         yield msgspec.json.encode(_line(document)) + b"\n"

@@ -37,7 +37,7 @@ def _csv_cell(value: Cell) -> Cell:
 
 
 def write_xlsx(wanted: EventFilter) -> Iterator[bytes]:
-    """A workbook is a zip file, so it is built on disk and then sent."""
+    """Write an Excel workbook. It is a zip file, so it is built on disk and then sent."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 

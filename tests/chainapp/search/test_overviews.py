@@ -85,7 +85,7 @@ def test_a_large_archive_is_tested_only_until_the_sample_is_large_enough(monkeyp
 
 @pytest.mark.parametrize("most_drawn", [5000, 1], ids=["by link", "by lot"])
 def test_an_incident_is_no_likelier_to_be_drawn_for_having_many_reports(monkeypatch, most_drawn):
-    monkeypatch.setattr(tallying, "MOST_DRAWN", most_drawn)
+    monkeypatch.setattr(tallying, "MAX_DRAWN", most_drawn)
     monkeypatch.setattr(tallying, "LEAST_SAMPLE", 100)
     monkeypatch.setattr(tallying, "TESTED", 0)
     monkeypatch.setattr(tallying, "BROAD", 0)
