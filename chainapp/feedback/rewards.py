@@ -1,40 +1,23 @@
 """Deriving a document's reward, and all else that its review teaches, from its traces."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
-import msgspec
 from django.db import transaction
 
 from chainapp.chain.policy.descriptors import kind_of
-from chainapp.chain.policy.replay import Replayed
-from chainapp.events import Event
 from chainapp.feedback import aliases
 from chainapp.feedback.replaying import store_replay
-from chainapp.feedback.scored_replay import ScoredReplay, outcome
+from chainapp.feedback.scores import scores_of
 from chainapp.feedback.setup import Setup, current_setup
 from chainapp.jobs.queue import enqueue
-from chainapp.models import Anchor, Document, Extraction, Replay, Reward
-from chainapp.registry.edit_cost import edit_cost
+from chainapp.models import Anchor, Document, Replay, Reward
 from chainapp.registry.knowledge import current_knowledge, current_toolbox
 from chainapp.registry.memory import remember
-from chainapp.registry.preferences import grade
 from chainapp.registry.verdict import PASSIVE, WEIGHTS, Verdict, verdict_of
-from learning.experience import Outcome
 
 FIRM = 0.25  # the least weight of a verdict that services are trained on
 LEARN_DELAY, TRAIN_DELAY = 30, 60  # seconds, so that a burst of clicks is learned from once
 YOUNG = 100  # with fewer reviews than this each one matters, and learning is quick, so it is not put off
-
-
-class _Result(NamedTuple):
-    """The events that one chain gave, and what it cost."""
-
-    chain: str
-    events: Sequence[Event]
-    cpu_ms: float
-    wait_ms: float
-    price: float
 
 
 def judge_documents(keys: Sequence[str]) -> None:
@@ -87,49 +70,8 @@ def judge(document: Document, setup: Setup) -> Verdict | None:
         event_data=events,
         is_example=verdict.settled and verdict.weight >= FIRM,
         trained_on=earlier is not None and earlier.trained_on and earlier.event_data == events,
-        **_scores(document, verdict, setup),
+        **scores_of(document, verdict, setup),
     ).save(force_insert=earlier is None)
     if verdict.weight >= FIRM or WEIGHTS[verdict.action] == 1:
         remember(document)
     return verdict
-
-
-def _scores(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any]:
-    knowledge = current_knowledge()
-    types, renamed = knowledge.types, knowledge.renamed
-    fields: dict[str, Any] = {}
-    results: dict[str, _Result] = {}  # by the prefix of their fields
-    chains: list[Outcome] = []
-    if stored := Replay.objects.filter(document=document).first():
-        replayed = Replayed.from_bytes(bytes(stored.content))
-        replayed = msgspec.structs.replace(replayed, extractions=list(map(renamed, replayed.extractions)))
-        scored = ScoredReplay.of(replayed, verdict.events, verdict.unjudged, setup, types)
-        chains = scored.outcomes
-        fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
-        for prefix, number in (("", replayed.live), ("expert_", replayed.expert)):
-            if number is not None:
-                end = replayed.ends[number]
-                results[prefix] = _Result(
-                    end.chain, replayed.extractions[end.extraction], end.cpu_ms, end.wait_ms, end.price
-                )
-    if shown := _shown(document):
-        run = shown.run
-        wait_ms = sum(step.wait_ms for step in run.steps)
-        results[""] = _Result(run.chain, renamed(shown.events), run.cpu_ms, wait_ms, run.price)
-        fields["policy_version"] = run.policy_version
-    for prefix, result in results.items():
-        quality = setup.quality(result.events, verdict.events, verdict.unjudged, types)
-        final = outcome(quality, len(result.events), len(verdict.events), result.cpu_ms + result.wait_ms, result.price)
-        fields[f"{prefix}reward"] = setup.rewards([final, *chains])[0]
-        fields[f"{prefix}corrections"] = float(edit_cost(result.events, verdict.events, verdict.unjudged).edits)
-        fields[f"{prefix}cpu_ms"] = result.cpu_ms
-        if not prefix:
-            fields |= {"chain": result.chain, "price": result.price, "outcome": grade(final)}
-    return fields
-
-
-def _shown(document: Document) -> Extraction | None:
-    """The last extraction before the first review, since a later run replaces nothing that was reviewed."""
-    first = document.traces.exclude(action__in=PASSIVE).order_by("pk").values_list("created", flat=True).first()
-    shown = Extraction.objects.filter(run__document=document, shown=True).select_related("run").order_by("pk")
-    return (shown.filter(run__created__lte=first) if first else shown).last()

@@ -9,7 +9,7 @@ from chainapp.models.feeds import Feed
 from chainapp.models.finding import Mention, SavedFilter
 from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report, WebSearch
 from chainapp.models.jobs import Job
-from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Replay, Reward
+from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Precedent, Replay, Reward
 from chainapp.models.reviewing import Comment, ReviewRules
 from chainapp.models.runs import Extraction, Run
 from chainapp.models.traces import Trace
@@ -40,6 +40,7 @@ __all__ = [
     "Mention",
     "Original",
     "PlaceAlias",
+    "Precedent",
     "RateCount",
     "Replay",
     "Report",

@@ -27,6 +27,7 @@ class Reward(models.Model):
     outcome = models.CharField(max_length=10, blank=True)  # its grade, for ordinal rewards
     reward = models.FloatField(null=True)
     corrections = models.FloatField(null=True)
+    field_corrections = models.JSONField(null=True)  # edits by field. Null unless analysts were shown an extraction
     cpu_ms = models.FloatField(null=True)
     price = models.FloatField(null=True)
     expert_reward = models.FloatField(null=True)
@@ -61,6 +62,16 @@ class Anchor(models.Model):
 
     document = models.ForeignKey("Document", models.CASCADE, related_name="+")
     value = models.BigIntegerField(db_index=True)
+
+
+class Precedent(models.Model):
+    """A sentence of a reviewed document: the type of event that was extracted from it, and the one that stands."""
+
+    document = models.ForeignKey("Document", models.CASCADE, related_name="+")
+    fingerprint = models.BigIntegerField()  # of the document's text
+    extracted = models.CharField(max_length=60, blank=True)  # empty for no event
+    settled = models.CharField(max_length=60, blank=True)
+    vector = models.BinaryField()
 
 
 class PlaceAlias(models.Model):

@@ -8,6 +8,7 @@ from chainapp.chain.runner import Choice
 from chainapp.core.serialization import Packed
 from learning.replay.decision_trees import Rules
 
+NOVEL_STATE = "novel"  # the state of each step on a document that is unlike the reviewed ones
 CONDITIONS = " | "  # in a step's state, between the way there, the language and each condition that the document met
 
 

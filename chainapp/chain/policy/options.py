@@ -6,7 +6,7 @@ from chainapp.chain.episode import STOP, Episode, setting
 from chainapp.chain.fixed import expert
 from chainapp.chain.service import Service, Stage
 
-RECALL = "recall"  # it repeats what analysts said, so it is always worth calling and has nothing to teach
+PRECEDENT, RECALL = MEMORIES = "precedent", "recall"  # they repeat what analysts said, so they are never a choice
 LIKELY = 0.5
 
 
@@ -20,7 +20,7 @@ class Options(NamedTuple):
 
 def options(episode: Episode) -> Options:
     resource, state = episode.resource, _state(episode)
-    services = [service for service in episode.callable_services() if service.name != RECALL]
+    services = [service for service in episode.callable_services() if service.name not in MEMORIES]
     if forced := _forced(episode, services):
         return Options(state, (forced,), forced)
     unread = "events" not in resource
