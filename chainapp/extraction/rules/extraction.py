@@ -5,17 +5,19 @@ from datetime import date
 
 from chainapp.chain.knowledge import Knowledge
 from chainapp.events import Event, Place
-from chainapp.extraction.rules.clauses import clauses_of
+from chainapp.extraction.rules.clauses import Clause, clauses_of
 from chainapp.extraction.rules.context import RuleContext
-from chainapp.extraction.rules.implied import implied_hits
+from chainapp.extraction.rules.implied import implied_hits, stand_in
 from chainapp.extraction.rules.names import register_of
 from chainapp.extraction.rules.participants import participants_of
 from chainapp.extraction.rules.slot_filling import event_of
-from chainapp.extraction.rules.stories import stories_of
+from chainapp.extraction.rules.stories import stories_of, story_from
 from chainapp.extraction.rules.titles import may_add, without_heading
-from chainapp.extraction.rules.triggers import ALL, Hit, TriggerIndex
+from chainapp.extraction.rules.triggers import ALL, Hit, TriggerIndex, base_type
 from chainapp.extraction.rules.type_refinement import refined_type
 from chainapp.nlp.tokens import Text, analyse
+
+_GIVEN = 1.0  # the log-odds of an event that the caller vouches for
 
 
 class RuleExtractor:
@@ -36,16 +38,33 @@ class RuleExtractor:
         """The events whose triggers are in these sentences. Their details may come from anywhere in the text."""
         return list(map(_unplaced, self._read(text, language, published, sentences)))
 
+    def event_at(self, raw: str, language: str, published: date | None, sentence: int, type_: str) -> Event:
+        """The event of a desk's type that a sentence tells of, with or without a trigger. Its place is on the map."""
+        text = analyse(raw)
+        context = RuleContext(text, language, published, self.knowledge.places_by_key)
+        tokens, base = text.sentences[sentence], base_type(self.knowledge, type_)
+        hits = self._index(language).find(text)
+        lead = Clause(tokens, [stand_in(context, tokens, hits, base)], base, _GIVEN)
+        others = clauses_of(context, hits, self._register) or [Clause(other) for other in text.sentences]
+        story = story_from(context, lead, others)
+        story.type = base
+        event = event_of(context, story, participants_of(context, story, self._register))
+        span = text.span(lead.trigger.tokens.start, lead.trigger.tokens.stop)
+        return event.but(type=type_, type_span=span, runners_up=event.runners_up.but(type=()))
+
+    def _index(self, language: str) -> TriggerIndex:
+        if language not in self._triggers:
+            self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
+        return self._triggers[language]
+
     def _read(
         self, text: Text, language: str, published: date | None, sentences: Container[int] | None = None
     ) -> list[Event]:
         def inside(hits: list[Hit]) -> list[Hit]:
             return [hit for hit in hits if sentences is None or text.sentence_of[hit.tokens.start] in sentences]
 
-        if language not in self._triggers:
-            self._triggers[language] = TriggerIndex(self.knowledge, language, self.verbs, self.nouns)
         context = RuleContext(text, language, published, self.knowledge.places_by_key)
-        clauses = clauses_of(context, inside(self._triggers[language].find(text)), self._register)
+        clauses = clauses_of(context, inside(self._index(language).find(text)), self._register)
         if self.verbs == ALL and not any(clause.hits for clause in clauses):
             clauses = clauses_of(context, inside(implied_hits(context)), self._register)
         events = []

@@ -1,8 +1,10 @@
 """An event that no trigger names, but that a toll in the lead gives away: "eight died when a truck clipped a bus"."""
 
 from collections import Counter
+from dataclasses import replace
 
 from chainapp.extraction.rules.context import RuleContext
+from chainapp.extraction.rules.grammar import is_finite
 from chainapp.extraction.rules.triggers import Hit
 
 # Those that leave a toll. The earlier wins a tie.
@@ -28,3 +30,17 @@ def implied_hits(context: RuleContext) -> list[Hit]:
             cue = range(tolls[0].cue, tolls[0].cue + 1)
             return [Hit(cue, type_ if votes[type_] else "attack", "verb", is_weak=False, is_inflected=True)]
     return []
+
+
+def stand_in(context: RuleContext, sentence: range, hits: list[Hit], type_: str) -> Hit:
+    """A trigger for a sentence that is known to tell of this type: any that it has, or its verb, or its toll."""
+    if own := [hit for hit in hits if hit.tokens.start in sentence]:
+        return replace(min(own, key=lambda hit: (hit.type != type_, hit.is_weak)), type=type_, is_weak=False)
+    words = [Hit(range(at, at + 1), type_, "verb", is_weak=False, is_inflected=True) for at in sentence]
+    cues = {toll.cue for toll in context.tolls.within(sentence)}
+    verbs = (
+        hit
+        for at, hit in zip(sentence, words, strict=True)
+        if at in cues or (context.text.words[at].endswith("ed") and is_finite(context, hit))
+    )
+    return next(verbs, words[0])

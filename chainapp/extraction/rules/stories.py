@@ -1,6 +1,6 @@
 """Event coreference within a document: gathering a heading, a lead and the clauses that follow it up into a story."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from chainapp.events import DateRange
@@ -47,6 +47,20 @@ def stories_of(context: RuleContext, clauses: Iterable[Clause]) -> list[Story]:
     return builder.stories
 
 
+def story_from(context: RuleContext, lead: Clause, clauses: Sequence[Clause]) -> Story:
+    """The story that `lead` opens, whether or not the rules would take it for news, among the text's other clauses."""
+    builder = _StoryBuilder(context)
+    for clause in clauses:
+        if clause.tokens.stop <= lead.tokens.start:
+            builder.take(clause)
+    story = builder.open(lead)
+    builder.add(story, lead, Setting.of(context, lead))
+    for clause in clauses:
+        if clause.tokens.start >= lead.tokens.stop:
+            builder.take(clause)
+    return story
+
+
 class _StoryBuilder:
     def __init__(self, context: RuleContext) -> None:
         self.context, self.text = context, context.text
@@ -66,7 +80,7 @@ class _StoryBuilder:
         if self._is_background(clause, setting.date):
             return
         if story := self._story_for(clause, setting):
-            self._add(story, clause, setting)
+            self.add(story, clause, setting)
         elif not self.stories and is_opening:
             self.waiting.append(Clause(clause.tokens))
 
@@ -107,7 +121,7 @@ class _StoryBuilder:
         if same := next((story for story in related if not self._is_another(story, clause, setting)), None):
             return same
         if clause.log_odds > LIKELY and self._can_open(clause, setting):
-            return self._open(clause)
+            return self.open(clause)
         return None if related else self._followed_up(clause, setting)
 
     def _may_describe(self, story: Story, clause: Clause) -> bool:
@@ -188,13 +202,13 @@ class _StoryBuilder:
         is_slight = clause.trigger.is_weak or is_definite(context, clause.hits[0])
         return is_sequel or is_first_harm or facts >= (2 if is_slight else 1)
 
-    def _open(self, clause: Clause) -> Story:
+    def open(self, clause: Clause) -> Story:
         story = Story(clause.type, self.waiting, is_heading=self.context.is_heading(clause.tokens))
         story.previous, self.waiting = next(iter(self.recent), None), []
         self.stories.append(story)
         return story
 
-    def _add(self, story: Story, clause: Clause, setting: Setting) -> None:
+    def add(self, story: Story, clause: Clause, setting: Setting) -> None:
         story.clauses.append(clause)
         story.counts.update(toll.count for toll in self.context.casualties(clause.tokens))
         self.recent = [story, *(other for other in self.recent if other is not story)][:_REMEMBERED]

@@ -1,6 +1,6 @@
 """The words that signal events: the lists that Chainapp ships, as a desk has amended them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 
 from chainapp.chain.knowledge import Knowledge, Trigger
 from chainapp.core.loading import loading
+from chainapp.events import STARTING_TYPES
 from chainapp.nlp.inflection import noun_forms, verb_forms
 from chainapp.nlp.phrases import PhraseMatcher
-from chainapp.nlp.tokens import Text, words_of
-from chainapp.nlp.word_lists import read_lists
+from chainapp.nlp.tokens import Text, analyse, words_of
+from chainapp.nlp.word_lists import LANGUAGES, read_lists
 
 LISTS = Path(__file__).parent / "lists"
 ALL = "all"
@@ -85,6 +86,48 @@ class TriggerIndex:
     def find(self, text: Text) -> list[Hit]:
         """The triggers in the text, in reading order. Words with several senses give a hit for each."""
         return [hit for tokens, senses in self._phrases.find(text) for hit in _hits(text, tokens, senses)]
+
+
+def shipped_name(knowledge: Knowledge, type_: str) -> str | None:
+    """The name that Chainapp ships a desk's type by, or None if the desk added it."""
+    if type_ in STARTING_TYPES.parents:
+        return type_
+    return next((name for name in STARTING_TYPES.parents if knowledge.current_type(name) == type_), None)
+
+
+def base_type(knowledge: Knowledge, type_: str) -> str:
+    """The type whose rules apply to a desk's type.
+
+    That is its nearest shipped ancestor, or the shipped type that its phrases signal if there is none or that is
+    narrower. With neither, it is its topmost ancestor.
+    """
+    if shipped := shipped_name(knowledge, type_):
+        return shipped
+    lineage = knowledge.types.lineage(type_)
+    ancestor = next(filter(None, (shipped_name(knowledge, name) for name in lineage)), None)
+    own = [name for name in lineage if not shipped_name(knowledge, name)]
+    votes = Counter(
+        name
+        for trigger in knowledge.added_triggers
+        if trigger.type in own
+        for name in _signalled(trigger)
+        if not ancestor or ancestor in STARTING_TYPES.lineage(name)
+    )
+    return max(votes, key=votes.__getitem__, default=ancestor or lineage[-1])
+
+
+def _signalled(trigger: Trigger) -> list[str]:
+    """The types of the shipped triggers in a phrase. A weak one, such as "hit", has to be all of it."""
+    if trigger.language not in LANGUAGES:
+        return []
+    text = analyse(trigger.phrase)
+    hits = _shipped_index(trigger.language).find(text)
+    return [hit.type for hit in hits if not hit.is_weak or len(hit.tokens) == len(text.words)]
+
+
+@cache
+def _shipped_index(language: str) -> TriggerIndex:
+    return TriggerIndex(Knowledge(), language)
 
 
 def _amended(knowledge: Knowledge, language: str) -> Iterator[tuple[Trigger, bool]]:
