@@ -8,6 +8,9 @@ from chainapp.events.comparison import date_credit, participant_credit, place_cr
 from chainapp.events.pairing import best_pairing
 
 OFF_THE_MAP = 0.5  # of a value, for a place that is only a name
+MISSED_EVENT, FALSE_EVENT = "missed", "false"  # they stand beside the fields, for the edits that add or reject an event
+
+_Edit = tuple[str, float, float, float]  # a field, and its share of an EditCost
 
 
 class EditCost(NamedTuple):
@@ -26,21 +29,37 @@ def edit_cost(predicted: Sequence[Event], gold: Sequence[Event], unjudged: Seque
 
     What was not labelled counts for nothing, and so does an event that pairs with an unjudged one.
     """
+    _, *costs = zip(("", 0, 0, 0), *_edits(predicted, gold, unjudged), strict=True)
+    return EditCost(*map(sum, costs))
+
+
+def edits_by_field(
+    predicted: Sequence[Event], gold: Sequence[Event], unjudged: Sequence[Event] = ()
+) -> dict[str, float]:
+    """`EditCost.edits`, split among the fields that need any. All of a missed event's values are MISSED_EVENT's."""
+    by_field: dict[str, float] = {}
+    for field, _, _, edits in _edits(predicted, gold, unjudged):
+        if edits:
+            by_field[field] = by_field.get(field, 0) + edits
+    return by_field
+
+
+def _edits(predicted: Sequence[Event], gold: Sequence[Event], unjudged: Sequence[Event]) -> Iterator[_Edit]:
     labels = [*gold, *unjudged]
     pairs = best_pairing(predicted, labels, _right_values)
     paired, found = {pair.left for pair in pairs}, {pair.right for pair in pairs}
     # A corpus that labels only types says nothing of the other values in a false event, either.
     unlabelled = frozenset.intersection(*(label.unlabelled for label in labels)) if labels else frozenset()
-    parts = [
-        EditCost(*part)
-        for p in pairs
-        if p.right < len(gold)
-        for part in _differences(predicted[p.left], labels[p.right])
-    ]
-    parts += [EditCost(0, _size(event, unlabelled), 1) for index, event in enumerate(predicted) if index not in paired]
-    missed = [_size(label, label.unlabelled) for index, label in enumerate(gold) if index not in found]
-    parts += [EditCost(size, 0, size) for size in missed]
-    return EditCost(*map(sum, zip(*parts, strict=True)))
+    for pair in pairs:
+        if pair.right < len(gold):
+            yield from _differences(predicted[pair.left], labels[pair.right])
+    for index, event in enumerate(predicted):
+        if index not in paired:
+            yield FALSE_EVENT, 0, _size(event, unlabelled), 1
+    for index, label in enumerate(gold):
+        if index not in found:
+            size = _size(label, label.unlabelled)
+            yield MISSED_EVENT, size, 0, size
 
 
 def _size(event: Event, unlabelled: frozenset[str]) -> int:
@@ -50,13 +69,13 @@ def _size(event: Event, unlabelled: frozenset[str]) -> int:
 
 def _right_values(event: Event, label: Event) -> float:
     """A pair's matching score. With the wrong type, it takes two right values to be worth correcting."""
-    right = _size(label, label.unlabelled) - sum(missed for missed, _, _ in _differences(event, label))
+    right = _size(label, label.unlabelled) - sum(missed for _, missed, _, _ in _differences(event, label))
     return right + 1 if _type_is_right(event, label) else right - 1
 
 
-def _differences(event: Event, label: Event) -> Iterator[tuple[float, float, float]]:
+def _differences(event: Event, label: Event) -> Iterator[_Edit]:
     if not _type_is_right(event, label):
-        yield 1, 1, 1
+        yield "type", 1, 1, 1
     credits = {
         "date": date_credit(event.date, label),
         "place": place_credit(event.place, label),
@@ -65,9 +84,9 @@ def _differences(event: Event, label: Event) -> Iterator[tuple[float, float, flo
     for name, credit in credits.items():
         if credit < 1 and name not in label.unlabelled:
             is_in_gold, is_given = (getattr(one, name) is not None for one in (label, event))
-            yield is_in_gold * (1 - credit), is_given * (1 - credit), 1
+            yield name, is_in_gold * (1 - credit), is_given * (1 - credit), 1
     if "place" in label.unlabelled and event.place and not event.place.country:
-        yield OFF_THE_MAP, 0, OFF_THE_MAP
+        yield "place", OFF_THE_MAP, 0, OFF_THE_MAP
     if "participants" not in label.unlabelled:
         yield from (_participant_differences(event, label, role) for role in ROLES)
 
@@ -76,8 +95,8 @@ def _type_is_right(event: Event, label: Event) -> bool:
     return event.type == label.type or event.type in label.also.type
 
 
-def _participant_differences(event: Event, label: Event, role: Role) -> tuple[int, int, int]:
+def _participant_differences(event: Event, label: Event, role: Role) -> _Edit:
     predicted, gold = event.named(role), label.named(role)
     found = sum(any(participant_credit(one, right) for one in predicted) for right in gold)
     missed, false = len(gold) - found, max(len(predicted) - found, 0)
-    return missed, false, max(missed, false)
+    return "participants", missed, false, max(missed, false)
