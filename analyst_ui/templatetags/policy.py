@@ -14,9 +14,9 @@ BEST_SHOWN = 4
 
 
 @register.filter
-def figure(value: float | None) -> str:
+def figure(value: float | str | None) -> str:
     """Two decimals for a small number, and fewer for a large one."""
-    if value is None:
+    if not isinstance(value, int | float):  # a template passes "" for what it cannot find
         return NONE
     return f"{value:z,.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
 
@@ -42,6 +42,11 @@ def share_bar(share: float) -> str:
 def conditions(kind: str) -> str:
     """What a document had to meet, apart from its language."""
     return " and ".join(kind.split(CONDITIONS)[1:])
+
+
+@register.filter
+def get(values: Mapping[str, object], key: str) -> object:
+    return values.get(key)
 
 
 @register.filter

@@ -8,6 +8,8 @@ from django.utils import formats, timezone
 from analyst_ui.access import ADMIN, require
 from analyst_ui.charts import Chart, line_chart
 from chainapp.dashboard import insight, trends, usage
+from chainapp.dashboard.fields import FIELD_NAMES
+from chainapp.dashboard.summary import summarise
 from chainapp.dashboard.values import by_language
 from chainapp.dashboard.versions import live_version
 from chainapp.registry.knowledge import current_toolbox
@@ -23,11 +25,16 @@ CHARTS = {
 def progress(request: HttpRequest) -> HttpResponse:
     require(request, ADMIN)
     periods, feedback = trends.periods(), usage.feedback_by_kind()
+    charts = [chart for measure in trends.MEASURES if (chart := _chart(measure, periods))]
     context = {
+        "summary": summarise(periods),
         "live": live_version(POLICY),
         "frozen": POLICY in frozen_names(),
         "periods": periods,
-        "charts": [_chart(measure, periods) for measure in trends.MEASURES if periods],
+        "charts": charts,
+        "measures": {measure: title for measure, (title, _) in CHARTS.items()},
+        "field_names": FIELD_NAMES,
+        "fields": _field_charts(periods),
         "feedback": feedback,
         "actions": sum(kind.number for kind in feedback),
     }
@@ -52,10 +59,26 @@ def values(request: HttpRequest) -> HttpResponse:
     return render(request, "policy/values.html", {"languages": by_language(insight.state_values())})
 
 
-def _chart(measure: str, periods: list[trends.TrendPoint]) -> Chart:
-    times = [formats.date_format(timezone.localtime(period.last_judged), "j M Y, H:i") for period in periods]
+def _chart(measure: str, periods: list[trends.TrendPoint]) -> Chart | None:
+    if not (periods := [period for period in periods if measure in period.means]):
+        return None
     used, expert = zip(*(period.means[measure] for period in periods), strict=True)
-    return line_chart(*CHARTS[measure], times, {"Chains used": used, "Expert chain": expert})
+    return line_chart(*CHARTS[measure], _times(periods), {"Chains used": used, "Expert chain": expert})
+
+
+def _field_charts(periods: list[trends.TrendPoint]) -> list[Chart]:
+    """A line for each field that has needed any correction, all on one scale that starts at 0."""
+    series = {
+        name: values for field, name in FIELD_NAMES.items() if any(values := [one.by_field[field] for one in periods])
+    }
+    if not series:
+        return []
+    chart = line_chart("", "", _times(periods), {**series, "": [0] * len(periods)})
+    return [Chart(line.label, "", [line], chart.ticks) for line in chart.lines if line.label]
+
+
+def _times(periods: list[trends.TrendPoint]) -> list[str]:
+    return [formats.date_format(timezone.localtime(period.last_judged), "j M Y, H:i") for period in periods]
 
 
 urlpatterns = [

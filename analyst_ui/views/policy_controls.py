@@ -8,6 +8,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
+from chainapp.dashboard.preferences import preference_effects
+from chainapp.dashboard.routes import recent_replays
 from chainapp.dashboard.versions import history, versioned_names
 from chainapp.errors import UserError
 from chainapp.feedback.learners import LEARNER_NAMES, REWARD_NAMES
@@ -30,12 +32,14 @@ class SetupForm(forms.Form):
 
 def versions(request: HttpRequest) -> HttpResponse:
     require(request, ADMIN)
-    return render(request, "policy/versions.html", {"histories": [history(name) for name in versioned_names()]})
+    replays = recent_replays()
+    histories = [history(name, replays) for name in versioned_names()]
+    return render(request, "policy/versions.html", {"histories": histories})
 
 
 def older_versions(request: HttpRequest, name: str, before: int) -> HttpResponse:
     require(request, ADMIN)
-    return render(request, "policy/versions.html", {"histories": [history(_known(name), before)]})
+    return render(request, "policy/versions.html", {"histories": [history(_known(name), recent_replays(), before)]})
 
 
 @require_POST
@@ -70,9 +74,9 @@ def preferences(request: HttpRequest) -> HttpResponse:
         except UserError as error:
             form.add_error(None, str(error))
         else:
-            messages.success(request, "Saved. Past reviews are being scored again, and the policy will follow.")
+            messages.success(request, "Saved.")
             return redirect("policy_preferences")
-    context = {"form": form, "frozen": versioning.POLICY in versioning.frozen_names()}
+    context = {"form": form, "frozen": versioning.POLICY in versioning.frozen_names(), "effects": preference_effects()}
     return render(request, "policy/preferences.html", context)
 
 

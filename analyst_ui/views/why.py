@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 
 from analyst_ui.access import ANALYST, require
 from chainapp.chain.xml import to_xml
+from chainapp.dashboard.arrivals import is_novel
 from chainapp.dashboard.insight import explain
 from chainapp.dashboard.stored_resource import stored_resource
 from chainapp.models import Document, Reward
@@ -20,6 +21,7 @@ def why(request: HttpRequest, pk: int) -> HttpResponse:
         "document": document,
         "run": run,
         "reasons": explain(run) if run else [],
+        "is_novel": run is not None and is_novel(run),
         "reward": Reward.objects.filter(document=document, reward__isnull=False).first(),
     }
     return render(request, "policy/why.html", context)

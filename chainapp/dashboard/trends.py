@@ -1,4 +1,4 @@
-"""Corrections, reward and cost over a desk's whole history, beside the expert chain's on the same documents."""
+"""Corrections, reward and cost as analysts met them, beside the expert chain's on the same documents."""
 
 import datetime
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from chainapp.dashboard.fields import mean_by_field
 from chainapp.models import Reward
-from chainapp.registry.verdict import PASSIVE
 
 MOST_PERIODS = 20
 FEWEST_IN_A_PERIOD = 10  # or the line would show the documents and not the policy
 MOST_READ_IN_A_PERIOD = 100
 MEASURES = ("corrections", "reward", "cpu_ms")
-_COLUMNS = ("price", *MEASURES, *(f"expert_{measure}" for measure in MEASURES))
+_COLUMNS = ("price", "field_corrections", *MEASURES, *(f"expert_{measure}" for measure in MEASURES))
 
 
 class Comparison(NamedTuple):
@@ -26,7 +26,8 @@ class Comparison(NamedTuple):
 class TrendPoint:
     last_judged: datetime.datetime
     documents: int  # those that its means are taken over
-    means: dict[str, Comparison]  # by measure
+    means: dict[str, Comparison]  # by measure, if any of the documents has the expert chain's to compare with
+    by_field: dict[str, float]  # mean corrections
     price: float  # the mean paid for a document
 
 
@@ -35,8 +36,7 @@ def periods() -> list[TrendPoint]:
 
     They hold equal numbers of reviews while all can be read, and then the last few in equal spans of time.
     """
-    reviewed = Reward.objects.exclude(action__in=PASSIVE)  # an export is no sign that nothing needed correcting
-    compared = reviewed.filter(lesson__isnull=False, reward__isnull=False, expert_reward__isnull=False)
+    compared = Reward.objects.filter(lesson__isnull=False, field_corrections__isnull=False)
     newest_first = compared.order_by("-judged", "-draw").values("judged", *_COLUMNS)
     few = MOST_PERIODS * MOST_READ_IN_A_PERIOD
     if compared[: few + 1].count() <= few:
@@ -51,6 +51,12 @@ def periods() -> list[TrendPoint]:
 
 
 def _period(rows: Sequence[Any]) -> TrendPoint:
-    mean = {column: fmean(row[column] for row in rows) for column in _COLUMNS}
-    means = {measure: Comparison(mean[measure], mean[f"expert_{measure}"]) for measure in MEASURES}
-    return TrendPoint(max(row["judged"] for row in rows), len(rows), means, mean["price"])
+    means = {}
+    for measure in MEASURES:
+        pairs = [(row[measure], row[f"expert_{measure}"]) for row in rows if row[f"expert_{measure}"] is not None]
+        if pairs:
+            means[measure] = Comparison(*map(fmean, zip(*pairs, strict=True)))
+    by_field = mean_by_field([row["field_corrections"] for row in rows])
+    return TrendPoint(
+        max(row["judged"] for row in rows), len(rows), means, by_field, fmean(row["price"] for row in rows)
+    )

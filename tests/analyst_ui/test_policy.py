@@ -1,13 +1,17 @@
 """The policy pages, on a desk of toy services where "reader" is right and the expert's "gazetteer" is not."""
 
+import json
 import re
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from chainapp.chain.policy.learned import NOVEL_STATE
 from chainapp.chain.xml import from_xml
-from chainapp.feedback.setup import Setup, current_setup
+from chainapp.extraction.trained.neural import pretrained
+from chainapp.feedback.setup import Setup, change_setup, current_setup
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Version
 from chainapp.operations.teaching import teach
@@ -15,6 +19,7 @@ from chainapp.registry.versions import frozen_names, offer
 from learning.promotion import compare
 from tests import toys
 from tests.accessibility import serious_issues
+from tests.chainapp.dashboard.test_changes import tried
 from tests.chainapp.feedback.conftest import desk  # noqa: F401
 from tests.toys import report
 
@@ -59,6 +64,49 @@ def test_progress_shows_the_version_the_means_and_the_feedback(admin, learned):
     assert "Accept 6 50% Edit 6 50%" in page
 
 
+def test_progress_says_what_was_corrected_and_which_chain_is_now_taken(admin, learned):
+    page = read(admin, "policy")
+    assert "Analysts made 3.00 corrections per document in their latest 6 reviews." in page
+    assert re.search(r"by field .* Missed events 2.00 lately .* False events 1.00 lately", page)
+    assert re.search(r"English: [\w.= ]*reader 100% of recent reviews", page)
+    assert re.search(r"Live English: [\w.= ]*reader 100%", read(admin, "policy_versions"))
+
+
+def test_a_desk_that_was_only_taught_has_an_estimate_and_no_history(admin, tmp_path, capsys, monkeypatch):
+    rows = [{"id": one.id, "text": one.content, "events": [one.events[0].to_json()]} for one in map(report, range(8))]
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    monkeypatch.setattr(pretrained, "has_extra", lambda: False)
+    call_command("teach", str(tmp_path / "labels.jsonl"))
+    page, printed = read(admin, "policy"), capsys.readouterr().out
+    estimate = "the live policy needs 0.00 corrections per document and the expert chain 3.00."
+    assert estimate in page
+    assert "no analyst met these corrections" in page
+    assert "lately" not in page
+    assert re.search(rf"Taught: 8\..*Version 1 of policy is live\..*{estimate}\nChains:\n  English: ", printed, re.S)
+
+
+def test_a_version_shows_its_change_with_examples_and_a_warning(admin, desk):  # noqa: F811
+    document = desk.receive(report(1))
+    Version.objects.create(name="retired", number=1, content=b"{}", live=True, gate=tried(document.pk, document.pk + 1))
+    for name in ("policy", "policy_versions"):
+        response = admin.get(reverse(name))
+        page = words(response)
+        assert "Changed 30 of 40 recent documents: type in 30 and place in 2." in page
+        assert "report-1 : no event → outbreak Unexplained A deleted document : no event → outbreak" in page
+        assert "The share of recent documents with an event jumps from 25% to 100%." in page
+        assert f'href="{reverse("document", args=[document.pk])}"' in response.text
+
+
+def test_why_explains_a_novel_document_and_the_steps_that_are_no_choice(analyst, desk):  # noqa: F811
+    document = desk.receive(report(1))
+    steps = [{"action": "novelty"}, {"action": "gazetteer", "state": NOVEL_STATE}, {"action": "precedent"}]
+    document.runs.update(step_data=steps, policy_version=1)
+    page = read(analyst, "why", document.pk)
+    assert "This document is unlike any reviewed one" in page
+    assert "This one is unlike them. gazetteer No review is like this document" in page
+    assert "precedent It follows analysts' corrections" in page
+
+
 def test_chains_are_counted_by_kind_and_services_by_call(admin, learned):
     page = read(admin, "policy_chains")
     assert "en, short normalise language gazetteer stop 6 86%" in page
@@ -79,7 +127,7 @@ def test_values_and_visits_are_listed_by_state(admin, learned):
 def test_why_gives_the_reasons_of_the_policy_that_ran_it(analyst, learned):
     early, late = (read(analyst, "why", document.pk) for document in learned)
     assert "The expert chain took these steps" in early
-    assert "The expert chain, replayed 3" in early
+    assert "The expert chain 3" in early
     assert "Version 1 of the policy took these steps" in late
     assert re.search(r"6 reviews .* reader [\d.]+ \(chosen\)", late)
 
@@ -122,7 +170,7 @@ def test_an_old_version_stays_in_sight_while_it_is_live(admin):
     assert Version.objects.get(live=True).number == 1
 
     def numbers(response):
-        return [version.number for version in response.context["histories"][-1].versions]
+        return [report.version.number for report in response.context["histories"][-1].reports]
 
     first = admin.get(reverse("policy_versions"))
     assert numbers(first) == [*range(25, 15, -1), 1]
@@ -137,10 +185,13 @@ def test_preferences_are_saved_unless_they_contradict_each_other(admin):
     saved = admin.post(url, usual | {"preferences": ["no_false", "speed"], "learner": "mag"}, follow=True)
     assert current_setup() == Setup(("no_false", "speed"), "mag")
     assert len(re.findall(r"<input[^>]* checked", saved.text)) == 2
+    assert "Speed matters No effect The policy has no reviews to learn from yet" in words(saved)
 
 
 @pytest.mark.browser
 def test_the_pages_are_accessible(transactional_db, admin, learned, page, live_server, sign_in):
+    Version.objects.create(name="retired", number=1, content=b"{}", live=True, gate=tried(learned[0].pk))
+    change_setup(Setup(("no_false", "speed")))
     sign_in(page, admin.user)
     for url in [*map(reverse, TABS), reverse("why", args=[learned[1].pk])]:
         page.goto(live_server.url + url)

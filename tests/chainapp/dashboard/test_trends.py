@@ -15,7 +15,13 @@ def review_daily(count, replayed=True):
     expert = {"expert_reward": 0.5, "expert_corrections": 5, "expert_cpu_ms": 2, "lesson": b""} if replayed else {}
     usual = {"draw": 0, "weight": 1, "event_data": [], "reward": 1, "cpu_ms": 1, "price": 0} | expert
     Reward.objects.bulk_create(
-        Reward(document=document, judged=START + datetime.timedelta(days=n), corrections=n, **usual)
+        Reward(
+            document=document,
+            judged=START + datetime.timedelta(days=n),
+            corrections=n,
+            field_corrections={"date": n},
+            **usual,
+        )
         for n, document in enumerate(reversed(documents))
     )
 

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from chainapp.dashboard.summary import summary_text
 from chainapp.errors import UserError
 from chainapp.extraction.trained.neural import pretrained
 from chainapp.operations.teaching import LabelImport
-from chainapp.registry.versions import describe
 from workers.command import DeskCommand
 from workers.inputs import Inputs
 from workers.progress import bar
@@ -23,13 +23,14 @@ class Command(DeskCommand):
         for source, batch in inputs.batches(100):
             course.add(batch, source)
         taught, known, unlabelled = (course.counts[key] for key in ("taught", "known", "unlabelled"))
+        versions = []
         if taught or known:
             versions = course.learn(bar)
             self.stdout.write(f"Taught: {taught:,}. Known already: {known:,}. Skipped as unlabelled: {unlabelled:,}.")
-            for version in versions:
-                self.stdout.write(describe(version))
         if unreviewed := course.counts["unreviewed"]:
             self.stdout.write(f"Put in the review queue, since nobody has reviewed them: {unreviewed:,}.")
+        if taught or known:
+            self.stdout.write(summary_text(versions))
         inputs.finish()
         if not (taught or known or unreviewed):
             raise UserError('No document has labels. Give each one an "events" list, empty if it reports none.')
