@@ -1,1 +1,1 @@
-"""The default learner against the paper's, on the same reviews."""
+"""The default learner against simple baselines and the paper's learners, on the same reviews."""

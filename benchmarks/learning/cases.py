@@ -38,7 +38,7 @@ def trained_toolbox(documents: Sequence[Submission]) -> Toolbox:
 
 
 def sabotaged(toolbox: Toolbox, name: str, answer: tuple[Event, ...] | None) -> Toolbox:
-    """With one extractor that raises an error or, worse, gives every document the same answer."""
+    """The toolbox, with one extractor that raises an error or, worse, gives every document the same answer."""
 
     def fail(self: Service, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if answer:
@@ -72,7 +72,7 @@ class ReplayedDocument:
 
     @cached_property
     def truth(self) -> ReplayTree:
-        """Scored against the labels themselves."""
+        """The replay, scored against the labels themselves."""
         return ScoredReplay.of(self.replayed, self.labels, (), SETUP, STARTING_TYPES).to_tree(SETUP, 1)
 
     def reward_of(self, policy: Policy) -> float:
@@ -83,7 +83,7 @@ class ReplayedDocument:
 
     @cached_property
     def corrected(self) -> Verdict | None:
-        """Correcting ends in the same events whatever was shown, so one review serves every learner."""
+        """The verdict after correcting. It is the same whatever was shown, so one review serves every learner."""
         return Analyst().correct(run(self.start, expert), self.labels)
 
     def picked(self, policy: Policy) -> Verdict | None:
@@ -94,7 +94,7 @@ class ReplayedDocument:
         return self._picks[key]
 
     def _second_reading(self, shown: Episode) -> Episode:
-        """As the document page offers it: by the last extractor other than the one that was shown."""
+        """The alternative that the document page offers: the last extractor other than the one shown."""
         toolbox = shown.toolbox
         used = [name for name in shown.chain if name in toolbox and extracts(toolbox[name])][-1:]
         other = [name for name, service in toolbox.items() if extracts(service) and name not in used][-1]

@@ -29,7 +29,7 @@ def picks(case: ReplayedDocument, policy: LearnedPolicy, rng: random.Random) -> 
 
 
 def errs(others: Sequence[ReplayedDocument]) -> Reviewer:
-    """A wrong verdict calls a report of an event empty, and gives an empty one another document's events."""
+    """A reviewer who at times calls a report of an event empty, or gives an empty one another document's events."""
     inventions = [case.labels for case in others if case.labels]
 
     def review(case: ReplayedDocument, policy: LearnedPolicy, rng: random.Random) -> Verdict | None:
@@ -41,26 +41,27 @@ def errs(others: Sequence[ReplayedDocument]) -> Reviewer:
 
 
 class Student:
-    """It knows nothing of the expert: at first it stops without extracting."""
+    """The default learner without the expert prior: at first it stops without extracting."""
 
     def __init__(self, seed: int, reviewer: Reviewer = corrects) -> None:
         self.rng, self.reviewer = random.Random(seed), reviewer
         self.policy = LearnedPolicy(from_expert=False)
-        self._replays: list[ReplayTree] = []  # newest first
+        self.history: list[ReplayTree | None] = []  # an entry for each review, oldest first
 
     def copy(self) -> Self:
         other = copy(self)
-        other._replays = list(self._replays)
+        other.history = list(self.history)
         return other
 
     def study(self, cases: Sequence[ReplayedDocument], checkpoints: Sequence[int], unseen: ReplayTable) -> list[float]:
         """The mean reward of the live policy at each checkpoint, which is also when it is updated."""
         scores = []
         for reviewed, case in enumerate(self.rng.sample(cases, checkpoints[-1]), 1):
-            if verdict := self.reviewer(case, self.policy, self.rng):
-                self._replays.insert(0, case.to_tree(verdict))
+            verdict = self.reviewer(case, self.policy, self.rng)
+            self.history.append(case.to_tree(verdict) if verdict else None)
             if reviewed in checkpoints:
-                rules, promotion = propose(ReplayTable(self._replays, from_expert=False), self.policy.rules, fit)
+                newest_first = list(filter(None, reversed(self.history)))
+                rules, promotion = propose(ReplayTable(newest_first, from_expert=False), self.policy.rules, fit)
                 self.policy = LearnedPolicy(rules, from_expert=False) if promotion.passed else self.policy
                 scores.append(float(unseen.rewards_of(self.policy.rules).mean()))
         return scores

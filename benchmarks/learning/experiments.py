@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from benchmarks import plots
 from benchmarks.corpora import CORPORA, load
 from benchmarks.curves import reached, spread
+from benchmarks.learning.baselines import BASELINES, mean_reward
 from benchmarks.learning.cases import ReplayedDocument, sabotaged, trained_toolbox
 from benchmarks.learning.default import Student, corrects, errs, picks
 from benchmarks.learning.plain import Maze, contenders
@@ -57,7 +58,7 @@ class Experiments:
         self.level = _expert_level(self._unseen)
         self.curves: dict[str, Curves] = {}
         self.upsets: dict[str, tuple[Curves, float]] = {}
-        self.tuned: dict[str, dict[str, Any]] = {}
+        self.tuned: dict[str, Any] = {}
 
     def run(self) -> dict[str, Any]:
         self._default()
@@ -66,6 +67,7 @@ class Experiments:
             self._plain(name)
         levels = {name: _mean_reward(self._unseen, policy) for name, policy in EXPERTS.items()}
         levels["extracting nothing"] = float(_table(self._unseen).rewards_of({}).mean())
+        levels["the best chain for each document"] = fmean(max(case.truth.rewards) for case in self._unseen)
         lowly = levels["expert with the gazetteer"]
         reviews = {
             "reviews_to_expert": {name: curves.reviews(self.level) for name, curves in self.curves.items()},
@@ -82,22 +84,64 @@ class Experiments:
     def plot(self, folder: Path) -> None:
         xlabel, ylabel = "reviewed documents", "mean reward on unseen documents"
         charts = {
-            "learning": ("Learning from scratch", CHECKPOINTS, ["default", "ordinal", "wrong_verdicts", "ql"]),
-            "learning-plain": ("The paper's learners", LONG_CHECKPOINTS, ["ql", "dom", "mag", "ql_unmasked"]),
+            "learning": ("Seeing every chain of each review", CHECKPOINTS, ["default", *BASELINES]),
+            "learning-plain": (
+                "Seeing one chain of each review",
+                LONG_CHECKPOINTS,
+                ["ql", "dom", "mag", "ql_unmasked"],
+            ),
         }
         for file, (title, x, names) in charts.items():
             lines = {name: [scores[: len(x)] for scores in self.curves[name].scores] for name in names}
             plots.curves(folder / f"{file}.svg", title, x, lines, xlabel, ylabel, self.level, log_x=True)
-        gaps = {name: [[s - level for s in row] for row in one.scores] for name, (one, level) in self.upsets.items()}
+        own = {name: upset for name, upset in self.upsets.items() if "/" not in name}
+        gaps = {name: [[s - level for s in row] for row in one.scores] for name, (one, level) in own.items()}
         xlabel, ylabel = "reviewed documents since the change", "reward above the expert's"
-        plots.curves(folder / "learning-recovery.svg", "Recovering", UNTIL_UPSET, gaps, xlabel, ylabel, 0, log_x=True)
+        plots.curves(
+            folder / "learning-recovery.svg",
+            "The default learner after a change",
+            UNTIL_UPSET,
+            gaps,
+            xlabel,
+            ylabel,
+            0,
+            log_x=True,
+        )
 
     def _default(self) -> None:
         unseen = _table(self._unseen)
         for name, reviewer in {"default": corrects, "ordinal": picks, "wrong_verdicts": errs(self._stream)}.items():
             print("Learning:", name, file=sys.stderr)
-            scores = [Student(seed, reviewer).study(self._stream, CHECKPOINTS, unseen) for seed in self._seeds]
+            students = [Student(seed, reviewer) for seed in self._seeds]
+            scores = [student.study(self._stream, CHECKPOINTS, unseen) for student in students]
             self.curves[name] = Curves(CHECKPOINTS, scores)
+            if name != "ordinal":  # which pair is offered for a click depends on the learner's own policy
+                self.curves |= self._baselines(name, students, CHECKPOINTS, self._unseen)
+
+    def _baselines(
+        self,
+        experiment: str,
+        students: Sequence[Student],
+        checkpoints: Sequence[int],
+        cases: Sequence[ReplayedDocument],
+    ) -> dict[str, Curves]:
+        """Each baseline's curves on the students' own replays. The checkpoints count from the latest change."""
+        unseen, level = [case.truth for case in cases], _expert_level(cases)
+        stops = [len(students[0].history) - checkpoints[-1] + count for count in checkpoints]
+        curves = {}
+        for baseline, settings in BASELINES.items():
+            name = baseline if experiment == "default" else f"{experiment}/{baseline}"
+            grid = {
+                setting: Curves(
+                    checkpoints,
+                    [[mean_reward(policy, unseen) for policy in learn(one.history, stops)] for one in students],
+                )
+                for setting, learn in settings.items()
+            }
+            best, curves[name] = min(grid.items(), key=lambda item: item[1].rank(level))
+            if best:
+                self.tuned[name] = best
+        return curves
 
     def _upsets(self) -> None:
         """A student who has learned from 100 reviews meets each change."""
@@ -112,12 +156,13 @@ class Experiments:
             changes[name] = [one.under(toolbox) for one in after], [one.under(toolbox) for one in self._unseen]
         for name, (stream, unseen) in changes.items():
             print("Recovering:", name, file=sys.stderr)
-            table = _table(unseen)
-            scores = [student.copy().study(stream, UNTIL_UPSET, table) for student in students]
-            self.upsets[name] = Curves(UNTIL_UPSET, scores), _expert_level(unseen)
+            table, level, copies = _table(unseen), _expert_level(unseen), [student.copy() for student in students]
+            scores = [student.study(stream, UNTIL_UPSET, table) for student in copies]
+            curves = {name: Curves(UNTIL_UPSET, scores)} | self._baselines(name, copies, UNTIL_UPSET, unseen)
+            self.upsets |= {key: (one, level) for key, one in curves.items()}
 
     def _plain(self, name: str) -> None:
-        """Every setting gets a few seeds, and the best of them get all. Tuning on the test favours them."""
+        """Tune a one-chain learner: every setting gets a few seeds, and the best get all. It is tuned on the test."""
         print("Tuning:", name, file=sys.stderr)
         algorithm, _, unmasked = name.partition("_")
         stream, unseen = ([Maze(case, not unmasked) for case in cases] for cases in (self._stream, self._unseen))

@@ -64,7 +64,7 @@ class Maze:
         self._quality = cache(lambda node, judge: of_events(node.events, judge))  # a node is far quicker to hash
 
     def play(self, choose: Chooser, judge: str) -> tuple[list[Move], Outcome]:
-        """A run that never stops returns nothing."""
+        """Play one episode. A run that never stops returns nothing."""
         node, moves, milliseconds = self._root, [], 0.0
         for _ in range(Budget.steps):
             moves.append(move := choose(node.state, node.actions))
