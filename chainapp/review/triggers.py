@@ -69,7 +69,7 @@ def types_signalled_by(typed: str) -> list[str]:
     """The event types that have a trigger among the words, in any language."""
     knowledge, text = current_knowledge(), analyse(typed[:LONGEST_PHRASE])
     hits = [hit for language in LANGUAGES for hit in TriggerIndex(knowledge, language).find(text)]
-    return sorted({knowledge.current_type(hit.type) or hit.type for hit in hits})
+    return sorted({hit.desk_type(knowledge) for hit in hits})
 
 
 def _phrases(typed: str) -> list[str]:

@@ -41,5 +41,5 @@ class Gazetteer(Service):
 
     def _extractor(self, verbs: str, nouns: str) -> RuleExtractor:
         if (verbs, nouns) not in self._extractors:
-            self._extractors[verbs, nouns] = RuleExtractor(self.knowledge, verbs, nouns)
+            self._extractors[verbs, nouns] = RuleExtractor(self.knowledge, verbs, nouns, self.knowledge.wariness)
         return self._extractors[verbs, nouns]

@@ -7,6 +7,7 @@ from chainapp.extraction.trained.doc import Doc
 from chainapp.extraction.trained.first_pass import FirstPass
 from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.overrides import with_added_types, with_registered_groups
 from chainapp.extraction.trained.second_pass import extract
 from chainapp.extraction.trained.service import LearnedService
 from chainapp.nlp.places.index import open_index
@@ -27,16 +28,18 @@ class Trained(LearnedService):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not (doc := self.doc(resource)):
             return {"events": ()}
-        found = extract(self.model.by_name, self.first_pass(doc, resource), self.knowledge.wariness)
-        events = tuple(filter(None, map(self.knowledge.under_current_types, found)))
-        if unfound := self.unfamiliar_types(doc) - {event.type for event in events}:
+        first_pass = self.first_pass(doc, resource)
+        found = extract(self.model.by_name, first_pass, self.knowledge.wariness)
+        events = [
+            with_registered_groups(event, first_pass.rule_candidates, self.model.groups)
+            for event in filter(None, map(self.knowledge.under_current_types, found))
+        ]
+        if any(hit.added for hit in doc.hits):
             ruled = doc.context.rules.extractor.events(
                 resource.text, doc.context.language, resource.published_on, resource.title
             )
-            added = [event for event in ruled if event.type in unfound]
-            taken = {event.type_span for event in added if event.type_span}
-            events = (*added, *(event for event in events if event.type_span not in taken))
-        return {"events": events}
+            events = with_added_types(doc, events, ruled, self.unfamiliar_types(doc))
+        return {"events": tuple(events)}
 
     def first_pass(self, doc: Doc, resource: Resource) -> FirstPass:
         """The first pass over all of the text: reading only the passages would miss a culprit who is named late."""

@@ -1,5 +1,6 @@
 """From a text to its events, by rule: triggers, then clauses, then stories, then their fields."""
 
+import math
 from collections.abc import Container
 from datetime import date
 
@@ -10,18 +11,21 @@ from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.implied import implied_hits, stand_in
 from chainapp.extraction.rules.names import register_of
 from chainapp.extraction.rules.participants import participants_of
+from chainapp.extraction.rules.plausibility import LIKELY
 from chainapp.extraction.rules.slot_filling import event_of
-from chainapp.extraction.rules.stories import stories_of, story_from
+from chainapp.extraction.rules.stories import Story, stories_of, story_from
 from chainapp.extraction.rules.titles import may_add, without_heading
 from chainapp.extraction.rules.triggers import ALL, Hit, TriggerIndex, base_type
-from chainapp.extraction.rules.type_refinement import refined_type
+from chainapp.extraction.rules.type_refinement import naming_hit, refined_type
 from chainapp.nlp.tokens import Text, analyse
 
 _GIVEN = 1.0  # the log-odds of an event that the caller vouches for
 
 
 class RuleExtractor:
-    def __init__(self, knowledge: Knowledge, verbs: str = ALL, nouns: str = ALL) -> None:
+    def __init__(self, knowledge: Knowledge, verbs: str = ALL, nouns: str = ALL, wariness: float = 1) -> None:
+        """`wariness` multiplies the odds that an event needs."""
+        self._least = LIKELY + math.log(wariness)
         self.knowledge, self.verbs, self.nouns = knowledge, verbs, nouns
         self._register = register_of(knowledge.actors)
         self._triggers: dict[str, TriggerIndex] = {}
@@ -67,11 +71,19 @@ class RuleExtractor:
         clauses = clauses_of(context, inside(self._index(language).find(text)), self._register)
         if self.verbs == ALL and not any(clause.hits for clause in clauses):
             clauses = clauses_of(context, inside(implied_hits(context)), self._register)
-        events = []
-        for story in stories_of(context, clauses):
-            story.type = refined_type(context, story)
-            events.append(event_of(context, story, participants_of(context, story, self._register)))
+        events = [self._event(context, story) for story in stories_of(context, clauses, self._least)]
         return list(filter(None, map(self.knowledge.under_current_types, events)))
+
+    def _event(self, context: RuleContext, story: Story) -> Event:
+        own = naming_hit(self.knowledge, story)
+        story.type = own.type if own else refined_type(context, story)
+        event = event_of(context, story, participants_of(context, story, self._register))
+        if not own:
+            return event
+        span, others = context.text.span(own.tokens.start, own.tokens.stop), (event.type, *event.runners_up.type)
+        return event.but(
+            type=own.desk_type(self.knowledge), type_span=span, runners_up=event.runners_up.but(type=others)
+        )
 
 
 def _unplaced(event: Event) -> Event:

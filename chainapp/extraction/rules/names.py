@@ -9,8 +9,9 @@ from chainapp.extraction.rules.triggers import LISTS
 from chainapp.nlp.datelines import agency_in
 from chainapp.nlp.phrases import PhraseMatcher
 from chainapp.nlp.places.vocabulary import demonyms, looks_ordinary, never_names
-from chainapp.nlp.tokens import word_set, words_of
+from chainapp.nlp.tokens import Text, word_set, words_of
 from chainapp.nlp.word_lists import read_lists
+from chainapp.nlp.wording import Wording
 
 Register = PhraseMatcher[str | None]  # known names, each with the name that the desk's register gives it
 _PARTICLES = word_set("de del al bin van von ' -")
@@ -41,6 +42,8 @@ def names_in(context: RuleContext, tokens: range, register: Register) -> Iterato
             continue
         guessed = _capitalised(context, index) if text.is_cased_at(index) else _uncased(context, index)
         name = known.get(index)
+        if not name and any(_runs_into(text, guessed, other) for other in known.values()):
+            continue
         is_word = name and text.cased and text.span(index, name.tokens.stop).text.islower() and len(name.tokens) == 1
         if name and not (is_word and name.actor) and (name.actor or name.tokens.stop >= guessed.stop):
             done = name.tokens.stop
@@ -51,6 +54,13 @@ def names_in(context: RuleContext, tokens: range, register: Register) -> Iterato
                 yield Name(guessed, is_shaped_as_a_group(context, guessed))
 
 
+def _runs_into(text: Text, guessed: range, name: Name) -> bool:
+    """Whether a guess takes only the start of a registered name, or takes it with an owner: "Mali's Iron Front"."""
+    first = name.tokens.start
+    is_owned = text.before(first, 2) == ["'", "s"]
+    return bool(name.actor) and first in guessed and (guessed.stop < name.tokens.stop or is_owned)
+
+
 def is_group_before(context: RuleContext, stop: int, register: Register) -> bool:
     """Whether a group's name ends here. An unknown acronym does not count, as it may be a disease."""
     stop -= 3 * (context.text.word(stop - 3) == "(" and context.text.word(stop - 1) == ")")
@@ -59,6 +69,23 @@ def is_group_before(context: RuleContext, stop: int, register: Register) -> bool
         name.tokens.stop == stop and (name.is_known or (name.is_group and context.has("group words", name.tokens)))
         for name in names
     )
+
+
+def is_proper_name(text: Text, name: str, language: str) -> bool:
+    """Whether a text with case has these words as a name, and not with a capital only because they open a sentence."""
+    words = words_of(name)
+    if len(words) == 1 and (words[0] in demonyms() or words[0] in never_names(language)):
+        return False
+    wording = Wording(text, language)
+    for tokens, _ in PhraseMatcher([(words, None)]).find(text):
+        if len(tokens) == 1 and wording.starts_any(tokens.start, "people", "forces", "assailants", "group words"):
+            return False  # "the Army" is another one in each report
+        inner = [index for index in tokens if index != text.sentence_around(index).start]
+        has_capital = any(map(text.capitalised, inner)) or text.span(tokens.start, tokens.stop).text.isupper()
+        opens_as_a_name = any(map(text.capitalised, tokens[:3]))  # "al-Shabaab", but not "some men from Gao"
+        if text.is_cased_at(tokens.start) and has_capital and opens_as_a_name and text.capitalised(tokens[-1]):
+            return True
+    return False
 
 
 def person_at(context: RuleContext, first: int) -> range:

@@ -43,7 +43,8 @@ def _admit(participants: list[Participant], new: Participant) -> None:
     """Add a participant, unless it repeats one that is there or its role is full."""
     for number, known in enumerate(participants):
         if known.role == new.role and compatible_participants(known, new):
-            participants[number] = known.but(
+            worded = new if new.actor and not known.actor else known  # analysts have vouched for a registered name
+            participants[number] = worded.but(
                 attribution=known.attribution or new.attribution, actor=known.actor or new.actor
             )
             return

@@ -31,6 +31,7 @@ _WEIGHTS = {
     "prior": -0.9,
     "weak": -0.5,
     "verb": 0.6,
+    "the desk's own": 0.5,  # the lists have no cues for it
     "one occurrence": 0.95,  # "a shooting", "in shooting"
     "toll": 1.5,
     "cue": 0.8,
@@ -76,6 +77,7 @@ class TriggerScorer:
             "prior": True,
             "weak": hit.is_weak,
             "verb": hit.kind == "verb",
+            "the desk's own": bool(hit.added) and not hit.is_weak,
             "one occurrence": self._is_one_occurrence(hit),
             "toll": has_toll,
             "cue": has_cue,
@@ -195,7 +197,8 @@ class TriggerScorer:
 
     def _is_one_occurrence(self, hit: Hit) -> bool:
         lead = self.context.around(hit.tokens, 3, 0)
-        is_singular = hit.kind == "noun" and not (hit.is_inflected or hit.is_weak or hit.type == "attack")
+        is_vague = hit.type == "attack" and not hit.added
+        is_singular = hit.kind == "noun" and not (hit.is_inflected or hit.is_weak or is_vague)
         before = range(lead.start, hit.tokens.start)
         return is_singular and (
             self.context.has_any(before, "indefinite", "at", "clause")

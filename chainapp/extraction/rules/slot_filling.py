@@ -23,12 +23,10 @@ def event_of(context: RuleContext, story: Story, participants: tuple[Participant
     story.setting = Setting(next(iter(dates), None), next(iter(places), None))
     names = [mention.place for mention in places]
     killed, wounded = (dict(_distinct(toll.items(), lambda pair: pair[0])) for toll in tolls_of(context, story))
-    trigger_clauses = story.trigger_clauses
     hits = sorted(
-        (hit for clause in trigger_clauses for hit in clause.hits),
+        (hit for clause in story.trigger_clauses for hit in clause.hits),
         key=lambda hit: (hit.type != story.type, hit.is_weak),
     )
-    log_odds = max(clause.log_odds for clause in trigger_clauses) + 0.3 * min(len(trigger_clauses) - 1, 2)
     return Event(
         type=story.type,
         date=story.setting.date,
@@ -36,7 +34,7 @@ def event_of(context: RuleContext, story: Story, participants: tuple[Participant
         participants=participants,
         killed=next(iter(killed), None),
         wounded=next(iter(wounded), None),
-        confidence=round(_MAX_CONFIDENCE / (1 + math.exp(-0.7 * log_odds)), 2),
+        confidence=round(_MAX_CONFIDENCE / (1 + math.exp(-0.7 * story.log_odds)), 2),
         type_span=context.text.span(hits[0].tokens.start, hits[0].tokens.stop),
         killed_span=next(iter(killed.values()), None),
         wounded_span=next(iter(wounded.values()), None),

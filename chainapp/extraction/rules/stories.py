@@ -35,16 +35,26 @@ class Story:
         """The clauses with triggers."""
         return [clause for clause in self.clauses if clause.hits]
 
+    @property
+    def log_odds(self) -> float:
+        """That it tells of an event: its best clause's, and a little more for being told again."""
+        clauses = self.trigger_clauses
+        return max(clause.log_odds for clause in clauses) + 0.3 * min(len(clauses) - 1, 2)
+
     def lead_sentence(self, context: RuleContext) -> Clause:
         lead = self.trigger_clauses[0]
         return replace(lead, tokens=context.around(lead.tokens, 60, 60))
 
 
-def stories_of(context: RuleContext, clauses: Iterable[Clause]) -> list[Story]:
-    builder = _StoryBuilder(context)
+def stories_of(context: RuleContext, clauses: Iterable[Clause], least: float = LIKELY) -> list[Story]:
+    """The stories with log-odds above `least`.
+
+    A high bar applies to whole stories, so that a doubtful lead still gives its details to one that passes.
+    """
+    builder = _StoryBuilder(context, min(least, LIKELY))
     for clause in clauses:
         builder.take(clause)
-    return builder.stories
+    return [story for story in builder.stories if story.log_odds > least]
 
 
 def story_from(context: RuleContext, lead: Clause, clauses: Sequence[Clause]) -> Story:
@@ -62,8 +72,9 @@ def story_from(context: RuleContext, lead: Clause, clauses: Sequence[Clause]) ->
 
 
 class _StoryBuilder:
-    def __init__(self, context: RuleContext) -> None:
+    def __init__(self, context: RuleContext, least: float = LIKELY) -> None:
         self.context, self.text = context, context.text
+        self.least = least  # the log-odds that a clause needs to open the first story
         self.stories: list[Story] = []
         self.recent: list[Story] = []  # the one last told of comes first
         self.waiting: list[Clause] = []  # those before the first event, such as "Three people died on Monday."
@@ -120,7 +131,7 @@ class _StoryBuilder:
         related.sort(key=lambda story: clause.type not in {story.type, "attack"})
         if same := next((story for story in related if not self._is_another(story, clause, setting)), None):
             return same
-        if clause.log_odds > LIKELY and self._can_open(clause, setting):
+        if clause.log_odds > (LIKELY if self.stories else self.least) and self._can_open(clause, setting):
             return self.open(clause)
         return None if related else self._followed_up(clause, setting)
 

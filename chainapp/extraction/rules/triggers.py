@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -19,16 +19,18 @@ LISTS = Path(__file__).parent / "lists"
 ALL = "all"
 GAP = "…"
 _LONGEST_GAP = 8  # tokens
+_SHORTEST_STEM = 4  # letters of a word that is looked for in longer words
 _KINDS: dict[str, Literal["verb", "noun"]] = {"verbs": "verb", "nouns": "noun"}
 
 
 class Sense(NamedTuple):
-    type: str  # under the name that Chainapp ships it by, since rules refer to that
+    type: str  # the base type, since rules refer to types by the names that Chainapp ships
     kind: Literal["verb", "noun"]
     is_weak: bool
     is_inflected: bool
     tail: tuple[str, ...]  # the words after a gap
     added: Trigger | None
+    is_own: bool  # the admin typed these words, and no shipped variant of them
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,10 @@ class Hit:
     kind: Literal["verb", "noun"]
     is_weak: bool
     is_inflected: bool
-    added: Trigger | None = None  # the desk's own trigger, if it is one
+    added: Trigger | None = None  # the desk's own trigger, if it is one or a variant of one
+
+    def desk_type(self, knowledge: Knowledge) -> str:
+        return self.added.type if self.added else knowledge.current_type(self.type) or self.type
 
 
 def shipped_triggers(language: str) -> Iterator[tuple[Trigger, bool]]:
@@ -72,16 +77,16 @@ class TriggerIndex:
     @loading()
     def __init__(self, knowledge: Knowledge, language: str, verbs: str = ALL, nouns: str = ALL) -> None:
         chosen = {"verb": verbs, "noun": nouns}
-        senses, own = defaultdict(list), set(knowledge.added_triggers)
-        for trigger, is_weak in _amended(knowledge, language):
+        senses = defaultdict(list)
+        for trigger, is_weak, added in _amended(knowledge, language):
+            is_own = bool(added and not is_weak and (added.phrase, added.kind) == (trigger.phrase, trigger.kind))
             head, _, tail = trigger.phrase.replace("...", GAP).partition(GAP)
             if chosen[trigger.kind] in {ALL, trigger.type} and (words := words_of(head)):
                 for form in (verb_forms if trigger.kind == "verb" else noun_forms)(words, language):
-                    added = trigger if trigger in own else None
                     senses[form].append(
-                        Sense(trigger.type, trigger.kind, is_weak, form != words, words_of(tail), added)
+                        Sense(trigger.type, trigger.kind, is_weak, form != words, words_of(tail), added, is_own)
                     )
-        self._phrases = PhraseMatcher(senses.items())
+        self._phrases = PhraseMatcher((form, _prevailing(its)) for form, its in senses.items())
 
     def find(self, text: Text) -> list[Hit]:
         """The triggers in the text, in reading order. Words with several senses give a hit for each."""
@@ -130,15 +135,44 @@ def _shipped_index(language: str) -> TriggerIndex:
     return TriggerIndex(Knowledge(), language)
 
 
-def _amended(knowledge: Knowledge, language: str) -> Iterator[tuple[Trigger, bool]]:
+def _amended(knowledge: Knowledge, language: str) -> Iterator[tuple[Trigger, bool, Trigger | None]]:
+    """Each trigger under its base type, with whether it is weak, and the desk's own trigger that it stands for."""
+    added = [trigger for trigger in knowledge.added_triggers if trigger.language == language]
+    bases = {type_: base_type(knowledge, type_) for type_ in {trigger.type for trigger in added}}
+    narrower = defaultdict(list)
+    for trigger in sorted(added, key=lambda trigger: -len(trigger.phrase)):
+        if not shipped_name(knowledge, trigger.type):
+            narrower[bases[trigger.type]].append((words_of(trigger.phrase), trigger))
     removed = {(t.type, t.kind, words_of(t.phrase)) for t in knowledge.removed_triggers if t.language == language}
     for trigger, is_weak in shipped_triggers(language):
         name = knowledge.current_type(trigger.type)
-        if name and not (removed and (name, trigger.kind, words_of(trigger.phrase)) in removed):
-            yield trigger, is_weak
-    for trigger in knowledge.added_triggers:
-        if trigger.language == language:
-            yield trigger, False
+        is_listed = name and not (removed and (name, trigger.kind, words_of(trigger.phrase)) in removed)
+        owners = (own for words, own in narrower[trigger.type] if _is_variant(words_of(trigger.phrase), words))
+        # An admin may have removed "flooding" only to make way for the new type, so it stays that type's, if weakly.
+        if (owner := next(owners, None)) or is_listed:
+            yield trigger, is_weak or not is_listed, owner
+    for trigger in added:
+        yield replace(trigger, type=bases[trigger.type]), False, trigger
+
+
+def _is_variant(phrase: tuple[str, ...], words: tuple[str, ...]) -> bool:
+    """Whether the phrase has the words, even in a longer word: "flash flood" and "floodwater" have "flood"."""
+    inner, outer = " ".join(words), f" {' '.join(phrase)} "
+    is_long = len(inner) >= _SHORTEST_STEM
+    return f" {inner} " in outer or (is_long and (f" {inner}" in outer or f"{inner} " in outer))
+
+
+def _prevailing(senses: list[Sense]) -> list[Sense]:
+    """The senses of one form, where the desk's own replace the shipped ones of the same part of speech."""
+    kept = []
+    for sense in senses:
+        rivals = [other for other in senses if (other.kind, other.tail) == (sense.kind, sense.tail)]
+        if sense.is_own:
+            # A plural that is listed as such, as "floods" is, may well be one occurrence.
+            kept.append(sense._replace(is_inflected=all(other.is_inflected for other in rivals)))
+        elif not any(other.is_own for other in rivals):
+            kept.append(sense)
+    return kept
 
 
 def _hits(text: Text, tokens: range, senses: list[Sense]) -> list[Hit]:

@@ -1,9 +1,10 @@
 """Refining an ambiguous trigger's type from the rest of its story."""
 
+from chainapp.chain.knowledge import Knowledge
 from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.stories import Story
-from chainapp.extraction.rules.triggers import Hit
-from chainapp.extraction.rules.type_compatibility import ARMED
+from chainapp.extraction.rules.triggers import Hit, shipped_name
+from chainapp.extraction.rules.type_compatibility import ARMED, common_type
 
 
 def refined_type(context: RuleContext, story: Story) -> str:
@@ -25,6 +26,23 @@ def refined_type(context: RuleContext, story: Story) -> str:
         case "assassination" if context.language != "en" and not evidence.says("prominent"):
             return "shooting" if any(hit.type == "shooting" for hit in evidence.hits) else "attack"
     return story.type
+
+
+def naming_hit(knowledge: Knowledge, story: Story) -> Hit | None:
+    """The trigger by which a type that the desk added names the story: the narrowest, and then the first.
+
+    Beyond the lead, it does not name a story whose type stands over its own.
+    """
+    clauses = story.trigger_clauses
+    hits = [
+        hit
+        for clause in clauses
+        for hit in clause.hits
+        if hit.added and not shipped_name(knowledge, hit.added.type)
+        if clause is clauses[0] or common_type(hit.type, story.type) == hit.type
+    ]
+    broader = {name for hit in hits for name in knowledge.types.lineage(hit.desk_type(knowledge))[1:]}
+    return next((hit for hit in hits if hit.desk_type(knowledge) not in broader), None)
 
 
 class _Evidence:

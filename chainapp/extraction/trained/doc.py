@@ -46,9 +46,10 @@ class Doc:
         """The gazetteers' triggers."""
         return self.context.rules.hits(self.text, self.context.language)
 
-    @property
-    def added_triggers(self) -> set[str]:
-        return {hit.added.phrase for hit in self.hits if hit.added}
+    @cached_property
+    def actors(self) -> set[str]:
+        """The register's names for the actors that the text mentions."""
+        return {name for _, name in self.context.rules.register.find(self.text) if name}
 
     @cached_property
     def triggers(self) -> Ints:

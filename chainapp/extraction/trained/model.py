@@ -27,13 +27,18 @@ class Networks:
     languages: frozenset[str]  # in which they had enough examples
     triggers: frozenset[str] = frozenset()  # the desk's own phrases, of which they had enough examples
     tuned: Tuned | None = None
+    groups: frozenset[str] = frozenset()  # the `name_key` of each group of which they had enough examples
 
     def has_seen(self, text: str) -> bool:
         return fingerprint(text) in self.seen
 
     def to_bytes(self) -> bytes:
         arrays = {"format": FORMAT, "names": list(self.by_name), "seen": np.array(sorted(self.seen), np.uint32)}
-        arrays |= {"languages": sorted(self.languages), "triggers": sorted(self.triggers)}
+        arrays |= {
+            "languages": sorted(self.languages),
+            "triggers": sorted(self.triggers),
+            "groups": sorted(self.groups),
+        }
         for name, network in self.by_name.items():
             arrays[f"{name}.outputs"] = network.outputs
             arrays[f"{name}.key_gaps"] = np.diff(network.keys, prepend=0).astype(np.uint32)
@@ -59,8 +64,8 @@ class Networks:
                 for name in arrays["names"].tolist()
             }
             seen, languages = (frozenset(arrays[name].tolist()) for name in ("seen", "languages"))
-            triggers = frozenset(map(str, arrays.get("triggers", ())))
-            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays))
+            triggers, groups = (frozenset(map(str, arrays.get(name, ()))) for name in ("triggers", "groups"))
+            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays), groups)
 
 
 NOTHING_LEARNED = Networks({}, frozenset(), frozenset())

@@ -36,4 +36,4 @@ class Rules:
 
     def hits(self, text: Text, language: str) -> list[Hit]:
         found = self._triggers(language).find(text) if language in LANGUAGES else []
-        return [replace(hit, type=self.knowledge.current_type(hit.type) or hit.type) for hit in found]
+        return [replace(hit, type=hit.desk_type(self.knowledge)) for hit in found]

@@ -12,13 +12,14 @@ from chainapp.extraction.trained.doc import Doc, DocContext
 from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.model import NOTHING_LEARNED, Networks, loaded, starter
 from chainapp.extraction.trained.network import Network
+from chainapp.extraction.trained.overrides import groups_taught, triggers_taught
 from chainapp.extraction.trained.rules import Rules
 from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.nlp.word_vectors import lexicon
 
 _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
-_LEAST_WITH_A_TRIGGER = 10  # examples
+_FAMILIAR = 10  # examples with a trigger or a group's name
 
 # The services of a chain share one document, and so all that has been worked out about it.
 _doc_of = lru_cache(maxsize=1)(Doc.of)
@@ -64,12 +65,14 @@ class LearnedService(Trainable):
 
     def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
         languages = Counter(document.doc.context.language for document in documents if document.events)
-        triggers = Counter(phrase for document in documents for phrase in document.doc.added_triggers)
+        triggers = Counter(phrase for document in documents for phrase in triggers_taught(document))
+        groups = Counter(key for document in documents for key in groups_taught(document))
         return Networks(
             self.fit(documents, parent.by_name) if documents else parent.by_name,
             parent.seen | {document.fingerprint for document in documents},
             parent.languages | {language for language, count in languages.items() if count >= _LEAST_IN_A_LANGUAGE},
-            frozenset(phrase for phrase, count in triggers.items() if count >= _LEAST_WITH_A_TRIGGER),
+            frozenset(phrase for phrase, count in triggers.items() if count >= _FAMILIAR),
+            groups=frozenset(key for key, count in groups.items() if count >= _FAMILIAR),
         )
 
     @abstractmethod
