@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import permutations
 
 import msgspec
 
+from chainapp.chain.knowledge import Knowledge
 from chainapp.events import Participant, Place
-from chainapp.events.comparison import index_key, spelling_key
+from chainapp.events.comparison import index_key, same_name, spelling_key
+from chainapp.extraction.rules.extraction import RuleExtractor
+from chainapp.extraction.rules.names import is_proper_name
 from chainapp.jobs.queue import enqueue
 from chainapp.models import ActorAlias, Document, Extraction, Mention, PlaceAlias, Reward
 from chainapp.nlp.places.lookup import resolve
+from chainapp.nlp.tokens import analyse
+from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.registry import actors
 from chainapp.registry.knowledge import knowledge_changed
 from chainapp.registry.verdict import PASSIVE, Verdict
@@ -27,8 +33,11 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
     _learn_places(document, [event.place for event in events if event.place], text)
     is_firm = verdict and verdict.settled and verdict.weight == 1
     groups = [group for event in events for group in event.named("organization")] if is_firm else []
-    withdraw_actors(document, but=list(_actor_names(document, groups, text)))
+    missed = _missed_names(document, groups)
+    withdraw_actors(document, but=[*_actor_names(document, groups, text), *missed])
     for name, wordings in _actor_names(document, groups, text):  # afresh, since each may build on those before it
+        actors.learn(name, wordings, document)
+    for name, wordings in missed:
         actors.learn(name, wordings, document)
 
 
@@ -73,6 +82,41 @@ def _actor_names(document: Document, groups: list[Participant], text: str) -> It
         for name, other in permutations((group.name, *group.aliases), 2):
             if _defines(document.text, name, other):
                 yield other if actors.find(other) else name, [name, other]
+
+
+def _missed_names(document: Document, groups: list[Participant]) -> list[ActorNames]:
+    """The groups that the analyst had to add or correct, if the text gives them as proper names."""
+    if not groups or document.language not in LANGUAGES:
+        return []
+    text = analyse(document.text)
+    proper = [group for group in groups if is_proper_name(text, group.name, document.language)]
+    proper = [group for group in proper if not _is_a_state(group.name)]
+    shown = _groups_shown(document) if proper else []
+    return [
+        (group.name, [])
+        for group in proper
+        if not any(same_name(name, other) for name in (group.name, *group.aliases) for other in shown)
+    ]
+
+
+def _is_a_state(name: str) -> bool:
+    """A country that did one thing is only the scene in most other reports."""
+    return bool((place := resolve(name)) and place.precision == "country")
+
+
+def _groups_shown(document: Document) -> list[str]:
+    """The groups that were extracted. For a taught document they are what a fresh install's rules find."""
+    if row := Extraction.objects.filter(run__document=document, shown=True).order_by("pk").last():
+        events = list(row.events)
+    else:
+        events = _fresh_rules().events(document.text, document.language, None)
+    return [group.name for event in events for group in event.named("organization")]
+
+
+@cache
+def _fresh_rules() -> RuleExtractor:
+    """Without the register, or judging a document again would withdraw the names that it had taught."""
+    return RuleExtractor(Knowledge())
 
 
 def _defines(text: str, name: str, other: str) -> bool:
