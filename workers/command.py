@@ -13,6 +13,7 @@ from filelock import FileLock
 from chainapp.core.home import home
 from chainapp.db.outages import is_disk_full, outage_message
 from chainapp.errors import UserError
+from chainapp.models import Job
 
 
 class DeskCommand(BaseCommand):
@@ -42,6 +43,10 @@ class DeskCommand(BaseCommand):
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, skip_checks=True)
+            if Job.objects.filter(kind="relearn").exists():
+                from chainapp.feedback import novelty
+
+                novelty.keep_up()  # it confines an upgraded desk's models at once, as no worker may be running
 
 
 @contextmanager

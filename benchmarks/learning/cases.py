@@ -24,7 +24,8 @@ from chainapp.registry.verdict import Verdict
 from learning.replay.tree import ReplayTree
 
 SETUP = Setup()
-LEFT_OUT = ("neural", "translate")  # they depend on what a machine has installed
+# Two depend on what a machine has installed, and the third would take documents out of the learner's hands.
+LEFT_OUT = ("neural", "translate", "novelty")
 
 
 def trained_toolbox(documents: Sequence[Submission]) -> Toolbox:

@@ -6,6 +6,8 @@ from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.runner import Choice
 from chainapp.chain.service import Stage
 
+NOVELTY = "novelty"
+
 
 def expert(episode: Episode) -> Choice:
     """Read the document, translate it only if the gazetteers cannot read it, extract, and place what was found."""
@@ -17,9 +19,9 @@ def expert(episode: Episode) -> Choice:
 
 def full(episode: Episode) -> Choice:
     """Every service that can help, on all of the text."""
-    # A gate and a filter only save work.
+    # A gate and a filter only save work, and novelty only informs a choice.
     helpful = (service for service in episode.callable_services() if service.stage not in {Stage.GATE, Stage.FILTER})
-    return Choice(next((service.name for service in helpful), STOP))
+    return Choice(next((service.name for service in helpful if service.name != NOVELTY), STOP))
 
 
 def first_of(wanted: Sequence[str], episode: Episode) -> Choice:

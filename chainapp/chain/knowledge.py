@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from chainapp.events import STARTING_TYPES, Event, Place, Taxonomy
 from chainapp.events.comparison import spelling_key
@@ -36,6 +36,16 @@ class Example:
     title: str = ""
     published: str = ""
     weight: float = 1.0
+    untranslated_text: str = ""  # if `text` is a translation
+
+
+class ReviewedSentence(NamedTuple):
+    """The type of event that was extracted from a sentence, and the one that analysts settled on. "" is no event."""
+
+    fingerprint: int  # of its document
+    extracted: str
+    settled: str
+    vector: bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +61,7 @@ class Knowledge:
     models: Mapping[str, Model] = field(default_factory=dict)  # the live version, by name
     wariness: float = 1  # multiplies the odds that an extractor needs before it gives an event or a participant
     reviewed_like: Callable[[str], Sequence[Example]] = lambda text: ()  # those that a text may be a copy of
+    reviewed_sentences: Callable[[], Sequence[ReviewedSentence]] = tuple  # the same object until they change
     # Books a price against a service's daily budget: (service, price, budget) -> whether it fitted.
     spend: Callable[[str, float, float], bool] = lambda service, price, budget: price == 0
 

@@ -8,6 +8,8 @@ from typing import Any, Self
 from chainapp.events import Event, Span, Submission
 from chainapp.events.document import publication_day
 
+NOVEL = 0.5  # the least novelty of a document that is unlike the reviewed ones
+
 
 @dataclass(frozen=True)
 class Annotation:
@@ -77,6 +79,11 @@ class Resource:
     def relevance(self) -> float | None:
         """The estimated probability that the document reports an event."""
         return self.get("relevance")
+
+    @property
+    def is_novel(self) -> bool:
+        """Whether it is unlike every document that the desk has learned from."""
+        return self.get("novelty", 0) >= NOVEL
 
     @property
     def passages(self) -> tuple[Span, ...]:

@@ -13,6 +13,7 @@ from chainapp.events import Event, Span, Submission
 MAX_DEPTH = 20
 _TYPES: dict[str, Any] = {
     **dict.fromkeys(("text", "title", "published", "language"), str),
+    "novelty": float,
     "relevance": float,
     "passages": tuple[Span, ...],
     "events": tuple[Event, ...],

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
+from chainapp.chain.fixed import NOVELTY
 from chainapp.chain.policy.learned import NOVEL_STATE
-from chainapp.feedback.scores import NOVELTY
 from chainapp.models import Extraction, Run
 
 RUNS_CHECKED = 200

@@ -20,6 +20,7 @@ from chainapp.registry.verdict import PASSIVE
 
 # Without these reviews a missed event would never be noticed, and stopping early would never be punished.
 SAMPLE_ONE_EMPTY_DOCUMENT_IN = 20
+NOVEL_DOUBT = 2  # added to a doubt of 0 to 1, so that a novel document comes before all the others
 SLOW_MEDIA_TYPES = ("application/pdf", "message/rfc822")  # they may need OCR
 SLOW_LENGTH = 100_000  # characters
 
@@ -144,7 +145,7 @@ def _findings(document: Document, resource: Resource) -> dict[str, object]:
         "published": resource.published,
         "language": resource.original_language,
         "review": Document.Review.WAITING if resource.events or sampled else Document.Review.NOT_NEEDED,
-        "doubt": max(1 - abs(2 * probability - 1) for probability in probabilities),
+        "doubt": max(1 - abs(2 * probability - 1) for probability in probabilities) + NOVEL_DOUBT * resource.is_novel,
     }
     if resource.text != document.text:  # writing it again would index it again
         found |= {"text": resource.text, "untranslated_text": resource.untranslated_text}

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from chainapp.chain.service import Trainable
 from chainapp.feedback.training import FEWEST, example_for, latest_examples
+from chainapp.jobs.queue import enqueue
 from chainapp.models import Version
 from chainapp.registry.knowledge import current_toolbox
 from chainapp.registry.versions import freeze, frozen_names, offer, restore
@@ -28,6 +29,7 @@ def forget(keys: Sequence[str]) -> None:
         if suspects := list(Version.objects.filter(name=name, created__gte=since)):
             successor = _succeed(name) if any(version.live for version in suspects) else 0
             Version.objects.filter(pk__in=[version.pk for version in suspects]).exclude(number=successor).delete()
+    enqueue("learn")
 
 
 def _succeed(name: str) -> int:

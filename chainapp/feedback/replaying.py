@@ -2,27 +2,33 @@
 
 import time
 
-from chainapp.chain.policy.replay import replay, start
+from chainapp.chain.policy.replay import Replayed, replay, start
 from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage, Trainable
 from chainapp.chain.toolbox import Toolbox
 from chainapp.core.environment import option
 from chainapp.models import Document, Replay
-from chainapp.registry.knowledge import current_knowledge
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
 from chainapp.registry.policy import live_policy
 from chainapp.registry.rates import Rate, TooOftenError
 
 DAY = 24 * 60 * 60
 
 
-def store_replay(document: Document, toolbox: Toolbox, may_pay: bool = True) -> Replay | None:
-    """Replay the document and store the result in place of any earlier one. None if no chain could be run."""
-    policy, version = live_policy(current_knowledge())
-    replayed = replay(start(toolbox, document.submission(), _Budget(document.text, may_pay).permits), policy)
-    if replayed is None:
-        return None
-    fields = {"policy_version": version, "content": replayed.to_bytes()}
-    return Replay.objects.update_or_create(document=document, defaults=fields)[0]
+def store_replay(document: Document, may_pay: bool = True) -> None:
+    if replayed := replay_of(document, current_toolbox(), may_pay):
+        save_replay(document.pk, replayed)
+
+
+def replay_of(document: Document, toolbox: Toolbox, may_pay: bool = True) -> Replayed | None:
+    """None if no chain could be run."""
+    episode = start(toolbox, document.submission(), _Budget(document.text, may_pay).permits)
+    return replay(episode, live_policy(current_knowledge())[0])
+
+
+def save_replay(document: int, replayed: Replayed) -> None:
+    fields = {"policy_version": live_policy(current_knowledge())[1], "content": replayed.to_bytes()}
+    Replay.objects.update_or_create(document_id=document, defaults=fields)
 
 
 class _Budget:
@@ -36,6 +42,9 @@ class _Budget:
         if service.stage <= Stage.IDENTIFY:
             return True
         if isinstance(service, Trainable) and service.has_seen(self._text):
+            return False
+        # A desk's own model is not called on a novel document, so a bad result there must not count against it.
+        if resource.is_novel and service.name in service.knowledge.models:
             return False
         if service.remote or service.price:
             if not self._may_pay:

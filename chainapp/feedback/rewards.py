@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from chainapp.chain.policy.descriptors import kind_of
-from chainapp.feedback import aliases
+from chainapp.feedback import aliases, precedents
 from chainapp.feedback.replaying import store_replay
 from chainapp.feedback.scores import scores_of
 from chainapp.feedback.setup import Setup, current_setup
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Anchor, Document, Replay, Reward
-from chainapp.registry.knowledge import current_knowledge, current_toolbox
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.registry.memory import remember
-from chainapp.registry.verdict import PASSIVE, WEIGHTS, Verdict, verdict_of
+from chainapp.registry.verdict import FIRM, PASSIVE, WEIGHTS, Verdict, verdict_of
 
-FIRM = 0.25  # the least weight of a verdict that services are trained on
 LEARN_DELAY, TRAIN_DELAY = 30, 60  # seconds, so that a burst of clicks is learned from once
 YOUNG = 100  # with fewer reviews than this each one matters, and learning is quick, so it is not put off
 
@@ -26,9 +25,11 @@ def judge_documents(keys: Sequence[str]) -> None:
     for document in Document.objects.filter(pk__in=keys).order_by("pk"):
         verdict = current_verdict(document)
         if verdict and _needs_replay(document, verdict):
-            store_replay(document, current_toolbox(), may_pay=verdict.action not in PASSIVE)
+            store_replay(document, may_pay=verdict.action not in PASSIVE)
         with transaction.atomic():
-            aliases.learn_from(document, judge(document, setup))
+            verdict = judge(document, setup)
+            precedents.learn_from(document, verdict)
+            aliases.learn_from(document, verdict)
     is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
     enqueue("learn", delay=0 if is_young else LEARN_DELAY)
     enqueue("train", delay=TRAIN_DELAY)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from chainapp.chain.fixed import NOVELTY
 from chainapp.chain.policy.learned import NOVEL_STATE
 from chainapp.chain.policy.options import MEMORIES
 from chainapp.chain.policy.replay import Replayed
@@ -17,8 +18,6 @@ from chainapp.registry.knowledge import current_knowledge
 from chainapp.registry.preferences import grade
 from chainapp.registry.verdict import PASSIVE, Verdict
 from learning.experience import Outcome
-
-NOVELTY = "novelty"
 
 
 class _Result(NamedTuple):

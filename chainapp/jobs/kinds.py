@@ -22,6 +22,8 @@ KindName = Literal[
     "retype",
     "forget",
     "rebuild",
+    "relearn",
+    "rank",
     "process_slow",
 ]
 
@@ -68,5 +70,7 @@ KINDS: dict[KindName, Kind] = {
     "retype": Kind("chainapp.review.event_types.retype_events", "slow", seconds=3600),
     "forget": Kind("chainapp.feedback.forgetting.forget", "training", batch=500, seconds=4 * 3600),
     "rebuild": Kind("chainapp.feedback.updating.rebuild", "learning", seconds=4 * 3600),
+    "relearn": Kind("chainapp.feedback.relearning.relearn", "training", seconds=4 * 3600),
+    "rank": Kind("chainapp.feedback.novelty.rank_queue", "learning"),
     "process_slow": Kind("chainapp.documents.processing.process", "slow", gave_up="chainapp.documents.processing.fail"),
 }

@@ -2,6 +2,12 @@
 
 import django.db.models.deletion
 from django.db import migrations, models
+from django.utils import timezone
+
+
+def queue_relearning(apps, schema_editor):
+    if apps.get_model("chainapp", "Reward").objects.exists():
+        apps.get_model("chainapp", "Job").objects.get_or_create(kind="relearn", key="", defaults={"due": timezone.now()})
 
 
 class Migration(migrations.Migration):
@@ -27,4 +33,5 @@ class Migration(migrations.Migration):
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='chainapp.document')),
             ],
         ),
+        migrations.RunPython(queue_relearning, migrations.RunPython.noop),
     ]

@@ -36,7 +36,7 @@ class Document(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
     review = models.CharField(max_length=10, choices=Review, default=Review.NOT_NEEDED)
-    doubt = models.FloatField(default=0)  # from 0 to 1: how much a review would teach
+    doubt = models.FloatField(default=0)  # how much a review would teach
 
     class Meta:
         indexes = [

@@ -20,7 +20,7 @@ from chainapp.documents import hooks
 from chainapp.documents.storing import store
 from chainapp.events import Event, Submission
 from chainapp.events.document import PLAIN_TEXT
-from chainapp.feedback import aliases
+from chainapp.feedback import aliases, precedents
 from chainapp.feedback.replaying import store_replay
 from chainapp.feedback.rewards import current_verdict, judge
 from chainapp.feedback.setup import current_setup
@@ -65,17 +65,17 @@ class LabelImport:
             taught = [one for one, resource in zip(documents, resources, strict=True) if self._label(one, resource)]
             Job.objects.filter(kind="process", key__in=[str(document.pk) for document in taught], claim=None).delete()
             for document in taught:
-                judge(document, self._setup)
+                precedents.learn_from(document, judge(document, self._setup))
         self.counts.update(taught=len(taught), known=len(labelled) - len(taught))
 
     def learn(self, progress: Progress = quietly) -> list[Version]:
         """Train the services and the policy on what was added, and on what an interrupted import left."""
         versions = train(progress)
         taught = Reward.objects.filter(action=Trace.Action.TEACH).select_related("document")
-        if not versions:
-            unreplayed = taught.filter(trained_on=False, document__replay=None).order_by("-judged", "-draw")
+        if not any(version.live for version in versions):
+            unreplayed = taught.filter(trained_on=bool(versions), document__replay=None).order_by("-judged", "-draw")
             for reward in progress(list(unreplayed[:HELD_OUT]), "Replaying"):
-                store_replay(reward.document, current_toolbox())
+                store_replay(reward.document)
                 judge(reward.document, self._setup)
         # Only now, or a replay would find names that its own document had taught.
         for pk in self._rows:

@@ -1,6 +1,8 @@
 """Loading what the desk knows, for services that cannot see the database."""
 
 import uuid
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import starmap
 
@@ -22,7 +24,7 @@ from chainapp.models import (
     TriggerEdit,
     Version,
 )
-from chainapp.registry.memory import reviewed_like
+from chainapp.registry.memory import reviewed_like, reviewed_sentences
 from chainapp.registry.preferences import Preferences
 
 
@@ -50,7 +52,7 @@ def _toolbox(revision: uuid.UUID) -> Toolbox:
 
 @lru_cache(maxsize=1)
 def _load(revision: uuid.UUID) -> Knowledge:
-    return Knowledge(
+    knowledge: Knowledge = Knowledge(
         types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
         former_types=dict(FormerTypeName.objects.values_list("name", "type__name")),
         added_triggers=_triggers(is_added=True),
@@ -63,8 +65,26 @@ def _load(revision: uuid.UUID) -> Knowledge:
         },
         wariness=Preferences.stated(LearningSetup.current().preferences).wariness,
         reviewed_like=reviewed_like,
+        reviewed_sentences=lambda: reviewed_sentences(knowledge),
         spend=_spend,
     )
+    return knowledge
+
+
+def without_aliases_from(documents: Collection[int], knowledge: Knowledge) -> Knowledge:
+    """The knowledge less the names that these documents taught, so that it can be tested on them."""
+    actors = set(ActorAlias.objects.filter(taught_by__in=documents).values_list("wording", flat=True))
+    others = set(PlaceAlias.objects.exclude(document__in=documents).values_list("wording", flat=True))
+    return replace(
+        knowledge,
+        actors={wording: name for wording, name in knowledge.actors.items() if wording not in actors},
+        places={wording: place for wording, place in knowledge.places.items() if wording in others},
+    )
+
+
+def with_model(knowledge: Knowledge, name: str, content: bytes) -> Knowledge:
+    """The knowledge with a candidate model, which is version 0 until it is stored."""
+    return replace(knowledge, models={**knowledge.models, name: Model("0", lambda: content)})
 
 
 def _triggers(is_added: bool) -> list[Trigger]:

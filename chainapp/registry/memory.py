@@ -1,16 +1,20 @@
-"""Finding the reviewed documents that a new one may be a copy of."""
+"""What analysts have reviewed: the documents that a new one may be a copy of, and the sentences that are precedents."""
 
+import uuid
 from collections import Counter
+from functools import lru_cache
 
 from django.db import connection
 
-from chainapp.chain.knowledge import Example
-from chainapp.models import Anchor, Document, Reward
+from chainapp.chain.knowledge import Example, Knowledge, ReviewedSentence
+from chainapp.models import Anchor, Document, KnowledgeRevision, Precedent, Reward
 from chainapp.nlp.near_copies import anchors
 
 SHARED_ANCHORS = 2
 CANDIDATES = 3
 ROWS_AN_ANCHOR = 50  # the latest, so that boilerplate which every document shares costs no more as reviews grow
+PRECEDENTS = 6000  # the latest sentences
+_PRECEDENTS_REVISION = 2  # a row of its own, since they change with every review and the rest is costly to load again
 
 
 def remember(document: Document) -> None:
@@ -34,4 +38,28 @@ def reviewed_like(text: str) -> list[Example]:
 
 def example_of(reward: Reward) -> Example:
     document = reward.document
-    return Example(document.text, reward.events, document.title, document.published, reward.weight)
+    return Example(
+        document.text, reward.events, document.title, document.published, reward.weight, document.untranslated_text
+    )
+
+
+def precedents_changed() -> None:
+    KnowledgeRevision.objects.update_or_create(pk=_PRECEDENTS_REVISION, defaults={"token": uuid.uuid4()})
+
+
+def reviewed_sentences(knowledge: Knowledge) -> list[ReviewedSentence]:
+    """The latest precedents, in today's names for types. One whose type was removed is left out."""
+    revision = KnowledgeRevision.objects.filter(pk=_PRECEDENTS_REVISION).values_list("token", flat=True)[:1]
+    return _sentences(knowledge, *revision or [None])
+
+
+@lru_cache(maxsize=1)
+def _sentences(knowledge: Knowledge, revision: uuid.UUID | None) -> list[ReviewedSentence]:
+    sentences = []
+    for fingerprint, *types, vector in Precedent.objects.order_by("-pk").values_list(*ReviewedSentence._fields)[
+        :PRECEDENTS
+    ]:
+        extracted, settled = (name and knowledge.current_type(name) for name in types)
+        if extracted is not None and settled is not None:
+            sentences.append(ReviewedSentence(fingerprint, extracted, settled, bytes(vector)))
+    return sentences

@@ -26,6 +26,7 @@ WEIGHTS: dict[str, float] = {
     Action.EXPORT: 0.05,
     Action.OPEN_SOURCE: 0.02,
 }
+FIRM = 0.25  # the least weight of a verdict that services learn from
 PASSIVE = (Action.EXPORT, Action.OPEN_SOURCE)  # they speak for the events as they stand, without anyone judging them
 _OF_THE_WHOLE_DOCUMENT = (Action.NOTHING_HERE, Action.TEACH, Action.PREFER)
 

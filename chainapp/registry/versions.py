@@ -1,5 +1,8 @@
 """Versions of the policy and of trained models: offering, restoring and freezing them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Max
 
@@ -10,19 +13,22 @@ from chainapp.registry.knowledge import knowledge_changed
 from chainapp.registry.policy import POLICY
 from learning.promotion import PromotionTest
 
-__all__ = ["POLICY", "describe", "freeze", "frozen_names", "offer", "restore"]
+__all__ = ["POLICY", "freeze", "frozen_names", "offer", "restore"]
 
 
 @transaction.atomic
-def offer(name: str, content: bytes, promotion: PromotionTest) -> Version:
-    """Store a new version. It goes live if it passed the promotion test and the name is not frozen."""
+def offer(name: str, content: bytes, promotion: PromotionTest, samples: Mapping[str, Any] = {}) -> Version:
+    """Store a new version. It goes live if it passed the promotion test and the name is not frozen.
+
+    `samples` is what it changed in the shadow test.
+    """
     goes_live = promotion.passed and name not in _locked_setup().frozen
     versions = Version.objects.filter(name=name)
     latest = versions.order_by("-number").first()
     if latest and (latest.live or not goes_live) and bytes(latest.content) == content:
         return latest
     number = (versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    version = Version.objects.create(name=name, number=number, content=content, gate=promotion._asdict())
+    version = Version.objects.create(name=name, number=number, content=content, gate={**promotion._asdict(), **samples})
     if goes_live:
         _make_live(name, number)
         version.live = True
@@ -45,20 +51,7 @@ def freeze(name: str, frozen: bool = True) -> None:
     setup.frozen = sorted({*setup.frozen, name} if frozen else set(setup.frozen) - {name})
     setup.save(update_fields=["frozen"])
     if not frozen:
-        enqueue("learn" if name == POLICY else "train")
-
-
-def describe(version: Version) -> str:
-    test = version.gate
-    fate = (
-        "is live"
-        if version.live
-        else "passed, but is not live"
-        if test["passed"]
-        else "did not pass the promotion test"
-    )
-    scores = f"It scored {test['candidate']} against {test['live']} on {test['reviews']:,} reviews."
-    return f"Version {version.number} of {version.name} {fate}. {scores if test['reviews'] else test['note']}"
+        enqueue("rebuild" if name == POLICY else "train")
 
 
 def frozen_names() -> set[str]:

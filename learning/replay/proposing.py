@@ -11,6 +11,7 @@ from learning.replay.table import ReplayTable
 RECENT = 100  # reviews, by weight
 FOLDS = 2
 _TOLERANCE = 0.005  # of reward
+_MARGIN = 1  # standard errors, since the live rules were fitted to most of the replays and the new ones to half
 
 # From the replays that a mask lets it use: rules, and their reward on every replay.
 Fitter = Callable[[ReplayTable, np.ndarray], tuple[Rules, np.ndarray]]
@@ -27,4 +28,4 @@ def propose(table: ReplayTable, live: Rules, fit: Fitter) -> tuple[Rules, Promot
     (rules, fitted), current = fit(table, numbers >= 0), table.rewards_of(live)
     # The live rules were fitted to most of these replays. That is no merit where the new ones do the same.
     scores = np.where(np.abs(fitted - current) < _TOLERANCE, fitted, unseen)
-    return rules, compare(*(column[recent].tolist() for column in (scores, current, table.weights)))
+    return rules, compare(*(column[recent].tolist() for column in (scores, current, table.weights)), margin=_MARGIN)

@@ -2,7 +2,7 @@
 
 from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.policy.descriptors import DESCRIPTORS
-from chainapp.chain.policy.options import RECALL, options
+from chainapp.chain.policy.options import MEMORIES, ending, options
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice
 from chainapp.core.serialization import Packed
@@ -13,21 +13,25 @@ CONDITIONS = " | "  # in a step's state, between the way there, the language and
 
 
 class LearnedPolicy(Packed, frozen=True):
-    """A greedy policy over learned action values. Where it has no rule, it takes the expert's advice."""
+    """A greedy policy over learned action values.
+
+    It takes the expert's advice where it has no rule, and on a novel document, of which its values say nothing.
+    """
 
     rules: Rules = {}
     from_expert: bool = True  # if not, it stops where it has no rule, and nothing is barred
     format: int = 1
 
     def __call__(self, episode: Episode) -> Choice:
-        choice = self.choose(episode)
-        if choice.action == STOP and any(service.name == RECALL for service in episode.callable_services()):
-            return Choice(RECALL)
-        return choice
+        is_ending = bool(episode.steps) and episode.steps[-1].action in MEMORIES
+        choice = Choice(STOP) if is_ending else self.choose(episode)
+        return choice._replace(action=ending(episode)) if choice.action == STOP else choice
 
     def choose(self, episode: Episode) -> Choice:
-        """The action with the highest value, leaving `recall` aside."""
+        """The action with the highest value, leaving the memories aside."""
         offer = options(episode)
+        if episode.resource.is_novel:
+            return Choice(offer.advised, NOVEL_STATE)
         if len(offer.actions) == 1:
             return Choice(offer.actions[0])
         advised, barred = (offer.advised, offer.barred) if self.from_expert else (offer.actions[0], ())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from chainapp.chain.episode import STOP, Episode, setting
-from chainapp.chain.fixed import expert
+from chainapp.chain.fixed import NOVELTY, expert
 from chainapp.chain.service import Service, Stage
 
 PRECEDENT, RECALL = MEMORIES = "precedent", "recall"  # they repeat what analysts said, so they are never a choice
@@ -40,13 +40,21 @@ def options(episode: Episode) -> Options:
     return Options(state, actions, advised, risky=(STOP,))
 
 
+def ending(episode: Episode) -> str:
+    """The next action of a chain that has chosen to stop: each memory that has something to say, and then the stop."""
+    return next((service.name for service in episode.callable_services() if service.name in MEMORIES), STOP)
+
+
 def extracts(service: Service) -> bool:
     return Stage.EXTRACT <= service.stage < Stage.ENRICH
 
 
 def _state(episode: Episode) -> str:
-    """The actions so far. "!" marks a call that failed, and "∅" an extraction that has found nothing."""
-    way = " ".join(step.action + "!" * bool(step.error) for step in episode.steps)
+    """The actions so far. "!" marks a call that failed, and "∅" an extraction that has found nothing.
+
+    `novelty` is left out, so that what was learned before it had a model still holds.
+    """
+    way = " ".join(step.action + "!" * bool(step.error) for step in episode.steps if step.action != NOVELTY)
     return way + "∅" * ("events" in episode.resource and not episode.resource.events)
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from chainapp.chain.episode import Episode, Step
+from chainapp.chain.episode import STOP, Episode, Step
 from chainapp.chain.fixed import expert
 from chainapp.chain.policy.descriptors import DESCRIPTORS
-from chainapp.chain.policy.options import RECALL, options
+from chainapp.chain.policy.options import MEMORIES, RECALL, ending, options
 from chainapp.chain.resource import Resource
-from chainapp.chain.runner import Policy, run
+from chainapp.chain.runner import Choice, Policy, run
 from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox
 from chainapp.core.serialization import Packed
@@ -44,7 +44,7 @@ class Replayed(Packed, frozen=True):
     format: int = 1
 
 
-class _NotPermittedError(Exception):
+class NotPermittedError(Exception):
     pass
 
 
@@ -59,8 +59,8 @@ class CachedEpisode(Episode):
         inputs = (self.resource.get(key) for key in sorted(service.requires | service.uses))
         key = (service.name, *self.parameters_of(service).values(), *map(_hashable, inputs))
         if key not in self.calls:
-            if not self.permit(service, self.resource):
-                raise _NotPermittedError
+            if service.name not in MEMORIES and not self.permit(service, self.resource):
+                raise NotPermittedError
             self.calls[key] = self.call_afresh(service, step)
         values, first = self.calls[key]
         return values, first.but(state=step.state, probability=step.probability)
@@ -119,12 +119,10 @@ class _Explorer:
     def follow(self, episode: Episode, policy: Policy) -> int | None:
         try:
             return self._end(run(episode, policy))
-        except _NotPermittedError:
+        except NotPermittedError:
             return None
 
     def explore(self, episode: Episode) -> Fork | int | None:
-        if episode.stopped:
-            return self._end(episode)
         offer = options(episode)
         branches = {action: tree for action in offer.actions if (tree := self._branch(episode, action)) is not None}
         safe = [action for action in branches if action not in (*offer.barred, *offer.risky)]
@@ -140,10 +138,10 @@ class _Explorer:
 
     def _branch(self, episode: Episode, action: str) -> Fork | int | None:
         try:
-            following = episode.after(action)
-        except _NotPermittedError:
+            following = run(episode, lambda last: Choice(ending(last))) if action == STOP else episode.after(action)
+        except NotPermittedError:
             return None
-        return self.explore(following)
+        return self._end(following) if action == STOP else self.explore(following)
 
     def _end(self, episode: Episode) -> int:
         self.language = episode.resource.original_language

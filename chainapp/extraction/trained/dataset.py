@@ -13,7 +13,7 @@ from chainapp.events.document import publication_day
 from chainapp.extraction.trained.doc import Doc, DocContext
 from chainapp.extraction.trained.labels import LabelledDoc, fingerprint
 from chainapp.extraction.trained.network import FOLDS
-from chainapp.extraction.trained.rules import Rules
+from chainapp.extraction.trained.rules import rules_of
 from chainapp.intake.reading import read_sources
 from chainapp.nlp.language import identify
 
@@ -27,7 +27,7 @@ def example_of(document: Submission) -> Example:
 
 def labelled(examples: Iterable[Example], knowledge: Knowledge) -> list[LabelledDoc]:
     """Tokenise the examples and assign folds, dropping those with no words or no weight."""
-    rules, documents = Rules(knowledge), []
+    rules, documents = rules_of(knowledge), []
     for example in examples:
         with left_out_on_crash(example.text):
             context = DocContext(rules, publication_day(example.published), identify(example.text))

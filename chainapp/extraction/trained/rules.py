@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from chainapp.chain.knowledge import Knowledge
 from chainapp.events import STARTING_TYPES
@@ -37,3 +37,6 @@ class Rules:
     def hits(self, text: Text, language: str) -> list[Hit]:
         found = self._triggers(language).find(text) if language in LANGUAGES else []
         return [replace(hit, type=hit.desk_type(self.knowledge)) for hit in found]
+
+
+rules_of = lru_cache(maxsize=4)(Rules)

@@ -13,7 +13,7 @@ from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.model import NOTHING_LEARNED, Networks, loaded, starter
 from chainapp.extraction.trained.network import Network
 from chainapp.extraction.trained.overrides import groups_taught, triggers_taught
-from chainapp.extraction.trained.rules import Rules
+from chainapp.extraction.trained.rules import rules_of
 from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.nlp.word_vectors import lexicon
 
@@ -23,7 +23,6 @@ _FAMILIAR = 10  # examples with a trigger or a group's name
 
 # The services of a chain share one document, and so all that has been worked out about it.
 _doc_of = lru_cache(maxsize=1)(Doc.of)
-_rules_of = lru_cache(maxsize=4)(Rules)
 
 
 class LearnedService(Trainable):
@@ -85,6 +84,6 @@ class LearnedService(Trainable):
 
     def doc(self, resource: Resource) -> Doc | None:
         """The resource, tokenised. None for a document without words."""
-        context = DocContext(_rules_of(self.knowledge), resource.published_on, resource.language or "")
+        context = DocContext(rules_of(self.knowledge), resource.published_on, resource.language or "")
         doc = _doc_of(resource.text, resource.title, context)
         return doc if doc.text.words else None

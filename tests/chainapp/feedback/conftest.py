@@ -39,5 +39,6 @@ class ToyDesk:
 @pytest.fixture
 def desk(db, monkeypatch):
     monkeypatch.setattr("chainapp.chain.toolbox.service_classes", lambda: (*toys.FIXED, toys.Pupil))
+    monkeypatch.setattr("chainapp.feedback.shadow.fixed_examples", list)  # toys cannot read them
     knowledge_changed()
     return ToyDesk()

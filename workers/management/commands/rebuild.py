@@ -1,7 +1,7 @@
 from typing import Any
 
+from chainapp.dashboard.versions import fate
 from chainapp.feedback.updating import rebuild
-from chainapp.registry.versions import describe
 from workers.command import DeskCommand
 from workers.progress import bar
 
@@ -11,4 +11,4 @@ class Command(DeskCommand):
 
     def handle(self, **_: Any) -> None:
         version = rebuild(progress=bar)
-        self.stdout.write(describe(version) if version else "The policy stays: it is frozen, or nothing is reviewed.")
+        self.stdout.write(fate(version) if version else "The policy stays: it is frozen, or it is up to date.")

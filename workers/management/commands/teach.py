@@ -19,15 +19,15 @@ class Command(DeskCommand):
     def handle(self, *, sources: list[str], **_: Any) -> None:
         if pretrained.has_extra():
             self._download()
-        course, inputs = LabelImport(), Inputs(sources, "Storing", labelled=True)
+        labels, inputs = LabelImport(), Inputs(sources, "Storing", labelled=True)
         for source, batch in inputs.batches(100):
-            course.add(batch, source)
-        taught, known, unlabelled = (course.counts[key] for key in ("taught", "known", "unlabelled"))
+            labels.add(batch, source)
+        taught, known, unlabelled = (labels.counts[key] for key in ("taught", "known", "unlabelled"))
         versions = []
         if taught or known:
-            versions = course.learn(bar)
+            versions = labels.learn(bar)
             self.stdout.write(f"Taught: {taught:,}. Known already: {known:,}. Skipped as unlabelled: {unlabelled:,}.")
-        if unreviewed := course.counts["unreviewed"]:
+        if unreviewed := labels.counts["unreviewed"]:
             self.stdout.write(f"Put in the review queue, since nobody has reviewed them: {unreviewed:,}.")
         if taught or known:
             self.stdout.write(summary_text(versions))
