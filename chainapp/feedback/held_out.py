@@ -14,7 +14,7 @@ from chainapp.feedback.scored_replay import ScoredReplay
 from chainapp.feedback.service_scores import score
 from chainapp.feedback.setup import current_setup
 from chainapp.models import Document, Reward
-from chainapp.registry.knowledge import with_model, without_aliases_from
+from chainapp.registry.knowledge import with_model, without_lessons_of
 from learning.promotion import PromotionTest, compare
 
 ENOUGH_ALONE = 200  # examples that may replace a model which there is no fair way to compare with
@@ -32,7 +32,7 @@ class HeldOutEvaluation:
     def run(self, held_out: list[Document]) -> None:
         kept_back = {document.pk: self.examples[document.pk] for document in held_out}
         rest = [example for pk, example in self.examples.items() if pk not in kept_back]
-        knowledge = live = without_aliases_from(kept_back, self.live)
+        knowledge = live = without_lessons_of(kept_back, self.live)
         for name in self.progress(self.names, f"Training without {len(held_out):,} reviews"):
             self.models[name] = trainable(Toolbox.installed(knowledge), name).train(rest)
             candidate = with_model(knowledge, name, self.models[name])

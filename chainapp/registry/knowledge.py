@@ -20,6 +20,7 @@ from chainapp.models import (
     KnowledgeRevision,
     LearningSetup,
     PlaceAlias,
+    Precedent,
     Spending,
     TriggerEdit,
     Version,
@@ -71,12 +72,15 @@ def _load(revision: uuid.UUID) -> Knowledge:
     return knowledge
 
 
-def without_aliases_from(documents: Collection[int], knowledge: Knowledge) -> Knowledge:
-    """The knowledge less the names that these documents taught, so that it can be tested on them."""
+def without_lessons_of(documents: Collection[int], knowledge: Knowledge) -> Knowledge:
+    """The knowledge less the names and precedents that these documents taught, so that it can be tested on them."""
     actors = set(ActorAlias.objects.filter(taught_by__in=documents).values_list("wording", flat=True))
     others = set(PlaceAlias.objects.exclude(document__in=documents).values_list("wording", flat=True))
+    texts = set(Precedent.objects.filter(document__in=documents).values_list("fingerprint", flat=True))
+    sentences = [one for one in knowledge.reviewed_sentences() if one.fingerprint not in texts]
     return replace(
         knowledge,
+        reviewed_sentences=lambda: sentences,
         actors={wording: name for wording, name in knowledge.actors.items() if wording not in actors},
         places={wording: place for wording, place in knowledge.places.items() if wording in others},
     )

@@ -9,9 +9,9 @@ from learning.replay.decision_trees import Rules
 from learning.replay.table import ReplayTable
 
 RECENT = 100  # reviews, by weight
-FOLDS = 2
+FOLDS = 3
 _TOLERANCE = 0.005  # of reward
-_MARGIN = 1  # standard errors, since the live rules were fitted to most of the replays and the new ones to half
+_MARGIN = 2  # standard errors. The live rules were fitted to most of these replays, and the new ones are held out
 
 # From the replays that a mask lets it use: rules, and their reward on every replay.
 Fitter = Callable[[ReplayTable, np.ndarray], tuple[Rules, np.ndarray]]

@@ -46,15 +46,15 @@ def reviewed_sentences(example: Example, shown: Sequence[Event] | None, knowledg
 def _outcomes(reading: Sequence[Event], document: LabelledDoc) -> Iterator[tuple[int, str, str]]:
     """Each sentence's number, extracted type and settled type.
 
-    An event too many is no rejection of its type, as it may only repeat another.
+    An event too many is no rejection if it has the type or the sentence of one that stands, which it may only repeat.
     """
     labels, text = document.events, document.doc.text
+    tells = document.evidence >= document.evidence.max(axis=1, keepdims=True) / 2  # by label and sentence
 
     def affinity(event: Event, index: int) -> float:
         """Above 0 for two events of one sentence: to reject one and add the other is to retype it."""
-        evidence = document.evidence[index]
-        is_there = evidence[sentence_of(event, text)] >= evidence.max() / 2
-        return 2 * _accepts(labels[index], event) + is_there * (0.1 + similarity(event, labels[index]))
+        label = labels[index]
+        return 2 * _accepts(label, event) + tells[index, sentence_of(event, text)] * (0.1 + similarity(event, label))
 
     partners = {pair.left: pair.right for pair in best_pairing(reading, range(len(labels)), affinity)}
     for index, event in enumerate(reading):
@@ -62,7 +62,7 @@ def _outcomes(reading: Sequence[Event], document: LabelledDoc) -> Iterator[tuple
             yield sentence_of(event, text), event.type, event.type
         elif index in partners:
             yield sentence_of(event, text), event.type, labels[partners[index]].type
-        elif all(reading[other].type != event.type for other in partners):
+        elif not tells[:, sentence_of(event, text)].any() and all(reading[at].type != event.type for at in partners):
             yield sentence_of(event, text), event.type, NO_EVENT
     for index, label in enumerate(labels):
         if index not in partners.values() and not any(_accepts(label, event) for event in reading):
