@@ -7,10 +7,12 @@ from chainapp.extraction.trained.doc import Doc
 from chainapp.extraction.trained.first_pass import FirstPass
 from chainapp.extraction.trained.labels import LabelledDoc
 from chainapp.extraction.trained.network import Network
-from chainapp.extraction.trained.overrides import with_added_types, with_registered_groups
+from chainapp.extraction.trained.overrides import unfamiliar_events, with_added_types, with_registered_groups
 from chainapp.extraction.trained.second_pass import extract
 from chainapp.extraction.trained.service import LearnedService
 from chainapp.nlp.places.index import open_index
+
+_HALF_NOVEL = 0.25  # from here a model that finds nothing may only have learned that such a style has no events
 
 
 class Trained(LearnedService):
@@ -18,7 +20,7 @@ class Trained(LearnedService):
 
     name = "trained"
     stage = Stage.EXTRACT
-    uses = frozenset({"title", "published"})
+    uses = frozenset({"title", "published", "novelty"})
     provides = frozenset({"events"})
 
     def prepare(self) -> None:
@@ -34,6 +36,8 @@ class Trained(LearnedService):
             with_registered_groups(event, first_pass.rule_candidates, self.model.groups)
             for event in filter(None, map(self.knowledge.under_current_types, found))
         ]
+        if not events and resource.get("novelty", 0) >= _HALF_NOVEL:
+            events = unfamiliar_events(first_pass.rule_candidates, self.model.types)
         if any(hit.added for hit in doc.hits):
             ruled = doc.context.rules.extractor.events(
                 resource.text, doc.context.language, resource.published_on, resource.title

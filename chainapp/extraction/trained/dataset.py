@@ -1,9 +1,11 @@
 """The documents that a model is trained on."""
 
-from collections import defaultdict
+import random
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache
+from itertools import islice, pairwise
 from pathlib import Path
 
 from chainapp.chain.knowledge import Example, Knowledge
@@ -19,6 +21,8 @@ from chainapp.nlp.language import identify
 
 SAMPLES = Path(__file__).parents[2] / "data" / "samples.jsonl"
 MOST_CHARACTERS = 5_000_000  # of the latest examples, which bounds the time and memory of training
+_REHEARSED_A_REVIEW, _MOST_REHEARSED = 7, 200
+_OVERRULING = 5  # corrections of a type
 
 
 def example_of(document: Submission) -> Example:
@@ -48,9 +52,30 @@ def latest(examples: Sequence[Example]) -> list[Example]:
 
 def samples() -> list[LabelledDoc]:
     """The labelled documents that Chainapp ships, and synthetic round-ups made of them."""
-    readings = read_sources([SAMPLES], labelled=True)
-    documents = labelled((example_of(one) for one in readings if isinstance(one, Submission)), Knowledge())
+    documents = labelled(_shipped(), Knowledge())
     return [*documents, *_round_ups(documents)]
+
+
+def rehearsal(reviews: Sequence[LabelledDoc], knowledge: Knowledge) -> list[LabelledDoc]:
+    """Shipped reports of events, in the reviews' languages, to train on beside them against catastrophic forgetting.
+
+    Reviews win, so a report is left out if analysts mostly correct its type, or the desk has its own trigger in it.
+    """
+    sentences, languages = knowledge.reviewed_sentences(), {one.doc.context.language for one in reviews}
+    corrected = Counter(one.extracted for one in sentences if one.extracted != one.settled)
+    confirmed = Counter(one.extracted for one in sentences) - corrected
+    usable = {name for name in knowledge.types.parents if corrected[name] < max(confirmed[name], _OVERRULING)}
+    shuffled = random.Random(0).sample(_shipped(), len(_shipped()))
+    renamed = (replace(one, events=knowledge.renamed(one.events)) for one in shuffled if one.events)
+    agreeing = (one for one in renamed if {event.type for event in one.events} <= usable)
+    readable = (one for one in agreeing if identify(one.text) in languages)
+    drawn = labelled(islice(readable, min(_REHEARSED_A_REVIEW * len(reviews), _MOST_REHEARSED)), knowledge)
+    return [document for document in drawn if not any(hit.added for hit in document.doc.hits)]
+
+
+@cache
+def _shipped() -> list[Example]:
+    return [example_of(one) for one in read_sources([SAMPLES], labelled=True) if isinstance(one, Submission)]
 
 
 def _round_ups(documents: Sequence[LabelledDoc]) -> Iterator[LabelledDoc]:

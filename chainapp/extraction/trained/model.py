@@ -28,6 +28,7 @@ class Networks:
     triggers: frozenset[str] = frozenset()  # the desk's own phrases, of which they had enough examples
     tuned: Tuned | None = None
     groups: frozenset[str] = frozenset()  # the `name_key` of each group of which they had enough examples
+    types: frozenset[str] = frozenset()  # those that were extracted, rightly or not, from enough of their examples
 
     def has_seen(self, text: str) -> bool:
         return fingerprint(text) in self.seen
@@ -38,6 +39,7 @@ class Networks:
             "languages": sorted(self.languages),
             "triggers": sorted(self.triggers),
             "groups": sorted(self.groups),
+            "types": sorted(self.types),
         }
         for name, network in self.by_name.items():
             arrays[f"{name}.outputs"] = network.outputs
@@ -64,8 +66,8 @@ class Networks:
                 for name in arrays["names"].tolist()
             }
             seen, languages = (frozenset(arrays[name].tolist()) for name in ("seen", "languages"))
-            triggers, groups = (frozenset(map(str, arrays.get(name, ()))) for name in ("triggers", "groups"))
-            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays), groups)
+            triggers, groups, types = (frozenset(map(str, arrays.get(k, ()))) for k in ("triggers", "groups", "types"))
+            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays), groups, types)
 
 
 NOTHING_LEARNED = Networks({}, frozenset(), frozenset())

@@ -1,4 +1,4 @@
-"""Where the desk's own triggers and its register overrule a model that has seen too few examples of them."""
+"""Where the rules, the desk's triggers and its register overrule a model that has seen too few examples of them."""
 
 from collections.abc import Container, Sequence
 
@@ -59,6 +59,15 @@ def with_added_types(doc: Doc, events: Sequence[Event], ruled: Sequence[Event], 
     return [*added, *(narrowed(event) for event in events if not is_repeat(event))]
 
 
+def unfamiliar_events(rule_candidates: RuleCandidates, familiar: Container[str]) -> list[Event]:
+    """The rules' events, on the map, of the types that reviews have said too little about for a model to deny them."""
+    return [
+        _read_at(event, rule_candidates).but(confidence=event.confidence)
+        for event in rule_candidates.events
+        if event.type not in familiar
+    ]
+
+
 def with_registered_groups(event: Event, rule_candidates: RuleCandidates, familiar: Container[str]) -> Event:
     """The event with the registered groups that the rules give it, in place of other wordings of them."""
     doc = rule_candidates.doc
@@ -75,11 +84,13 @@ def with_registered_groups(event: Event, rule_candidates: RuleCandidates, famili
 
 def _as_ruled(event: Event, rule_candidates: RuleCandidates) -> Event:
     """The rules' reading of a model's event, even of one that they would not have found."""
-    doc, context = rule_candidates.doc, rule_candidates.context
     same = (other for other in rule_candidates.events if other.type_span == event.type_span)
-    return next(same, None) or context.rules.extractor.event_at(
-        doc.text.raw, context.language, context.published, rule_candidates.sentence_of(event), event.type
-    )
+    return next(same, None) or _read_at(event, rule_candidates)
+
+
+def _read_at(event: Event, rule_candidates: RuleCandidates) -> Event:
+    raw, context, sentence = rule_candidates.doc.text.raw, rule_candidates.context, rule_candidates.sentence_of(event)
+    return context.rules.extractor.event_at(raw, context.language, context.published, sentence, event.type)
 
 
 def _is_wording_of(one: Participant, group: Participant) -> bool:

@@ -19,7 +19,7 @@ from chainapp.nlp.word_vectors import lexicon
 
 _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
-_FAMILIAR = 10  # examples with a trigger or a group's name
+_FAMILIAR = 10  # examples with a trigger, a group's name or an extracted type
 
 # The services of a chain share one document, and so all that has been worked out about it.
 _doc_of = lru_cache(maxsize=1)(Doc.of)
@@ -60,18 +60,20 @@ class LearnedService(Trainable):
         parent = starter(self.name)
         if sum(document.fingerprint in parent.seen for document in documents) > _MOST_REPEATS:
             parent = self.taught(dataset.samples(), NOTHING_LEARNED)
-        return self.taught(documents, parent).to_bytes()
+        return self.taught([*dataset.rehearsal(documents, self.knowledge), *documents], parent).to_bytes()
 
     def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
         languages = Counter(document.doc.context.language for document in documents if document.events)
         triggers = Counter(phrase for document in documents for phrase in triggers_taught(document))
         groups = Counter(key for document in documents for key in groups_taught(document))
+        types = Counter(sentence.extracted for sentence in self.knowledge.reviewed_sentences())
         return Networks(
             self.fit(documents, parent.by_name) if documents else parent.by_name,
             parent.seen | {document.fingerprint for document in documents},
             parent.languages | {language for language, count in languages.items() if count >= _LEAST_IN_A_LANGUAGE},
             frozenset(phrase for phrase, count in triggers.items() if count >= _FAMILIAR),
             groups=frozenset(key for key, count in groups.items() if count >= _FAMILIAR),
+            types=frozenset(name for name, count in types.items() if count >= _FAMILIAR),
         )
 
     @abstractmethod
