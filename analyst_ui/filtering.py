@@ -9,7 +9,7 @@ from django.shortcuts import render
 from chainapp.models import EventRecord, User
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.exports.formats import FORMATS
-from chainapp.search.filters import EVERY_STATUS, EventFilter, FilterError
+from chainapp.search.filters import EVERY_STATUS, MEANINGS, EventFilter, FilterError, typed_values
 
 TABS = {"events": "List", "map": "Map", "timeline": "Timeline", "search_documents": "Documents"}
 STATUSES = {"": "All but rejected", **dict(EventRecord.Status.choices), EVERY_STATUS: "All"}
@@ -25,7 +25,7 @@ def filtered_page(
         "types": _type_choices(),
         "formats": FORMATS,
         "saved_filters": user.saved_filters.all(),
-        "typed": request.GET.dict(),
+        "typed": {name: ", ".join(typed_values(request.GET, name)) for name in MEANINGS},
     }
     try:
         wanted = EventFilter.from_params(request.GET)

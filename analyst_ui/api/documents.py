@@ -17,7 +17,8 @@ router = Router(tags=["Documents"])
 def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> Page[Document]:
     """Newest first, without their text."""
     require(request, VIEWER)
-    documents = EventFilter.from_params(query.dict()).documents().defer("text", "untranslated_text")
+    wanted = EventFilter.from_params({name: request.GET.getlist(name) for name in ("q", "source")})
+    documents = wanted.documents().defer("text", "untranslated_text")
     return newest_first(documents, query.after, query.limit)
 
 

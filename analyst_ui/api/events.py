@@ -15,7 +15,7 @@ router = Router(tags=["Events"])
 def list_events(request: HttpRequest, query: Query[EventQuery]) -> Page[EventRecord]:
     """One event for each incident. Latest date first, and undated events last."""
     require(request, VIEWER)
-    events = EventFilter.from_params(query.dict()).events()
+    events = EventFilter.from_params(request.GET).events()
     return page_of(events, query.after, query.limit, load=EventRecord.objects.select_related("report"))
 
 

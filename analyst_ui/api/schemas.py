@@ -65,8 +65,10 @@ class EventQuery(DocumentQuery):
     type: str = Field("", description=MEANINGS["type"])
     since: str = Field("", description=MEANINGS["since"])
     until: str = Field("", description=MEANINGS["until"])
+    dates: str = Field("", description=MEANINGS["dates"])
     country: str = Field("", description=MEANINGS["country"])
     place: str = Field("", description=MEANINGS["place"])
+    mark: str = Field("", description=MEANINGS["mark"])
     actor: str = Field("", description=MEANINGS["actor"])
     status: str = Field("", description=MEANINGS["status"])
 

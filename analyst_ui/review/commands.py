@@ -9,16 +9,17 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
 from analyst_ui.parameters import number
-from analyst_ui.review.editors import entries
+from analyst_ui.review.editors import Line, entries, merged_lines, posted_lines
 from chainapp import review
 from chainapp.documents.second_reading import second_reading
 from chainapp.errors import UserError
-from chainapp.events import Event
+from chainapp.events import ROLES, Event
 from chainapp.models import Document, EventRecord, Extraction, Trace, User
 from chainapp.review import ConflictError, Seen
 from chainapp.review.correcting.corrections import corrected, type_named
 from chainapp.review.correcting.source import SourceText
-from chainapp.review.tracing import EVENT_GONE
+from chainapp.review.history import state_at
+from chainapp.review.tracing import EVENT_GONE, Status
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,29 @@ class Command:
             raise UserError("Choose an event first.")
         return seen[0]
 
-    def event(self) -> Event:
+    def record(self) -> EventRecord:
         if record := self.document.events.filter(pk=self.seen().event).first():
-            return record.value
+            return record
         raise ConflictError(EVENT_GONE)
+
+    def entered(self, record: EventRecord) -> tuple[list[Line], Seen]:
+        """The editor's lines and the revision that they apply to, after merging a role with what others did to it."""
+        field, lines, seen = self.posted.get("field", ""), posted_lines(self.posted), self.seen()
+        if field not in ROLES or seen.revision == record.revision or not (state := state_at(record, seen.revision)):
+            return lines, seen
+        before, now = Event.from_json(state["data"]), record.value
+        lines, is_clean = merged_lines(field, lines, before, now)
+        # Any other change has to be seen first, because an edit vouches for the whole of an accepted event.
+        is_all = state["status"] == record.status and before.but(participants=now.participants) == now
+        return lines, seen._replace(revision=record.revision) if is_clean and is_all else seen
 
 
 def _verdict(give: Callable[[User, Document, Seen, uuid.UUID], Trace], message: str) -> Callable[[Command], Done]:
     def run(command: Command) -> Done:
         seen = command.seen()
         trace = give(command.user, command.document, seen, command.key)
-        is_proposed = any(change["after"]["status"] == EventRecord.Status.PROPOSED for change in trace.changes)
-        later = command.document.events.filter(pk__gt=seen.event, status=EventRecord.Status.UNREVIEWED).order_by("pk")
+        is_proposed = any(change["after"]["status"] == Status.PROPOSED for change in trace.changes)
+        later = command.document.events.filter(pk__gt=seen.event, status=Status.UNREVIEWED).order_by("pk")
         return Done("Sent for approval" if is_proposed else message, later.values_list("pk", flat=True).first())
 
     return run
@@ -79,26 +91,42 @@ def _bulk(give: Callable[[User, list[Seen], uuid.UUID], list[Trace]], verb: str)
 
 
 def _edit(command: Command) -> Done:
-    source, field, event = SourceText(command.document), command.posted.get("field", ""), command.event()
-    return _save(command, event, corrected(event, field, entries(field, command.posted, source), source), field)
+    source, field, record = SourceText(command.document), command.posted.get("field", ""), command.record()
+    lines, seen = command.entered(record)
+    return _save(
+        command, seen, record.value, corrected(record.value, field, entries(field, lines, source), source), field
+    )
 
 
 def _remove(command: Command) -> Done:
-    event, index = command.event(), number(command.posted.get("remove", ""))
+    event, index = command.record().value, number(command.posted.get("remove", ""))
     kept = tuple(one for at, one in enumerate(event.participants) if at != index)
-    return _save(command, event, event.but(participants=kept), "participants")
+    return _save(command, command.seen(), event, event.but(participants=kept), "participants")
 
 
-def _save(command: Command, before: Event, after: Event, field: str) -> Done:
-    seen = command.seen()
+def _save(command: Command, seen: Seen, before: Event, after: Event, field: str) -> Done:
     if after == before:
         return Done("It had that value already", seen.event, can_undo=False)
-    review.edit(command.user, command.document, seen, after, command.key)
-    return Done(f"{field.capitalize()} saved", seen.event)
+    trace = review.edit(command.user, command.document, seen, after, command.key)
+    merged = ", with someone else’s changes" if seen != command.seen() else ""
+    return Done(f"{field.capitalize()} saved{merged}{_consequence(trace)}", seen.event)
+
+
+def _consequence(trace: Trace) -> str:
+    """What the analyst might not expect of the status of an event that they edited or joined."""
+    for change in trace.changes:
+        was, now = change["before"]["status"], change["after"] and change["after"]["status"]
+        if now == Status.REJECTED:
+            return ". It is still rejected."
+        if now == Status.PROPOSED:
+            return ". It awaits approval."
+        if now == Status.UNREVIEWED != was:
+            return ". It needs a verdict again."
+    return ""
 
 
 def _add(command: Command) -> Done:
-    event = Event(type_named(entries("type", command.posted, SourceText(command.document))[0].words))
+    event = Event(type_named(entries("type", posted_lines(command.posted), SourceText(command.document))[0].words))
     trace = review.add(command.user, command.document, event, command.key, complete=False)
     return Done("Event added. Fill it in, then accept it.", trace.changes[0]["event"])
 
@@ -109,8 +137,8 @@ def _split(command: Command) -> Done:
 
 
 def _join(command: Command) -> Done:
-    review.join(command.user, command.document, command.seen(), command.seen("join"), command.key)
-    return Done("Joined", command.seen().event)
+    trace = review.join(command.user, command.document, command.seen(), command.seen("join"), command.key)
+    return Done(f"Joined{_consequence(trace)}", command.seen().event)
 
 
 def _nothing_here(command: Command) -> Done:
@@ -137,9 +165,14 @@ def _comment(command: Command) -> Done:
 
 
 def _undo(command: Command) -> Done:
-    trace = review.undo_latest(command.user, command.key)[-1]
+    try:
+        trace = review.undo_latest(command.user, command.key)[-1]
+    except ConflictError as error:  # not a conflict over the open event, so keys typed ahead still hold
+        raise UserError(str(error)) from error
     standing = [change["event"] for change in trace.changes if change["after"]]
-    return Done("Undone", next(iter(standing), None), trace.document_id, can_undo=False)
+    left = trace.detail.get("left")
+    message = f"Undone, but for {left} document{pluralize(left)} changed since" if left else "Undone"
+    return Done(message, next(iter(standing), None), trace.document_id, can_undo=False)
 
 
 COMMANDS: dict[str, Callable[[Command], Done]] = {

@@ -50,11 +50,7 @@ class Editor:
         if name not in ROLES:
             return cls(name, [{"value": _words(event, name)}], suggestions)
         participants = {index: one for index, one in enumerate(event.participants) if one.role == name}
-        lines = [
-            {"value": " ".join(one.name.split()), "role": name, "attribution": one.attribution or ""}
-            for one in participants.values()
-        ]
-        return cls(name, [*lines, {"role": name}], suggestions, participants)
+        return cls(name, [*_role_lines(event, name), {"role": name}], suggestions, participants)
 
     roles, attributions, precisions = ROLES, get_args(Attribution), PLACE_PRECISIONS
 
@@ -84,10 +80,30 @@ def posted_lines(posted: QueryDict) -> list[Line]:
     return [dict(zip(_PARTS, row, strict=True)) for row in rows] or [dict.fromkeys(_PARTS, "")]
 
 
-def entries(name: str, posted: QueryDict, source: SourceText) -> list[EditorInput]:
+def merged_lines(role: str, lines: list[Line], seen: Event, current: Event) -> tuple[list[Line], bool]:
+    """A three-way merge of a role's lines, typed over `seen`, with `current`, and whether it had no conflict."""
+    base, theirs = _role_lines(seen, role), _role_lines(current, role)
+    typed = [
+        {"value": line["value"], "role": line["role"] or role, "attribution": line["attribution"]} for line in lines
+    ]
+    dropped = [line for line in base if line not in typed]
+    kept = [dict.fromkeys(_PARTS, "") | line for line in theirs if line not in dropped]
+    entered = [line for line, plain in zip(lines, typed, strict=True) if plain not in base or line["span"]]
+    return [*kept, *entered], all(line in theirs for line in dropped)
+
+
+def _role_lines(event: Event, role: str) -> list[Line]:
+    return [
+        {"value": " ".join(one.name.split()), "role": role, "attribution": one.attribution or ""}
+        for one in event.participants
+        if one.role == role
+    ]
+
+
+def entries(name: str, lines: list[Line], source: SourceText) -> list[EditorInput]:
     if name not in KEYS:
         raise UserError("An event has no such field.")
-    return [_entry(name, line, source) for line in posted_lines(posted)]
+    return [_entry(name, line, source) for line in lines or [dict.fromkeys(_PARTS, "")]]
 
 
 def _entry(name: str, line: Line, source: SourceText) -> EditorInput:

@@ -6,13 +6,13 @@ from functools import cached_property
 from analyst_ui.review.editors import KEYS, Editor, Line
 from analyst_ui.review.listing import QueueListing, as_seen
 from analyst_ui.review.reading import Highlight, is_shouted, marked_up
-from chainapp.events import Event
+from chainapp.events import ROLES, Event
 from chainapp.events.evidence import evidence
 from chainapp.models import Comment, Document, EventRecord, Extraction
-from chainapp.review.actions import has_preference
 from chainapp.review.correcting.source import SourceText
 from chainapp.review.correcting.suggestions import Suggester
 from chainapp.review.history import HistoryEntry, history
+from chainapp.review.readings import has_preference
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class Refusal:
     field: str  # the editor to open again, if any: a field of the event, or "new"
     lines: list[Line]
     seen_revision: int | None  # of the event that was open
+
+    @property
+    def is_of_role(self) -> bool:
+        return self.field in ROLES
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,7 @@ class Sheet:
     def history(self) -> list[HistoryEntry]:
         return history(self.active) if self.active else []
 
+    @cached_property
     def changes_not_seen(self) -> list[HistoryEntry]:
         seen = self.refusal.seen_revision if self.refusal else None
         return [] if seen is None else [entry for entry in self.history if entry.revision > seen]

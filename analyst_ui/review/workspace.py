@@ -42,11 +42,12 @@ class Workspace:
     def refusing(cls, command: Command, position: Position, error: UserError) -> "Workspace":
         """The page after a refused action: the document as it now is, with the cause and all that was typed."""
         seen = next(iter(command.all_seen("event")), None)
-        is_gone = seen and not command.document.events.filter(pk=seen.event).exists()
+        record = command.document.events.filter(pk=seen.event).first() if seen else None
         # Whatever the cause, the next try goes against the new revision, so what it replaces has to be shown.
-        revision = seen.revision if seen and not is_gone else None
-        field = "" if is_gone else command.posted.get("field", "")
-        refusal = Refusal(str(error), field, posted_lines(command.posted), revision)
+        revision = seen.revision if seen and record else None
+        field = "" if seen and not record else command.posted.get("field", "")
+        lines = command.entered(record)[0] if record else posted_lines(command.posted)
+        refusal = Refusal(str(error), field, lines, revision)
         return cls(command.user, position.but(event=seen.event if seen else None), command.document, refusal)
 
     @property

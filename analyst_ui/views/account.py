@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import VIEWER, require
+from chainapp.errors import UserError
 from chainapp.models import User
 from chainapp.review.accounts import create_token
 
@@ -40,7 +41,10 @@ def add_token(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
     form = TokenForm(request.POST)
     if form.is_valid():
-        return _page(request, user, secret=create_token(user, form.cleaned_data["name"]))
+        try:
+            return _page(request, user, secret=create_token(user, form.cleaned_data["name"]))
+        except UserError as error:
+            form.add_error("name", str(error))
     return _page(request, user, token_form=form)
 
 

@@ -59,18 +59,23 @@ def suggest(request: HttpRequest, field: str) -> HttpResponse:
 @require_POST
 def save_filter(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
-    name, tab = storable(request.POST.get("name", "")).strip()[:80], request.POST.get("tab", "")
+    name, typed = storable(request.POST.get("name", "")).strip()[:80], QueryDict(request.POST.get("query"))
+    tab = next((tab for tab in TABS if tab == request.POST.get("tab")), "events")
     try:
-        query = EventFilter.from_params(QueryDict(request.POST.get("query"))).query_string()
-    except FilterError as error:
-        messages.error(request, str(error))
-        return redirect("events")
-    if name:
-        _, is_new = user.saved_filters.update_or_create(name=name, defaults={"query": query})
+        query = EventFilter.from_params(typed).query_string()
+    except FilterError:
+        messages.error(request, "The filter was not saved.")
+        return redirect(f"{reverse(tab)}?{typed.urlencode()}")  # which says why, beside the field
+    if name and query:
+        saved, is_new = user.saved_filters.get_or_create(name=name, defaults={"query": query})
+        if saved.query != query and request.POST.get("replace") != str(saved.pk):
+            context = {"saved": saved, "query": query, "tab": tab}
+            return render(request, "finding/replace_filter.html", context, status=409)
+        user.saved_filters.filter(pk=saved.pk).update(query=query)
         messages.success(request, f"{'Saved' if is_new else 'Updated'} the filter “{name}”.")
     else:
-        messages.error(request, "Give the filter a name to save it.")
-    return redirect(f"{reverse(tab if tab in TABS else 'events')}?{query}")
+        messages.error(request, "Give the filter a name to save it." if query else "Set a filter, and then save it.")
+    return redirect(f"{reverse(tab)}?{query}")
 
 
 @require_POST

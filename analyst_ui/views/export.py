@@ -3,12 +3,13 @@
 import codecs
 from itertools import chain
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import path
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from analyst_ui.access import VIEWER, require
+from analyst_ui.filtering import filtered_page
 from chainapp.review.exporting import record_export
 from chainapp.search.exports.formats import CSV, FORMATS
 from chainapp.search.filters import EventFilter, FilterError
@@ -20,9 +21,11 @@ def export(request: HttpRequest, name: str) -> HttpResponseBase:
         raise Http404
     try:
         wanted = EventFilter.from_params(request.GET)
-    except FilterError as error:
-        return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
-    if request.method == "POST" and user.is_analyst:  # only the list posts, as only it shows events
+    except FilterError:
+        return filtered_page(request, user, "finding/page.html", lambda wanted: {})  # says why, beside the field
+    # Only the list posts, as only it shows events. It showed others if the filter was changed after it was drawn.
+    was_listed = request.POST.get("listed", wanted.query_string()) == wanted.query_string()
+    if request.method == "POST" and was_listed and user.is_analyst:
         record_export(user, wanted)
     mark = [codecs.BOM_UTF8] if chosen.media_type == CSV else []  # without it Excel garbles accents
     disposition = content_disposition_header(True, f"events-{timezone.localdate()}{chosen.suffix}")

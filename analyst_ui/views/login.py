@@ -27,6 +27,10 @@ def client_address(request: HttpRequest) -> str:
 class LimitedLoginForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That username and password do not match."}
 
+    def clean_username(self) -> str:
+        user = accounts.user_called(self.cleaned_data["username"])
+        return user.username if user else self.cleaned_data["username"]
+
     def clean(self) -> dict[str, Any]:
         if self.errors or not self.request:
             return self.cleaned_data

@@ -10,7 +10,8 @@ from analyst_ui.access import VIEWER, require
 from analyst_ui.filtering import filtered_page
 from chainapp.nlp.places.countries import country_name
 from chainapp.search.filters import EventFilter, FilterError
-from chainapp.search.geography import Box, extent, marks
+from chainapp.search.geography import CLOSEST_ZOOM, extent, marks
+from chainapp.search.marks import Box
 
 
 class ViewForm(forms.Form):
@@ -30,7 +31,7 @@ def map_page(request: HttpRequest) -> HttpResponse:
         return {
             "overview": found,
             "countries": [(country_name(country.code), country) for country in found.countries],
-            "drawing": {"box": found.box, "shaded": shaded, "estimated": found.estimated},
+            "drawing": {"box": found.box, "shaded": shaded, "estimated": found.estimated, "closest": CLOSEST_ZOOM},
         }
 
     return filtered_page(request, user, "finding/map.html", results)
@@ -47,7 +48,7 @@ def map_marks(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"errors": {error.field: [str(error)]}}, status=422)
     zoom = form.cleaned_data.pop("zoom")
     found, estimated = marks(wanted, Box(**form.cleaned_data), zoom, exact="exact" in request.GET)
-    return JsonResponse({"marks": [vars(mark) for mark in found], "estimated": estimated})
+    return JsonResponse({"marks": [vars(mark) | {"mark": mark.mark} for mark in found], "estimated": estimated})
 
 
 urlpatterns = [path("map", map_page, name="map"), path("map/marks", map_marks, name="map_marks")]

@@ -43,8 +43,9 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
     try:
         done = COMMANDS[action](command)
     except UserError as error:
-        status = 409 if isinstance(error, ConflictError) else 422
-        return Workspace.refusing(command, position, error).response(request, status)
+        desk = Workspace.refusing(command, position, error)
+        is_conflict = isinstance(error, ConflictError) or bool(desk.sheet and desk.sheet.changes_not_seen)
+        return desk.response(request, 409 if is_conflict else 422)
     desk = Workspace.after(command, position, done, was_listed)
     response = desk.response(request)
     response["HX-Replace-Url" if desk.document == command.document else "HX-Push-Url"] = desk.url

@@ -1,7 +1,6 @@
 """The timeline, drawn as SVG whose lengths are percentages, so that it fits any width with no script."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -36,7 +35,7 @@ def _chart(found: Timeline, wanted: EventFilter) -> dict[str, Any]:
     bars = [
         {
             "title": f"{date_words(DateRange(bar.first, bar.last))}: {'about ' * found.estimated}{bar.events:,.0f}",
-            "query": _narrowed(wanted, bar).query_string(),
+            "query": bar.of(wanted).query_string(),
             "x": f"{index * width:.2f}%",
             "top": f"{100 - 100 * bar.events / top:.2f}%",
             "vague": f"{100 * bar.vague / top:.2f}%",
@@ -53,11 +52,6 @@ def _chart(found: Timeline, wanted: EventFilter) -> dict[str, Any]:
         "grid": {count: f"{100 - 100 * count / top:.2f}%" for count in range(0, top + 1, step)},
         "labels": {f"{(index + 0.5) * width:.2f}%": _label(bar, found.unit) for index, bar in labelled},
     }
-
-
-def _narrowed(wanted: EventFilter, bar: Bar) -> EventFilter:
-    since, until = max(bar.first, wanted.since or bar.first), min(bar.last, wanted.until or bar.last)
-    return replace(wanted, since=since, until=until)
 
 
 def _label(bar: Bar, unit: str) -> str:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from analyst_ui.access import ADMIN, require
 from chainapp.errors import UserError
 from chainapp.models import User
-from chainapp.review.accounts import set_access
+from chainapp.review.accounts import set_access, user_called
 
 ROLE_HELP = "Viewers read and export. Analysts also review and add documents. Admins also run the desk."
 
@@ -22,11 +22,18 @@ class NewUserForm(UserCreationForm):
         fields = ["username", "role"]
         help_texts = {"username": "", "role": ROLE_HELP}
 
+    def clean_username(self) -> str:
+        if user := user_called(self.cleaned_data["username"]):
+            raise forms.ValidationError(f"There is already a user called {user.username}.")
+        return self.cleaned_data["username"]
+
 
 class AccessForm(forms.Form):
     role = forms.TypedChoiceField(choices=User.Role.choices, coerce=int, help_text=ROLE_HELP)
     is_active = forms.BooleanField(
-        label="May sign in", required=False, help_text="Untick to remove someone. Their name stays in events' history."
+        label="May sign in",
+        required=False,
+        help_text="Untick to remove someone and end their sessions and tokens. Their name stays in events' history.",
     )
 
 

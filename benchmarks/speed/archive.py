@@ -89,7 +89,7 @@ class SyntheticArchive:
         cursor = connection.cursor()
         if on_postgresql:  # checking keys and parsing the same texts again would take most of the time
             cursor.execute("SET LOCAL session_replication_role = replica")
-            copies = f"SELECT rowid + {shift[Document]}, words FROM chainapp_textindex"
+            copies = f"SELECT rowid + {shift[Document]}, words, spellings FROM chainapp_textindex"
             cursor.execute(f"INSERT INTO chainapp_textindex {copies} WHERE rowid <= {self._last[Document]}")
         for model in models:
             values = {}

@@ -14,11 +14,11 @@ from chainapp.review.actions import (
     join,
     nothing_here,
     open_source,
-    prefer,
     reject,
     split,
 )
 from chainapp.review.bulk import accept_all, reject_all
+from chainapp.review.readings import prefer
 from chainapp.review.tracing import ConflictError, Seen
 from chainapp.review.undoing import undo, undo_latest
 

@@ -2,9 +2,12 @@
 
 import hashlib
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -42,6 +45,17 @@ def _admins() -> QuerySet[User]:
     return User.objects.filter(role=User.Role.ADMIN, is_active=True)
 
 
+def user_called(name: str) -> User | None:
+    """The user with this name in any case. The comparison is made here, because SQLite knows only ASCII's cases."""
+    key = _caseless(name)
+    alike = [pk for pk, other in User.objects.order_by("pk").values_list("pk", "username") if _caseless(other) == key]
+    return User.objects.filter(pk__in=alike, username=name).first() or User.objects.filter(pk__in=alike).first()
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 @contextmanager
 def login_attempt(username: str, address: str) -> Iterator[None]:
     """Counts as a failed login unless the block ends without an error. Raises TooOftenError past a limit."""
@@ -60,8 +74,17 @@ def set_access(user: User, role: int, is_active: bool) -> None:
     admins = list(_admins().select_for_update().order_by("pk"))  # two admins must not demote each other at once
     if admins == [user] and not (is_active and role == User.Role.ADMIN):
         raise UserError("This is the last admin. Make someone else an admin first.")
+    if is_active != user.is_active:  # on the way back in too, so that nothing from before the removal works again
+        _end_access(user)
     user.role, user.is_active = role, is_active
     user.save(update_fields=["role", "is_active"])
+
+
+def _end_access(user: User) -> None:
+    user.api_tokens.all().delete()
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
 
 
 def reset_password(user: User) -> str:
@@ -73,8 +96,12 @@ def reset_password(user: User) -> str:
     return password
 
 
+@transaction.atomic
 def create_token(user: User, name: str) -> str:
     """Create an API token and return its secret. Only a digest is stored, so it cannot be shown again."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # a form that is sent twice at once makes one
+    if user.api_tokens.filter(name=name).exists():
+        raise UserError(f"You already have a token called “{name}”. Revoke it, or choose another name.")
     secret = f"chainapp_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(user=user, name=name, digest=_digest(secret))
     return secret

@@ -9,7 +9,7 @@ from chainapp.documents import hooks
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.events.joining import joined
-from chainapp.models import Comment, Document, EventRecord, Extraction, Trace, User
+from chainapp.models import Comment, Document, EventRecord, Trace, User
 from chainapp.review.checking import checked
 from chainapp.review.tracing import ConflictError, Draft, Review, Seen, Status, perform
 
@@ -36,7 +36,7 @@ def ignore(user: User, document: Document, seen: Seen, key: UUID | None = None) 
 
 
 def edit(user: User, document: Document, seen: Seen, event: Event, key: UUID | None = None) -> Trace:
-    """Replace the event's value. An unreviewed event stays so until it is accepted."""
+    """Replace the event's value. It keeps its verdict, or its lack of one, but is no longer ignored."""
 
     def change(draft: Draft) -> None:
         record = draft.get(seen)
@@ -63,14 +63,13 @@ def split(user: User, document: Document, seen: Seen, key: UUID | None = None) -
     def change(draft: Draft) -> None:
         record = draft.get(seen)
         copy = record.value.but(killed=None, wounded=None, killed_span=None, wounded_span=None, confidence=None)
-        draft.mark(record, Status.UNREVIEWED)
         draft.records.append(EventRecord.of(copy, document=draft.document))
 
     return perform(user, document.pk, Action.SPLIT, change, key, source=seen.event)
 
 
 def join(user: User, document: Document, kept: Seen, other: Seen, key: UUID | None = None) -> Trace:
-    """Make two events of one document into one."""
+    """Make two events of one document into one. No one has judged the result, so it needs a verdict again."""
 
     def change(draft: Draft) -> None:
         first, second = draft.get(kept), draft.get(other)
@@ -97,33 +96,6 @@ def nothing_here(user: User, document: Document, seen: Collection[Seen], key: UU
     return perform(user, document.pk, Action.NOTHING_HERE, change, key)
 
 
-def prefer(user: User, document: Document, better: Extraction, key: UUID | None = None) -> Trace:
-    """Pick one of a run's two readings. If it is the other one, it replaces the events that no one has worked on."""
-    worse = Extraction.objects.filter(run=better.run_id, run__document=document).exclude(pk=better.pk).first()
-    if worse is None:
-        raise UserError("That is not one of two readings of this document.")
-
-    def change(draft: Draft) -> None:
-        if has_preference(document):
-            raise ConflictError("One of the readings has been picked already. Nothing was changed.")
-        if better.shown:
-            return
-        draft.records = [
-            record
-            for record in draft.records
-            if record.status != Status.UNREVIEWED or record.data not in worse.event_data
-        ]
-        kept = [record.data for record in draft.records]
-        fresh = [event for event in better.events if event.to_json() not in kept]
-        draft.records += [EventRecord.of(event, document=draft.document, extraction=better) for event in fresh]
-
-    return perform(user, document.pk, Action.PREFER, change, key, better=better.pk, worse=worse.pk)
-
-
-def has_preference(document: Document) -> bool:
-    return document.traces.filter(action=Action.PREFER, undone_by=None).exists()
-
-
 @transaction.atomic
 def open_source(user: User, document: Document, key: UUID | None = None) -> Trace:
     """Note that the user needed the original. It is a sign about the events, and changes none of them."""
@@ -147,6 +119,7 @@ def _revalue(draft: Draft, record: EventRecord, event: Event) -> None:
         return
     vouched_for = record.status in (Status.ACCEPTED, Status.PROPOSED)
     record.value = event
-    draft.mark(record, Status.UNREVIEWED)
+    if record.status != Status.REJECTED:
+        draft.mark(record, Status.UNREVIEWED)
     if vouched_for:  # by the editor now, so a desk that asks for two people needs the second again
         draft.accept(record)

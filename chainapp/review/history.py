@@ -1,13 +1,13 @@
 """Who changed what in an event, read from its document's traces."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chainapp.events import ROLES, Event, Place
 from chainapp.events.wording import PLACE_PRECISIONS, date_words
 from chainapp.models import EventRecord, Trace
 from chainapp.nlp.places.lookup import label
-from chainapp.review.tracing import State, Status
+from chainapp.review.tracing import State, Status, events_of
 
 Action = Trace.Action
 DESCRIPTIONS = {
@@ -18,7 +18,7 @@ DESCRIPTIONS = {
     Action.BULK_REJECT: "rejected it in bulk",
     Action.IGNORE: "ignored it",
     Action.ADD: "added it",
-    Action.SPLIT: "split an event",
+    Action.SPLIT: "split another event off it",
     Action.JOIN: "joined another event to it",
     Action.NOTHING_HERE: "found no event in the document",
     Action.PREFER: "picked another reading",
@@ -32,38 +32,73 @@ class HistoryEntry:
     who: str
     when: datetime.datetime
     description: str
-    revision: int  # that it led to
     differences: list[tuple[str, str, str]]  # field, before, after
+    trace: int
+    revision: int = 0  # that it led to, if it changed this event
+    origin: str = ""  # the event that it was done to, if that was another
 
 
 def history(record: EventRecord) -> list[HistoryEntry]:
-    """The changes to an event, newest first."""
-    traces = (
-        Trace.objects.filter(document=record.document_id, action__in=DESCRIPTIONS)
-        .select_related("user")
-        .order_by("-pk")
-    )
-    return [
-        _entry(trace, change["before"], change["after"])
-        for trace in traces
-        for change in trace.changes
-        if change["event"] == record.pk and change["after"]
-    ]
+    """The changes to an event, and to those that it was joined or split from, newest first."""
+    traces = Trace.objects.filter(document=record.document_id, action__in=DESCRIPTIONS)
+    entries = _entries(record.pk, list(traces.select_related("user", "undoes").order_by("pk")))
+    return sorted(entries, key=lambda entry: -entry.trace)
 
 
-def _entry(trace: Trace, before: State | None, after: State) -> HistoryEntry:
-    description, differences = DESCRIPTIONS[Action(trace.action)], []
-    if before:
-        old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
-        fields = ("type", "date", "place", "killed", "wounded", *ROLES)
-        wordings = [(field, _words(old, field), _words(new, field)) for field in fields]
-        differences = [(field, was, now) for field, was, now in wordings if was != now]
-        if trace.action == Action.UNDO and before["status"] != after["status"]:
-            differences.append(("status", Status(before["status"]).label, Status(after["status"]).label))
-        elif (before["status"], after["status"]) == (Status.PROPOSED, Status.ACCEPTED):
-            description = "approved it"
+def state_at(record: EventRecord, revision: int) -> State | None:
+    """The event as it was at an earlier revision."""
+    for changes in record.document.traces.values_list("changes", flat=True):
+        for change in changes:
+            if change["event"] == record.pk and change["before"] and change["before"].get("revision") == revision:
+                return change["before"]
+    return None
+
+
+def _entries(event: int, traces: list[Trace]) -> list[HistoryEntry]:
+    """One entry for each trace about the event or its forebears. Going back in time, a join or a split adds one."""
+    undone, origins, entries = {trace.undoes_id for trace in traces}, {event: ""}, []
+    for trace in reversed(traces):
+        if not (about := [pk for pk in origins if pk in events_of(trace)]):
+            continue
+        entry, origin = _entry(trace, about[0]), origins[about[0]]
+        entries.append(replace(entry, revision=0, origin=origin) if origin else entry)
+        source = trace.detail.get("source")
+        if trace.action == Action.JOIN and source in about and trace.pk not in undone:
+            origins |= {pk: "in an event since joined to it" for pk in events_of(trace) if pk not in origins}
+        elif trace.action == Action.SPLIT and source and source not in origins:
+            origins[source] = "in the event that it was split from"
+    return entries
+
+
+def _entry(trace: Trace, event: int) -> HistoryEntry:
+    change = next((change for change in trace.changes if change["event"] == event), {"before": None, "after": None})
+    before, after = change["before"], change["after"]
     who = trace.user.username if trace.user else "Someone"
-    return HistoryEntry(who, trace.created, description, after.get("revision", 0), differences)
+    differences = _differences(trace, before, after) if before and after else []
+    revision = after.get("revision", 0) if after else 0
+    return HistoryEntry(who, trace.created, _description(trace, before, after), differences, trace.pk, revision)
+
+
+def _description(trace: Trace, before: State | None, after: State | None) -> str:
+    if trace.undoes and trace.undoes.action in (Action.SPLIT, Action.JOIN):
+        return f"undid a {trace.undoes.action}"
+    if trace.action == Action.SPLIT and after and not before:
+        return "split it off another event"
+    if trace.action == Action.JOIN and before and not after:
+        return "joined it to another event"
+    if before and after and (before["status"], after["status"]) == (Status.PROPOSED, Status.ACCEPTED):
+        is_second = trace.action in (Action.ACCEPT, Action.BULK_ACCEPT) and trace.user_id != before.get("proposer")
+        return "approved it" if is_second else DESCRIPTIONS[Action(trace.action)]
+    return DESCRIPTIONS[Action(trace.action)]
+
+
+def _differences(trace: Trace, before: State, after: State) -> list[tuple[str, str, str]]:
+    old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
+    fields = ("type", "date", "place", "killed", "wounded", *ROLES)
+    wordings = [(field, _words(old, field), _words(new, field)) for field in fields]
+    if trace.action in (Action.UNDO, Action.EDIT, Action.SPLIT, Action.JOIN):  # the others name the status they give
+        wordings.append(("status", Status(before["status"]).label, Status(after["status"]).label))
+    return [(field, was, now) for field, was, now in wordings if was != now]
 
 
 def _words(event: Event, field: str) -> str:

@@ -1,12 +1,13 @@
 """The documents that wait for an analyst, a page at a time."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
-from chainapp.models import Document, EventRecord, User
+from chainapp.models import Document, EventRecord, ReviewRules, User
 
 PAGE_SIZE = 25
 MOST_COUNTED = 1000  # counting stops here, so that a long queue costs no more than a short one
@@ -35,8 +36,13 @@ class Queue:
 
     def is_open(self, record: EventRecord) -> bool:
         """Whether the event still needs a verdict that this user can give."""
-        to_approve = record.status == EventRecord.Status.PROPOSED and record.proposer_id != self.user.pk
+        to_approve = record.status == EventRecord.Status.PROPOSED and record.proposer_id != self._barred_proposer
         return to_approve or record.status == EventRecord.Status.UNREVIEWED
+
+    @cached_property
+    def _barred_proposer(self) -> int:
+        """The id of the user whose proposals this one cannot approve. It is nobody's once one person is enough."""
+        return self.user.pk if ReviewRules.current().second_approval else 0
 
     def after(self, document: Document) -> Document | None:
         """The next document to review. At the end of the queue it is the nearest one before."""
@@ -54,7 +60,7 @@ class Queue:
         documents = Document.objects.filter(review=self.review)
         if self.review == Document.Review.APPROVAL:
             proposed = EventRecord.objects.filter(document=OuterRef("pk"), status=EventRecord.Status.PROPOSED)
-            documents = documents.filter(Exists(proposed.exclude(proposer=self.user)))
+            documents = documents.filter(Exists(proposed.exclude(proposer=self._barred_proposer)))
         return documents.order_by("-doubt", "-pk") if self.order == "teach" else documents.order_by("-pk")
 
     def _from(self, start: Document) -> QuerySet[Document]:

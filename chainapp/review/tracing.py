@@ -45,13 +45,19 @@ def same(one: State | None, other: State | None) -> bool:
     return all(one.get(key) == other.get(key) for key in ("status", "data", "proposer"))
 
 
+def events_of(trace: Trace) -> set[int]:
+    """The ids of the events that an action was about. The source of a split or a join may have stayed as it was."""
+    source = (trace.undoes or trace).detail.get("source")
+    return {change["event"] for change in trace.changes} | ({source} if source else set())
+
+
 class Draft:
     """The events of a locked document, for an action to change. `perform` stores the result."""
 
     def __init__(self, document: Document, user: User) -> None:
         self.document, self.user = document, user
         self.records = list(document.events.order_by("pk"))
-        self.review_if_empty: str = Review.WAITING
+        self.review_if_empty: str = Review.WAITING if self.records else document.review
         self._before = {record.pk: state_of(record) for record in self.records}
 
     def get(self, seen: Seen) -> EventRecord:

@@ -1,6 +1,6 @@
 """Taking an action back. Its trace stays, and a new one says that it was undone."""
 
-from itertools import takewhile
+from itertools import groupby
 from uuid import UUID, uuid4, uuid5
 
 from django.db import transaction
@@ -13,9 +13,10 @@ from chainapp.review.tracing import ConflictError, Draft, State, perform, same, 
 
 Action = Trace.Action
 FINAL = (Action.UNDO, Action.OPEN_SOURCE, Action.EXPORT, Action.TEACH)
+OVERTAKEN = "Someone has changed that event since, so your action on it cannot be undone."
 
 
-def undo(user: User, trace: Trace, key: UUID | None = None) -> Trace:
+def undo(user: User, trace: Trace, key: UUID | None = None, **detail: int) -> Trace:
     """Undo one of the user's own actions, unless its events have changed since."""
     if trace.user_id != user.pk or trace.action in FINAL:
         raise UserError("You can undo only your own changes to events.")
@@ -25,30 +26,55 @@ def undo(user: User, trace: Trace, key: UUID | None = None) -> Trace:
             raise ConflictError("That has been undone already.")
         for touched in trace.changes:
             _restore(draft, touched["event"], touched["before"], touched["after"])
-        draft.review_if_empty = trace.detail["review_before"]
+        if trace.changes or trace.action == Action.NOTHING_HERE:
+            draft.review_if_empty = trace.detail["review_before"]
 
-    return perform(user, trace.document_id, Action.UNDO, change, key, undoes=trace)
+    return perform(user, trace.document_id, Action.UNDO, change, key, undoes=trace, **detail)
 
 
-@transaction.atomic
 def undo_latest(user: User, key: UUID | None = None) -> list[Trace]:
-    """Undo the user's latest action that still stands: in every document, if it was done in bulk."""
+    """Undo the user's latest action that still stands: in every document that allows it, if it was done in bulk.
+
+    Actions that later changes have overtaken raise ConflictError once. The next call goes on to those before them.
+    Each trace's `detail["left"]` counts the documents in which a bulk action had to stay.
+    """
     key = key or uuid4()
-    if earlier := Trace.objects.filter(key=key, user=user, action=Action.UNDO).first():
-        return [earlier]
-    standing = user.traces.filter(undone_by=None).exclude(action__in=FINAL).order_by("-pk")
-    if not (latest := standing.first()):
+    with transaction.atomic():
+        traces = list(user.traces.filter(key=key, action=Action.UNDO)) or _undo_or_pass(user, key)
+    if traces[0].undoes_id is None:
+        raise ConflictError(f"{OVERTAKEN} Undo again to take back what you did before that.")
+    return traces
+
+
+def _undo_or_pass(user: User, key: UUID) -> list[Trace]:
+    """The undoing traces, or else one that undoes nothing and lists the actions that it passed."""
+    passes = user.traces.filter(action=Action.UNDO, undoes=None)
+    passed = [pk for detail in passes.values_list("detail", flat=True) for pk in detail["passed"]]
+    standing = user.traces.filter(undone_by=None).exclude(action__in=FINAL).exclude(pk__in=passed).order_by("-pk")
+    overtaken: list[Trace] = []
+    for _, group in groupby(standing[:MAX_BULK].iterator(20), lambda trace: trace.detail.get("batch") or trace.pk):
+        traces = list(group)[::-1]
+        if free := [trace for trace in traces if not _is_overtaken(trace)]:
+            if overtaken:
+                break
+            keys = [key, *(uuid5(key, str(index)) for index in range(1, len(free)))]
+            return [undo(user, *each, left=len(traces) - len(free)) for each in zip(free, keys, strict=True)]
+        overtaken += traces
+    if not overtaken:
         raise UserError("You have nothing to undo.")
-    traces = [latest]
-    if batch := latest.detail.get("batch"):
-        traces = list(takewhile(lambda trace: trace.detail.get("batch") == batch, standing[:MAX_BULK]))[::-1]
-    return [undo(user, trace, uuid5(key, str(index)) if index else key) for index, trace in enumerate(traces)]
+    detail = {"passed": [trace.pk for trace in overtaken]}
+    return [user.traces.create(key=key, document_id=overtaken[0].document_id, action=Action.UNDO, detail=detail)]
+
+
+def _is_overtaken(trace: Trace) -> bool:
+    states = {record.pk: state_of(record) for record in EventRecord.objects.filter(document=trace.document_id)}
+    return not all(same(states.get(change["event"]), change["after"]) for change in trace.changes)
 
 
 def _restore(draft: Draft, pk: int, before: State | None, after: State | None) -> None:
     record = next((record for record in draft.records if record.pk == pk), None)
     if not same(state_of(record) if record else None, after):
-        raise ConflictError("That event has been changed since, so your action cannot be undone.")
+        raise ConflictError(OVERTAKEN)
     if before is None:
         draft.records = [other for other in draft.records if other is not record]
         return

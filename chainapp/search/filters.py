@@ -3,7 +3,7 @@
 import calendar
 import datetime
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any, Self
@@ -11,20 +11,22 @@ from urllib.parse import urlencode
 
 from django.db.models import Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.utils.datastructures import MultiValueDict
 
 from chainapp.errors import UserError
 from chainapp.events import ROLES
 from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
-from chainapp.nlp.places.countries import countries, country_name
-from chainapp.nlp.places.lookup import country_code
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.full_text import ids_of
 from chainapp.search.links import DocumentLink, Link
+from chainapp.search.marks import behind
+from chainapp.search.places import country_codes, place_mentions
 from chainapp.search.query import parse
 
 LONGEST_VALUE = 500
 EVERY_STATUS = "all"
+BY_END = "end"
 _COUNTED = Q(lead=None)
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
@@ -33,11 +35,13 @@ MEANINGS = {
     "type": "A type of event, with those below it",
     "since": "Some day of the event's date is in or after this year, month or day",
     "until": "Some day of the event's date is in or before this year, month or day",
-    "country": "A country's name or code",
-    "place": "The event's place, or one that it lies within",
+    "country": "Countries' names or codes, between commas",
+    "place": "The event's place, or one that it lies within. Areas and a country may follow, as in Gao, Mali",
     "actor": "A participant in any role, under any alias in the register",
     "source": "The outlet, feed or file that the document came from",
     "status": f"One of {', '.join(EventRecord.Status.values)} or {EVERY_STATUS}. By default, all but rejected",
+    "dates": f"With {BY_END}, since and until test only the last day of the event's date, as the timeline's bars do",
+    "mark": "What the map draws the event as: point,S,W,N,E or area,S,W,N,E in degrees, or country",
 }
 
 
@@ -60,23 +64,22 @@ class EventFilter:
     type: str = ""
     since: datetime.date | None = None
     until: datetime.date | None = None
-    country: str = ""  # an ISO 3166 alpha-2 code
+    country: str = ""  # ISO 3166 alpha-2 codes, between commas
     place: str = ""
     actor: str = ""
     source: str = ""
     status: str = ""
+    dates: str = ""
+    mark: str = ""
 
     @classmethod
     def from_params(cls, params: Mapping[str, Any]) -> Self:
         """Reads a URL's parameters or a command's options. Raises FilterError."""
         values: dict[str, Any] = {}
         for name in (field.name for field in fields(cls)):
-            typed = str(params.get(name) or "").replace("\0", " ").strip()
-            if len(typed) > LONGEST_VALUE:
-                raise FilterError(name, f"A filter's value may be at most {LONGEST_VALUE} characters long.")
             try:
-                if typed:
-                    values[name] = _READERS.get(name, str)(typed)
+                if given := typed_values(params, name):
+                    values[name] = _read(name, given)
             except ValueError as error:
                 raise FilterError(name, str(error)) from None
         found = cls(**values)
@@ -121,11 +124,13 @@ class EventFilter:
         """The conditions that other tables answer, narrowest first. They cache, so a filter lasts for one request."""
         links: list[Link] = []
         if self.place:
-            links.append(_naming([index_key(self.place)], [Mention.PLACE]))
+            links.append(Link.of(place_mentions(self.place).values("event")))
         if self.actor:
             key = index_key(self.actor)
             aliases = ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)
-            links.append(_naming(list(aliases) or [key], ROLES))
+            links.append(
+                Link.of(Mention.objects.filter(key__in=list(aliases) or [key], role__in=ROLES).values("event"))
+            )
         if self.words:
             links.append(self.words)
         if self.source:
@@ -151,16 +156,29 @@ class EventFilter:
         if self.since:
             found &= Q(date_end__gte=self.since)
         if self.until:
-            found &= _begun_by(self.until)
+            found &= Q(date_end__lte=self.until) if self.dates == BY_END else _begun_by(self.until)
+        if self.mark:
+            found &= behind(self.mark)
         if self.country:
-            found &= Q(country=self.country)
+            found &= Q(country__in=self.country.split(","))
         if self.status != EVERY_STATUS:
             found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
         return found
 
 
-def _naming(keys: Sequence[str], roles: Sequence[str]) -> Link:
-    return Link.of(Mention.objects.filter(key__in=keys, role__in=roles).values("event"))
+def typed_values(params: Mapping[str, Any], name: str) -> list[str]:
+    """What is given for a field, which a URL or a command may repeat."""
+    given = params.getlist(name) if isinstance(params, MultiValueDict) else params.get(name)
+    values = (str(value or "").replace("\0", " ").strip() for value in (given if isinstance(given, list) else [given]))
+    return list(dict.fromkeys(filter(None, values)))
+
+
+def _read(name: str, given: list[str]) -> object:
+    if sum(map(len, given)) > LONGEST_VALUE:
+        raise ValueError(f"A filter's value may be at most {LONGEST_VALUE} characters long.")
+    if len(given) > 1 and name != "country":
+        raise ValueError(f"The filter takes one value for “{name}”, and was given “{given[0]}” and “{given[1]}”.")
+    return _READERS.get(name, str)(",".join(given))
 
 
 def _begun_by(day: datetime.date) -> Q:
@@ -183,13 +201,9 @@ def _days(typed: str) -> tuple[datetime.date, datetime.date]:
     raise ValueError(f"“{typed}” is not a date like 2024-03-04, 2024-03 or 2024.")
 
 
-def _country(typed: str) -> str:
-    if typed.upper() in countries():
-        return typed.upper()
-    by_name = (code for code in countries() if country_name(code).casefold() == typed.casefold())
-    if code := next(by_name, None) or country_code(typed):  # the second knows more names, but opens the place index
-        return code
-    raise ValueError(f"“{typed}” is not a known country. Try its two-letter code, such as PK.")
+def _mark(typed: str) -> str:
+    behind(typed)
+    return typed
 
 
 def _type(typed: str) -> str:
@@ -207,6 +221,8 @@ _READERS: dict[str, Callable[[str], object]] = {
     "type": _type,
     "since": lambda typed: _days(typed)[0],
     "until": lambda typed: _days(typed)[1],
-    "country": _country,
+    "country": country_codes,
+    "dates": lambda typed: _one_of(typed, [BY_END], "way to compare dates called"),
+    "mark": _mark,
     "status": lambda typed: _one_of(typed, [*EventRecord.Status.values, EVERY_STATUS], "status"),
 }

@@ -1,28 +1,20 @@
 """What the map draws. A country's or a province's centre is never passed off as the place where something happened."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
-
-from django.db.models import Q
 
 from chainapp.models import EventRecord
 from chainapp.search.filters import EventFilter
 from chainapp.search.links import listed
+from chainapp.search.marks import MARKED, POINT_PRECISIONS, Box, mark_value
 from chainapp.search.tally import tally
 
-POINT_PRECISIONS = ("exact", "town", "near")
 MARKS_ACROSS_A_TILE = 9  # of 256 pixels
+CLOSEST_ZOOM = 11
 
-Spot = tuple[float, float, str]  # latitude, longitude and precision
-
-
-class Box(NamedTuple):
-    south: float
-    west: float
-    north: float
-    east: float
+Spot = tuple[float, float, str, str]  # latitude, longitude, precision and country
 
 
 @dataclass
@@ -51,8 +43,13 @@ class MapMarker:
     area: bool  # it stands for a province, or a place of unknown size
     places: int
     name: str
-    country: str
+    country: str  # as the filter takes it, which makes its list quick. Empty if an event has none
     box: Box
+
+    @property
+    def mark(self) -> str:
+        """The filter's value that lists its events, if it has one place or the map is at its closest."""
+        return mark_value(self.box, self.area)
 
 
 def extent(wanted: EventFilter, exact: bool = False) -> Extent:
@@ -75,31 +72,31 @@ def extent(wanted: EventFilter, exact: bool = False) -> Extent:
 
 def marks(wanted: EventFilter, view: Box, zoom: int, exact: bool = False) -> tuple[list[MapMarker], bool]:
     """The marks in view, and whether their counts are estimates."""
-    visible = Q(lat__range=(view.south, view.north), lon__range=(view.west, view.east)) & ~Q(precision="country")
-    found = tally(wanted, "lat", "lon", "precision", within=visible, exact=exact)
+    found = tally(wanted, "lat", "lon", "precision", "country", within=view.holds() & MARKED, exact=exact)
     spots = sorted(found.counts, key=found.counts.__getitem__, reverse=True)
-    reach = 360 / 2**zoom / MARKS_ACROSS_A_TILE
-    points = _clusters([spot for spot in spots if spot[2] in POINT_PRECISIONS], reach)
-    clusters = points + _clusters([spot for spot in spots if spot[2] not in POINT_PRECISIONS], reach)
+    points = _clusters([spot for spot in spots if spot[2] in POINT_PRECISIONS], zoom)
+    clusters = points + _clusters([spot for spot in spots if spot[2] not in POINT_PRECISIONS], zoom)
     examples = EventRecord.objects.filter(pk__in=listed([found.examples[cluster[0]] for cluster in clusters]))
-    names = {pk: (name, country) for pk, name, country in examples.values_list("pk", "place_name", "country")}
+    names = dict(examples.values_list("pk", "place_name"))
     drawn = []
     for cluster in clusters:
-        lat, lon, precision = cluster[0]
+        lat, lon, precision, _ = cluster[0]
         places = list({spot[:2] for spot in cluster})
         count = round(sum(found.counts[spot] for spot in cluster))
-        name, country = names.get(found.examples[cluster[0]], ("", ""))
+        name, codes = names.get(found.examples[cluster[0]], ""), sorted({spot[3] for spot in cluster})
+        country = ",".join(codes) if all(codes) else ""
         area = precision not in POINT_PRECISIONS
         drawn.append(MapMarker(lat, lon, count, area, len(places), name, country, _around(places)))
     return drawn, found.estimated
 
 
-def _clusters(spots: list[Spot], reach: float) -> list[list[Spot]]:
+def _clusters(spots: list[Spot], zoom: int) -> list[list[Spot]]:
     """Each spot joins an earlier one within reach, or starts a cluster, so that no two clusters' marks overlap."""
+    reach = 360 / 2**zoom / MARKS_ACROSS_A_TILE
     clusters: list[list[Spot]] = []
     near: dict[tuple[float, float], list[list[Spot]]] = defaultdict(list)  # by the cells of a grid
     for spot in spots:
-        lat, lon, _ = spot
+        lat, lon, *_ = spot
         row, column = lat // reach, lon // reach
         for cluster in near[row, column]:
             if abs(cluster[0][0] - lat) < reach and abs(cluster[0][1] - lon) < reach:
@@ -109,9 +106,21 @@ def _clusters(spots: list[Spot], reach: float) -> list[list[Spot]]:
             clusters.append([spot])
             for cell in product((row - 1, row, row + 1), (column - 1, column, column + 1)):
                 near[cell].append(clusters[-1])
-    return clusters
+    return _disjoint(clusters) if zoom >= CLOSEST_ZOOM else clusters
 
 
-def _around(points: list[tuple[float, float]]) -> Box:
-    lats, lons = zip(*points, strict=True)
+def _disjoint(clusters: list[list[Spot]]) -> list[list[Spot]]:
+    """Merge clusters whose boxes meet, so that the box of each holds its own events alone."""
+    apart: dict[Box, list[Spot]] = {}
+    for cluster in clusters:
+        box = _around(cluster)
+        while other := next(filter(box.meets, apart), None):
+            cluster = apart.pop(other) + cluster
+            box = _around(cluster)
+        apart[box] = cluster
+    return list(apart.values())
+
+
+def _around(points: Sequence[tuple[float, float] | Spot]) -> Box:
+    lats, lons = [point[0] for point in points], [point[1] for point in points]
     return Box(min(lats), min(lons), max(lats), max(lons))

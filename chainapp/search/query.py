@@ -14,6 +14,7 @@ class SearchTerm(NamedTuple):
 
     words: str
     prefix: bool = False
+    stemmed: bool = True  # whether English endings are dropped, from it and from the text
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Query:
 
 
 def loose_terms(text: str) -> list[SearchTerm]:
-    """Each word of a sentence by itself, with no operator but the * that ends a prefix."""
+    """Each word of a sentence by itself, with no operator but the * that ends the start of a stem."""
     terms = []
     for chunk in text.lower().split():
         words = [word for word in unicode_words(chunk) if any(map(str.isalnum, word))]
@@ -40,7 +41,7 @@ def parse(typed: str) -> Query:
     either = False
     for match in _TERM.finditer(typed):
         raw = match["phrase"] or match["word"] or ""
-        term = SearchTerm(" ".join(unicode_words(raw)), prefix=raw.endswith("*"))
+        term = SearchTerm(" ".join(unicode_words(raw)), prefix=raw.endswith("*"), stemmed=not raw.endswith("*"))
         if match[0] in ("OR", "AND") and wanted:
             either = match[0] == "OR"
         elif not any(map(str.isalnum, term.words)):

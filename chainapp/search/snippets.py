@@ -9,6 +9,7 @@ from chainapp.search.query import parse
 
 SEARCHED_CHARACTERS = 20_000
 _BEFORE, _AFTER = 60, 110
+_ENDING = re.compile(r"(?<=\w{3})(ing|e?d|e?s|ings)$")
 
 
 class Snippet(NamedTuple):
@@ -29,6 +30,7 @@ def snippet(text: str, typed: str) -> Snippet:
 @lru_cache(maxsize=16)
 def _pattern(typed: str) -> re.Pattern[str] | None:
     """A regex for the query's terms. Dropping the commonest endings comes close enough to the database's stemming."""
-    stems = [re.sub(r"(?<=\w{3})(ing|e?d|e?s|ings)$", "", fold(t.words)) for ts in parse(typed).wanted for t in ts]
+    terms = [term for group in parse(typed).wanted for term in group]
+    stems = [_ENDING.sub("", fold(term.words)) if term.stemmed else fold(term.words) for term in terms]
     either = "|".join(r"\W+".join(map(re.escape, stem.split())) for stem in stems)
     return re.compile(rf"\b(?:{either})\w*") if either else None

@@ -3,10 +3,10 @@
 import calendar
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from chainapp.search.filters import EventFilter
+from chainapp.search.filters import BY_END, EventFilter
 from chainapp.search.tally import tally
 
 MAX_BARS = 120
@@ -24,6 +24,13 @@ class Bar:
     @property
     def events(self) -> float:
         return self.dated + self.vague
+
+    def of(self, wanted: EventFilter) -> EventFilter:
+        """The filter narrowed to this bar's events. The bar in which it ends also has those that run on past it."""
+        since = max(self.first, wanted.since or self.first)
+        if wanted.until and wanted.until <= self.last:
+            return replace(wanted, since=since)
+        return replace(wanted, since=since, until=self.last, dates=BY_END)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from chainapp.models import Trace
 from chainapp.registry import actors
-from tests.archive import QUETTA, by, days, document, event
+from chainapp.review.accounts import create_token
+from tests.archive import BOGOTA, QUETTA, by, days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]
 PAGES = ["/events", "/search", "/map", "/timeline"]
@@ -82,3 +83,23 @@ def test_the_register_suggests_groups_and_explains_a_refusal(analyst):
     assert (refused.status_code, 'value="Nobody"' in refused.text, "has no actor" in refused.text) == (422, True, True)
     analyst.post(f"{page}/remove")
     assert actors.find("ELN") is None
+
+
+def test_an_export_of_a_filter_that_was_not_listed_approves_nothing(analyst):
+    event(place=QUETTA)
+    assert analyst.post("/export/csv?country=PK", {"listed": "country=CO"}).getvalue().count(b"\n") == 2
+    assert not Trace.objects.exists()
+    refused = analyst.post("/export/csv?since=soon")
+    assert (refused.status_code, "is not a date" in refused.text, 'action="/events"' in refused.text) == (
+        422,
+        True,
+        True,
+    )
+
+
+def test_the_api_takes_several_countries(viewer):
+    for place in (QUETTA, BOGOTA, None):
+        event(place=place)
+    headers = {"Authorization": f"Bearer {create_token(viewer.user, 'test')}"}
+    assert len(viewer.get("/api/events?country=CO&country=PK", headers=headers).json()["items"]) == 2
+    assert viewer.get("/api/events?type=riot&type=fire", headers=headers).status_code == 422

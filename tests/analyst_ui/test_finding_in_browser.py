@@ -3,14 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from chainapp.models import User
+from chainapp.models import ApiToken, SavedFilter, User
 from chainapp.registry import actors
 from chainapp.review.accounts import setup_path
 from tests.accessibility import serious_issues
 from tests.archive import BALOCHISTAN, BOGOTA, COLOMBIA, QUETTA, by, days, document, event
 from tests.conftest import PASSWORD
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.pipeline]
 MARKUP = "<img src=x>Quetta"
 
 
@@ -73,6 +73,72 @@ def test_the_timeline_follows_the_filter_and_narrows_it(page, visit):
     expect(page.locator(".timeline a")).to_have_count(2)
     page.get_by_role("link", name="31 Mar 2024: 1").click()
     expect(page.locator("tbody .what a")).to_have_text(["Shooting"])
+
+
+def test_a_bar_and_a_mark_list_only_what_they_count(page, visit):
+    visit("/timeline?type=attack")
+    page.get_by_role("link", name="4 Mar 2024: 1").click()
+    expect(page.locator("tbody .heading > a")).to_have_text(["Bombing"])
+    assert serious_issues(page) == []
+    page.get_by_label("Only events whose date ends").uncheck()
+    press(page, "Search")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    visit("/map?country=PK&country=CO")
+    expect(page.locator(".mark")).to_have_count(3)
+    page.get_by_role("button", name="Somewhere in Balochistan").press("Enter")
+    expect(page.locator("tbody .heading > a")).to_have_text(["Shooting"])
+    visit("/map")
+    page.locator(".land.shade-3").dispatch_event("click")
+    expect(page.locator("tbody .heading > a")).to_have_text(["Strike"])
+
+
+def test_searching_documents_keeps_the_other_fields(page, visit):
+    visit("/search?type=attack&country=PK")
+    page.get_by_label("Words in the document").fill("report")
+    press(page, "Search")
+    expect(page).to_have_url(re.compile("q=report"))
+    page.get_by_role("link", name="List", exact=True).click()
+    expect(page.locator("tbody .heading > a")).to_have_text(["Shooting"])
+
+
+@pytest.mark.parametrize("path", ["/events", "/map"])
+def test_an_export_takes_the_fields_as_they_stand(page, visit, path):
+    visit(f"{path}?country=PK")
+    page.get_by_label("Country").fill("Colombia")
+    page.get_by_label("Type").select_option("protest")
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        page.get_by_text("CSV", exact=True).click()
+    _, row = download.value.path().read_text().splitlines()
+    assert "Bogotá" in row
+
+
+def test_a_saved_filter_is_replaced_only_when_asked(page, visit):
+    def save(country):
+        visit("/events")
+        page.get_by_label("Country").fill(country)
+        page.get_by_text("Saved filters").click()
+        page.get_by_label("Name for this filter").fill("Mine")
+        press(page, "Save")
+
+    save("PK")
+    expect(page.get_by_text("Saved the filter")).to_be_visible()
+    save("CO")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("already have")
+    assert (SavedFilter.objects.get().query, serious_issues(page)) == ("country=PK", [])
+    press(page, "Replace it")
+    expect(page.get_by_text("Updated the filter")).to_be_visible()
+    assert SavedFilter.objects.get().query == "country=CO"
+
+
+def test_reloading_after_creating_a_token_makes_no_other(page, visit):
+    visit("/account/")
+    page.get_by_label("What is it for?").fill("Script")
+    press(page, "Create token")
+    expect(page.locator("#secret")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("You already have a token")).to_be_visible()
+    assert ApiToken.objects.count() == 1
 
 
 def test_actors_are_merged_and_parted(page, visit):

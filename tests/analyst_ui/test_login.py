@@ -4,7 +4,7 @@ from django.test import Client
 from django.utils import timezone
 
 from chainapp.models import RateCount, User
-from chainapp.review.accounts import setup_path
+from chainapp.review.accounts import create_token, setup_path, token_user
 from tests.conftest import PASSWORD
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]
@@ -67,6 +67,28 @@ def test_an_admin_adds_and_removes_a_user(admin):
     session = login("new", NEW).client
     admin.post(f"/users/{user.pk}", {"role": 1})
     assert (session.get("/events").status_code, login("new", NEW).status_code) == (302, 200)
+
+
+@pytest.mark.parametrize("is_traceless", [False, True], ids=["removed here", "removed by an earlier release"])
+def test_letting_someone_back_in_revives_no_session_or_token(admin, analyst, is_traceless):
+    secret, url = create_token(analyst.user, "script"), f"/users/{analyst.user.pk}"
+    if is_traceless:
+        User.objects.filter(username="analyst").update(is_active=False)
+    else:
+        admin.post(url, {"role": 2})
+    admin.post(url, {"role": 2, "is_active": "on"})
+    assert (analyst.get("/events").status_code, token_user(secret)) == (302, None)
+    session = login().client
+    admin.post(url, {"role": 1, "is_active": "on"})
+    assert (session.get("/events").status_code, admin.get("/users/").status_code) == (200, 200)
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Adam", "adam"), ("Émile", "éMILE")])
+def test_case_does_not_count_in_a_username(admin, name, typed):
+    for username in (name, typed):
+        admin.post("/users/", {"username": username, "role": 1, "password1": NEW, "password2": NEW})
+    assert User.objects.count() == 2
+    assert (login(typed, NEW).status_code, login(typed).status_code) == (302, 200)
 
 
 @pytest.mark.parametrize("change", [{"role": 2, "is_active": "on"}, {"role": 3}])

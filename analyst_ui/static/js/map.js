@@ -4,17 +4,22 @@ const element = document.getElementById("map");
 const drawing = JSON.parse(document.getElementById("drawing").textContent);
 const failure = document.getElementById("map-failure");
 
-const map = L.map(element, { minZoom: 0, maxZoom: 11, zoomSnap: 0.5, maxBounds: [[-75, -220], [86, 220]] });
+const map = L.map(element, { minZoom: 0, maxZoom: drawing.closest, zoomSnap: 0.5, maxBounds: [[-75, -220], [86, 220]] });
 map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth · GeoNames");
 map.createPane("land").style.zIndex = 300;
 const marks = L.layerGroup().addTo(map);
 let request;
 
 const corners = ([south, west, north, east]) => L.latLngBounds([south, west], [north, east]);
-const withFilter = (path, more) => `${path}?${new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), ...more })}`;
 const events = (count, estimated) => `${estimated ? "about " : ""}${count.toLocaleString("en")} event${count === 1 ? "" : "s"}`;
 // Leaflet reads a string as HTML, and names come from documents.
 const plain = (text) => Object.assign(document.createElement("span"), { textContent: text });
+
+function withFilter(path, more) {
+  const query = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(more)) query.set(name, value);
+  return `${path}?${query}`;
+}
 
 async function load(url, signal) {
   try {
@@ -38,7 +43,7 @@ function drawCountries(outlines) {
       const count = drawing.shaded[id];
       layer.bindTooltip(plain(count ? `${name}: ${events(count, drawing.estimated)} somewhere in the country` : name), { sticky: true });
       if (!count) return;
-      layer.on("click", () => location.assign(withFilter(element.dataset.list, { country: id })));
+      layer.on("click", () => location.assign(withFilter(element.dataset.list, { country: id, mark: "country" })));
       shown.extend(layer.getBounds());
     },
   }).addTo(map);
@@ -56,7 +61,7 @@ function drawMark(mark, estimated) {
   });
   const open = () => {
     if (mark.places > 1 && map.getZoom() < map.getMaxZoom()) map.fitBounds(corners(mark.box), { padding: [60, 60] });
-    else location.assign(withFilter(element.dataset.list, { place: mark.name, country: mark.country }));
+    else location.assign(withFilter(element.dataset.list, { mark: mark.mark, country: mark.country }));
   };
   L.marker([mark.lat, mark.lon], { icon, autoPanOnFocus: false, zIndexOffset: mark.area ? -1000 : 0 })
     .bindTooltip(plain(title), { direction: "top", offset: [0, -size / 2] })

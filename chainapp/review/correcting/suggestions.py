@@ -1,7 +1,6 @@
 """The values to offer for a field: runners-up before anything is typed, and completions after."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +14,7 @@ from chainapp.models import EventRecord, EventType
 from chainapp.nlp.places.lookup import complete, label
 from chainapp.registry import actors
 from chainapp.review.correcting.source import SourceText
-from chainapp.review.correcting.typed import typed_date
+from chainapp.review.correcting.typed import UnclearYearError, typed_date
 
 MAX_SUGGESTIONS = 7
 
@@ -59,10 +58,8 @@ class Suggester:
         return [Suggestion(name, parents[name] or "") for name in wanted if typed or name != self.event.type]
 
     def _dates(self, field: str, typed: str) -> Iterable[Suggestion]:
-        dates: list[DateRange | None] = []
         if typed:
-            with suppress(UserError):
-                dates = [typed_date(typed, self.source.day)]
+            dates = self._readings(typed)
         else:
             dates = [*self.event.runners_up.date, *self.source.dates(), *(other.date for other in self.siblings)][:5]
             if day := self.source.day:
@@ -71,6 +68,14 @@ class Suggester:
             if typed or not self.event.date or date_words(date) != date_words(self.event.date):
                 note = self._quoted(date.span) or date_precision(date)
                 yield Suggestion(date_words(date), note, "" if typed else _json(date))
+
+    def _readings(self, typed: str) -> list[DateRange | None]:
+        try:
+            return [typed_date(typed, self.source.day)]
+        except UnclearYearError as error:
+            return list(error.readings) if error.words == typed.lower() else []
+        except UserError:
+            return []
 
     def _places(self, field: str, typed: str) -> Iterable[Suggestion]:
         places: list[Place | None] = [*self.event.runners_up.place, *(other.place for other in self.siblings)]

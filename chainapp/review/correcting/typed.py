@@ -7,8 +7,8 @@ from chainapp.errors import UserError
 from chainapp.events import DateRange
 from chainapp.nlp.dates import find_dates
 from chainapp.nlp.numbers import number_at
-from chainapp.nlp.periods import whole_month, whole_year
-from chainapp.nlp.tokens import analyse, word_set
+from chainapp.nlp.periods import MONTHS, whole_month, whole_year
+from chainapp.nlp.tokens import Text, analyse, word_set
 
 _UNKNOWN = ("", "?", "unknown")
 _BOUND = re.compile(r"(?:on or before|by|until|(before)) (.+)")
@@ -17,6 +17,23 @@ _YEAR_OR_MONTH = re.compile(r"([12][0-9]{3})(?:[-/](0?[1-9]|1[0-2]))?")
 _DAY_AND_MONTH = re.compile(r"(?<![0-9./-])([0-9]{1,2})[./-]([0-9]{1,2})[./-][0-9]{2,4}")
 _COORDINATES = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ns])?[,; ]+([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ew])?")
 _VAGUE = word_set("early mid late after before not")
+_THOUSANDS = re.compile(r"([0-9]{1,3})(?:\.([0-9]{1,3}))? ?k\b")
+_FIRST_FIGURE = re.compile(r"[0-9][0-9.,]*[^\W\d]")  # with a letter stuck to it, as in 3m, 3rd and 1o
+_ALTERS_A_COUNT = word_set(
+    "k m mn b bn hundreds thousands millions billion billions dozens score lakh lakhs crore crores half ish "
+    "percent per pct cent cents centaines milliers millon millones miles cientos docenas decenas"
+)
+_LAST = word_set("last dernier derniere pasado")
+_HALF_A_YEAR = datetime.timedelta(days=182)
+
+
+class UnclearYearError(UserError):
+    """A date with no year falls shortly after the document's own, so it may be of that year or of the one before."""
+
+    def __init__(self, words: str, readings: list[DateRange]) -> None:
+        years = " or ".join(str(date.end.year) for date in readings)
+        super().__init__(f"“{words}” comes after the document’s own date. Give the year: {years}.")
+        self.words, self.readings = words, readings
 
 
 def is_unknown(typed: str) -> bool:
@@ -41,11 +58,15 @@ def typed_toll(typed: str) -> int | None:
         return None
     if typed.lower() in ("none", "no", "nobody", "no one"):
         return 0
-    text = analyse(re.sub(r"(?i)^at least ", "", typed))
-    number = number_at(text, 0)
-    # Words may follow, as in a selected "three people", but not more figures or a sign of doubt.
-    if number and all(word.isalpha() and not number_at(text, i) for i, word in enumerate(text.words) if i >= number[1]):
-        return number[0]
+    words = typed.lower().removeprefix("at least ")
+    if short := _THOUSANDS.match(words):
+        words = f"{int(short[1] + (short[2] or '').ljust(3, '0'))}{words[short.end() :]}"
+    text = analyse(words)
+    if not _FIRST_FIGURE.match(words) and (number := number_at(text, 0)):
+        # Words may follow, as in a selected "three people", but none that make it another number or a doubt.
+        rest = list(enumerate(text.words))[number[1] :]
+        if all(word.isalpha() and word not in _ALTERS_A_COUNT and not number_at(text, i) for i, word in rest):
+            return number[0]
     raise UserError(f"“{typed}” is not a count. Type a whole number, or leave it empty if it is unknown.")
 
 
@@ -86,4 +107,15 @@ def _period(words: str, today: datetime.date | None) -> DateRange | None:
     unread = [word for index, word in enumerate(text.words) if index not in read]
     if any(word[0].isdigit() or word in _VAGUE for word in unread):
         return None
-    return found[0].but(span=None)
+    date = found[0].but(span=None)
+    if today and (coming := _coming_reading(text, date, today)):
+        raise UnclearYearError(words, [coming, date])
+    return date
+
+
+def _coming_reading(text: Text, date: DateRange, today: datetime.date) -> DateRange | None:
+    """The same date a year on, if the words name no year and that is nearer to `today` than the past one."""
+    if MONTHS.keys().isdisjoint(text.words) or not _LAST.isdisjoint(text.words) or today.year == datetime.MAXYEAR:
+        return None
+    later = (found.but(span=None) for found in find_dates(text, today + _HALF_A_YEAR))
+    return next((found for found in later if found.end > today and found.end.year == date.end.year + 1), None)

@@ -2,13 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 from chainapp import review
-from chainapp.events import Event
+from chainapp.events import Event, Participant
 from chainapp.models import Comment, User
 from chainapp.registry import actors
 from tests.accessibility import serious_issues
 from tests.reviewing import ARREST, BOMBING, records, seen, span, statuses, waiting
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.pipeline]
 
 SELECT = """words => {
     const nodes = document.createTreeWalker(document.querySelector("#text"), NodeFilter.SHOW_TEXT);
@@ -16,20 +16,6 @@ SELECT = """words => {
     const at = nodes.currentNode.data.indexOf(words);
     getSelection().setBaseAndExtent(nodes.currentNode, at, nodes.currentNode, at + words.length);
 }"""
-
-
-@pytest.fixture
-def ana(transactional_db):
-    return User.objects.create(username="ana")
-
-
-@pytest.fixture
-def start(page, ana, sign_in, live_server):
-    def start():
-        sign_in(page, ana)
-        page.goto(live_server.url)
-
-    return start
 
 
 def says(page, words):
@@ -202,3 +188,45 @@ def test_axe_finds_nothing_serious(page, start, scheme, width):
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Accept the event")
     assert serious_issues(page) == []
+
+
+def test_posting_a_comment_waits_for_an_unsaved_correction(page, start):
+    document = waiting(BOMBING)
+    start()
+    page.keyboard.type("47")
+    page.get_by_label("Comment", exact=True).fill("The toll rose")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    page.keyboard.type("\nc")
+    page.keyboard.press("Control+Enter")
+    says(page, "Comment added")
+    assert (records(document)[0].killed, Comment.objects.get().text) == (7, "The toll rose")
+
+
+def test_two_analysts_add_people_to_one_role(page, start):
+    document = waiting(BOMBING)
+    start()
+    theirs = BOMBING.but(participants=(*BOMBING.participants, Participant("victim", "Bo Example")))
+    review.edit(User.objects.create(username="ben"), document, seen(document)[0], theirs)
+    page.keyboard.type("9Tariq Example\n")
+    says(page, "Victim saved, with someone else’s changes")
+    assert [one.name for one in records(document)[0].value.named("victim")] == ["Bo Example", "Tariq Example"]
+
+
+def test_another_reading_leaves_a_corrected_event_there_once(page, start):
+    document = waiting(BOMBING, other_reading=[BOMBING.but(type="attack"), ARREST])
+    start()
+    page.keyboard.type("45\nv")
+    says(page, "Changed to the other reading")
+    assert [(record.type, record.killed) for record in records(document)] == [("bombing", 5), ("arrest", None)]
+
+
+def test_a_year_that_is_unclear_is_asked_for_and_offered(page, start):
+    document = waiting(BOMBING)
+    start()
+    page.keyboard.type("28 March\n")
+    expect(page.locator("#error-date")).to_contain_text("Give the year: 2024 or 2023")
+    page.keyboard.type("8 March")
+    page.keyboard.press("Alt+1")
+    expect(page.locator("#value-date")).to_contain_text("8 Mar 2024")
+    assert str(records(document)[0].date_end) == "2024-03-08"

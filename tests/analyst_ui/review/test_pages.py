@@ -205,3 +205,53 @@ def test_an_action_on_a_document_that_has_just_been_deleted_is_a_conflict(analys
     Document.objects.all().delete()
     with pytest.raises(review.ConflictError, match="deleted"):
         review.nothing_here(analyst.user, document, [])
+
+
+@pytest.mark.parametrize(
+    ("verdict", "action", "words"),
+    [
+        ("reject", "edit", "It is still rejected"),
+        ("ignore", "edit", "It needs a verdict again"),
+        ("accept", "join", "It needs a verdict again"),
+    ],
+)
+def test_what_a_change_does_to_a_verdict_is_said(analyst, verdict, action, words):
+    document = waiting(BOMBING, ARREST)
+    act(analyst, document, verdict)
+    assert words in act(analyst, document, action, field="killed", value="4", join=f"{seen(document)[1].event}:0").text
+
+
+def with_victims(*names, **more):
+    return BOMBING.but(participants=tuple(Participant("victim", name) for name in names), **more)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "typed", "status", "merged"),
+    [
+        (with_victims("Al", "Bo"), ["Al", "Cy"], 200, ["Al", "Bo", "Cy"]),
+        (with_victims("Al", "Bo"), ["", "Cy"], 200, ["Bo", "Cy"]),
+        (with_victims(), ["Al", "Cy"], 200, ["Cy"]),
+        (with_victims("Ali"), ["Alan", ""], 409, ["Ali", "Alan"]),
+        (with_victims("Al", "Bo", killed=9), ["Al", "Cy"], 409, ["Al", "Bo", "Cy"]),
+    ],
+)
+def test_two_analysts_changes_to_a_role_are_merged(analyst, admin, theirs, typed, status, merged):
+    document = waiting(with_victims("Al"))
+    [stale] = seen(document)
+    review.edit(admin.user, document, stale, theirs)
+    response = act(analyst, document, "edit", event=f"{stale.event}:0", field="victim", value=typed)
+    offered = re.findall(r'name="value" value="(\w+)"[^>]*aria-label="Victim"', response.text)
+    stored = records(document)[0].value
+    assert (response.status_code, offered) == (status, merged)
+    assert stored == (with_victims(*merged) if status == 200 else theirs)
+
+
+def test_a_proposer_can_accept_once_the_second_approval_is_turned_off(analyst, admin):
+    admin.post("/rules", {"second_approval": "on"})
+    document = waiting(BOMBING)
+    act(analyst, document, "accept")
+    admin.post("/rules", {})
+    assert "To approve" in analyst.get("/").text
+    assert "Accept <kbd>a" in analyst.get("/?list=approval").text
+    act(analyst, document, "accept")
+    assert statuses(document) == ["done", "accepted"]

@@ -126,3 +126,76 @@ def test_approval_needs_a_second_person_and_an_edit_needs_it_again(ana, ben):
     assert statuses(document) == ["done", "accepted"]
     review.edit(ben, document, seen(document)[0], BOMBING.but(killed=9))
     assert (statuses(document), records(document)[0].proposer) == (["approval", "proposed"], ben)
+
+
+def story(record):
+    return [(entry.who, entry.description, bool(entry.origin), entry.differences) for entry in history(record)]
+
+
+def test_history_has_splits_and_joins_that_change_no_value(ana):
+    document = waiting(BOMBING)
+    review.split(ana, document, seen(document)[0])
+    assert [[entry.description for entry in history(record)] for record in records(document)] == [
+        ["split another event off it"],
+        ["split it off another event"],
+    ]
+    review.join(ana, document, *seen(document))
+    review.undo_latest(ana)
+    assert [[entry.description for entry in history(record)][:2] for record in records(document)] == [
+        ["undid a join", "joined another event to it"],
+        ["undid a join", "joined it to another event"],
+    ]
+
+
+def test_a_correction_keeps_its_author_through_a_join_and_a_split(ana, ben):
+    document = waiting(BOMBING, ARREST)
+    review.edit(ben, document, seen(document)[1], ARREST.but(wounded=20))
+    review.join(ana, document, *seen(document))
+    review.split(ana, document, seen(document)[0])
+    review.edit(ana, document, seen(document)[0], BOMBING)
+    correction = ("ben", "edited it", True, [("wounded", "12", "20")])
+    kept, copy = map(story, records(document))
+    assert (kept[-1], copy[-1], len(kept), len(copy)) == (correction, correction, 4, 3)
+    for _ in range(3):
+        review.undo_latest(ana)
+    assert "ben" not in [who for who, *_ in story(records(document)[0])]
+
+
+@pytest.mark.parametrize(
+    "version",
+    [BOMBING, BOMBING.but(type="riot", place=None), Event("attack"), Event("fire", killed=3)],
+    ids=["the same", "the same evidence", "a related type", "the same toll"],
+)
+def test_the_other_reading_does_not_bring_back_an_event_that_was_corrected(ana, version):
+    document = waiting(BOMBING, other_reading=[ARREST, version])
+    review.edit(ana, document, seen(document)[0], BOMBING.but(killed=5))
+    review.prefer(ana, document, Extraction.objects.get(shown=False))
+    assert [(record.type, record.killed) for record in records(document)] == [("bombing", 5), ("arrest", None)]
+
+
+def test_the_other_reading_adds_a_second_occurrence_but_not_one_that_was_joined_away(ana):
+    elsewhere = Event("bombing", place=BOMBING.runners_up.place[0])
+    document = waiting(BOMBING, ARREST, other_reading=[elsewhere, ARREST, BOMBING])
+    review.join(ana, document, *seen(document))
+    review.prefer(ana, document, Extraction.objects.get(shown=False))
+    assert [record.place_name for record in records(document)] == ["Quetta", "Karachi"]
+
+
+def test_keeping_the_first_reading_and_undoing_that_leave_nothing_here_standing(ana, ben):
+    document = waiting(other_reading=[ARREST])
+    early = review.prefer(ben, document, Extraction.objects.get(shown=True))
+    review.nothing_here(ana, document, [])
+    review.undo(ben, early)
+    assert statuses(document) == ["done"]
+    review.prefer(ana, document, Extraction.objects.get(shown=True))
+    assert statuses(document) == ["done"]
+
+
+def test_an_edit_or_a_split_keeps_the_verdict(ana):
+    document = waiting(BOMBING, ARREST)
+    review.accept(ana, document, seen(document)[0])
+    review.reject(ana, document, seen(document)[1])
+    review.edit(ana, document, seen(document)[1], ARREST.but(wounded=1))
+    assert statuses(document) == ["done", "accepted", "rejected"]
+    review.split(ana, document, seen(document)[0])
+    assert statuses(document) == ["waiting", "accepted", "rejected", "unreviewed"]

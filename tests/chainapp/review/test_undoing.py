@@ -66,3 +66,27 @@ def test_an_empty_document_goes_back_to_where_it_was(ana, before):
     assert statuses(document) == ["done"]
     review.undo_latest(ana)
     assert statuses(document) == [before]
+
+
+def test_undo_says_once_that_a_colleague_is_in_the_way_and_then_goes_further_back(ana, ben):
+    earlier, later, key = waiting(BOMBING), waiting(BOMBING), uuid.uuid4()
+    review.accept(ana, earlier, seen(earlier)[0])
+    review.edit(ana, later, seen(later)[0], BOMBING.but(killed=4))
+    review.accept(ana, later, seen(later)[0])
+    review.edit(ben, later, seen(later)[0], BOMBING.but(killed=5))
+    for _ in range(2):  # one request, sent twice
+        with pytest.raises(review.ConflictError, match="Undo again"):
+            review.undo_latest(ana, key)
+    assert statuses(earlier) == ["done", "accepted"]
+    review.undo_latest(ana)
+    assert (statuses(earlier), records(later)[0].killed) == (["waiting", "unreviewed"], 5)
+    with pytest.raises(UserError, match="nothing to undo"):
+        review.undo_latest(ana)
+
+
+def test_a_bulk_verdict_is_undone_where_no_one_has_changed_it(ana, ben):
+    documents = [waiting(BOMBING) for _ in range(3)]
+    review.accept_all(ana, [seen(document)[0] for document in documents])
+    review.reject(ben, documents[1], seen(documents[1])[0])
+    assert [trace.detail["left"] for trace in review.undo_latest(ana)] == [1, 1]
+    assert [statuses(document)[1] for document in documents] == ["unreviewed", "rejected", "unreviewed"]

@@ -4,11 +4,13 @@ import pytest
 from django.http import QueryDict
 
 from chainapp.documents.hooks import events_changed
+from chainapp.events import Place
+from chainapp.nlp.places.lookup import label
 from chainapp.registry import actors
 from chainapp.search import links, paging
 from chainapp.search.filters import EventFilter, FilterError
 from chainapp.search.paging import page_of
-from tests.archive import BOGOTA, QUETTA, by, days, document, event
+from tests.archive import BOGOTA, COLOMBIA, QUETTA, by, days, document, event
 
 pytestmark = [pytest.mark.django_db, pytest.mark.pipeline]
 
@@ -38,6 +40,15 @@ def test_each_field_narrows(monkeypatch, few):
         "country=pk": {blast},
         "country=Colombia": {march},
         "country=Colombie": {march},
+        "country=CO&country=Pakistan": {blast, march},
+        "country=Colombia,+zw&country=": {march},
+        "place=Quetta,+Balochistan,+Pakistan": {blast},
+        "place=quetta,pk": {blast},
+        "place=Balochistan+(area),+Pakistan": {blast},
+        "place=Bogotá,+Colombia": {march},
+        "place=Quetta,+Colombia": set(),
+        "place=Quetta,+Sindh,+Pakistan": set(),
+        "place=,": set(),
         "place=BOGOTA": {march},
         "place=balochistan": {blast},
         "actor=the+bla": {blast},
@@ -57,6 +68,10 @@ def test_each_field_narrows(monkeypatch, few):
         ("until=2024-00", "until"),
         ("since=2024&until=2023", "until"),
         ("country=Atlantis", "country"),
+        ("country=CO&country=Atlantis", "country"),
+        ("type=riot&type=fire", "type"),
+        ("since=2023&since=2024", "since"),
+        ("mark=point,1,2", "mark"),
         ("status=done", "status"),
         ("q=" + "a" * 501, "q"),
     ],
@@ -75,6 +90,23 @@ def test_an_incident_is_found_through_a_report_that_is_not_counted(monkeypatch, 
     other.save()
     assert found("q=blast") == found("source=dawn") == {counted}
     assert counted not in found("q=-blast")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        Place("Gao", ("Gao",), "ML", 16.27, -0.04, "town"),
+        Place("Gao", (), "ML", 16.8, 1.6, "province"),
+        Place("Washington, D.C.", (), "US"),
+        Place("Atlanta", ("Georgia",), "US"),
+        Place("Kralendijk", (), "BQ"),
+        COLOMBIA,
+    ],
+    ids=label,
+)
+def test_a_place_is_found_as_the_list_words_it(place):
+    there, _ = event(place=place), event(place=QUETTA)
+    assert set(EventFilter.from_params({"place": label(place)}).events()) == {there}
 
 
 def test_a_filter_survives_its_url():

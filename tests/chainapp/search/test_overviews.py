@@ -1,5 +1,5 @@
 import random
-from datetime import date
+from datetime import date, timedelta
 from itertools import cycle, pairwise
 from uuid import uuid4
 
@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chainapp.events import Event, Place
+from chainapp.events import DateRange, Event, Place
 from chainapp.models import Document, EventRecord
 from chainapp.search import tally as tallying
 from chainapp.search.filters import EventFilter
-from chainapp.search.geography import Box, CountryCount, extent, marks
+from chainapp.search.geography import CLOSEST_ZOOM, CountryCount, extent, marks
+from chainapp.search.marks import SHADING, Box
 from chainapp.search.name_index import index_mentions
 from chainapp.search.timeline import _bars, timeline
 from tests.archive import BALOCHISTAN, BOGOTA, COLOMBIA, QUETTA, days, document, event
@@ -46,6 +47,38 @@ def test_a_month_is_not_passed_off_as_a_day():
     assert [(bar.first.day, bar.dated, bar.vague) for bar in daily.bars if bar.events] == [(4, 1, 1), (31, 0, 1)]
     monthly = timeline(EventFilter(since=date(2020, 1, 1)))
     assert (monthly.unit, monthly.bars[-1].dated, monthly.bars[-1].vague) == ("month", 2, 1)
+
+
+def listed(wanted):
+    return EventFilter.from_params(wanted.params()).events().count()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mark_lists_the_events_that_it_counts(seed):
+    rng = random.Random(seed)
+    for _ in range(60):
+        lat, lon = (rng.choice([0, rng.uniform(0, 0.1)]) for _ in range(2))
+        precision = rng.choice(["exact", "town", "near", "province", "country", None])
+        event(place=QUETTA.but(lat=lat, lon=lon, precision=precision, country=rng.choice(["PK", "PK", "AF", None])))
+    event(place=Place("A farm", country="PK"))
+    closest, _ = marks(EventFilter(), WORLD, CLOSEST_ZOOM)
+    single = [mark for mark in marks(EventFilter(), WORLD, CLOSEST_ZOOM - 1)[0] if mark.places == 1]
+    assert [listed(EventFilter(mark=mark.mark, country=mark.country)) for mark in closest + single] == [
+        one.events for one in closest + single
+    ]
+    assert listed(EventFilter(country="PK", mark=SHADING)) == extent(EventFilter(country="PK")).countries[0].unplaced
+
+
+@pytest.mark.parametrize("span", [20, 400, 5000])
+def test_a_bar_lists_the_events_that_it_counts(span):
+    rng, first = random.Random(span), date(2010, 1, 1)
+    for _ in range(25):
+        end = first + timedelta(rng.randrange(span))
+        event(date=DateRange(rng.choice([None, end, end - timedelta(rng.randrange(span))]), end))
+    for wanted in (EventFilter(), EventFilter(since=first + timedelta(span // 4), until=first + timedelta(span // 2))):
+        bars = [bar for bar in timeline(wanted).bars if bar.events]
+        assert [listed(bar.of(wanted)) for bar in bars] == [bar.events for bar in bars]
+        assert timeline(bars[0].of(wanted)).total == bars[0].events
 
 
 @given(st.dates(), st.integers(0, 22))

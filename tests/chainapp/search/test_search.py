@@ -62,6 +62,31 @@ def test_what_people_type_finds_what_they_mean():
     assert {typed: found(typed) for typed in expected} == expected
 
 
+def test_a_prefix_finds_the_words_that_start_so_and_no_others():
+    for name, text in {"rebels": "Militants kidnapped him.", "army": "The military kidnap.", "other": "A car."}.items():
+        document(text, name=name)
+    expected = {
+        "militan*": {"rebels"},
+        "militant*": {"rebels"},
+        "kidnapp*": {"rebels"},
+        "milit*": {"rebels", "army"},
+        '"militants kidnapp*"': {"rebels"},
+        "militan* OR cars": {"rebels", "other"},
+        "milit* kidnappings": {"rebels", "army"},
+        "kidnappings -militan*": {"army"},
+        "-militan* -cars": {"army"},
+        "militan* OR cars milit* OR him -military": {"rebels"},
+    }
+    assert {typed: found(typed) for typed in expected} == expected
+
+
+def test_every_start_of_a_word_finds_it():
+    words = ["generalizations", "happily", "assaillants", "Dying", "négociations", "Харькове"]
+    document(" ".join(words))
+    starts = [word[:length] for word in words for length in range(1, len(word) + 1)]
+    assert [start for start in starts if not found(f"{start}*")] == []
+
+
 SYNTAX = "ab1 \"'*-:()&|!\\^{}%\0é\u0301½⑴™ͺ"
 
 
@@ -75,6 +100,7 @@ def test_the_index_follows_changes_and_deletion():
     report = document("first words", title="Heading")
     Document.objects.update(text="second words", untranslated_text="autres mots")
     assert [found(word) for word in ("first", "second", "autres", "heading")] == [set(), *[{"report"}] * 3]
+    assert (found("firs*"), found("secon*")) == (set(), {"report"})
     report.delete()
     assert best_documents("second") == []
 
@@ -92,6 +118,15 @@ def test_the_index_survives_a_migration_that_replaces_the_table():
     call_command("migrate", verbosity=0)
     document("after")
     assert documents_matching("before OR meanwhile OR after").count() == 3
+    assert documents_matching("befor* OR meanw* OR aft*").count() == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_prefixes_find_documents_that_were_stored_before_spellings_were_indexed():
+    document("militants")
+    call_command("migrate", "chainapp", "0005", verbosity=0)
+    call_command("migrate", verbosity=0)
+    assert found("militan*") == {"report"}
 
 
 def test_a_text_with_more_words_than_postgresql_indexes_is_stored_and_found():

@@ -14,7 +14,7 @@ class Command(DeskCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--format", choices=FORMATS, default="jsonl", help="(default: jsonl)")
         for name, meaning in MEANINGS.items():
-            parser.add_argument("--search" if name == "q" else f"--{name}", dest=name, help=meaning)
+            parser.add_argument("--search" if name == "q" else f"--{name}", dest=name, action="append", help=meaning)
 
     def handle(self, *, format: str, **options: Any) -> None:
         if format == "xlsx" and sys.stdout.isatty():

@@ -3,7 +3,7 @@ from typing import Any
 
 from chainapp.errors import UserError
 from chainapp.models import User
-from chainapp.review.accounts import reset_password
+from chainapp.review.accounts import reset_password, user_called
 from workers.command import DeskCommand
 
 
@@ -15,7 +15,7 @@ class Command(DeskCommand):
 
     def handle(self, *, username: str, **_: Any) -> None:
         users = User.objects.filter(is_active=True).order_by("username")
-        if not (user := users.filter(username=username).first()):
+        if not ((user := user_called(username)) and user.is_active):
             names = ", ".join(users.values_list("username", flat=True)) or "none yet; `chainapp serve` prints a link"
             raise UserError(f"No active user is called “{username}”. Users: {names}.")
         self.stdout.write(reset_password(user))

@@ -2,6 +2,7 @@
 
 import { $, $$, on, whenDrawn } from "./desk.js";
 import { selected } from "./selection.js";
+import { altDigit, highlight, optionsOf } from "./suggestions.js";
 
 const openEditor = () => $(".editor:not([hidden])");
 const inputsOf = (editor) => $$("[name=value]", editor);
@@ -63,18 +64,9 @@ on("click", "[data-clears]", ({ form }) => {
 on("click", "[data-cancels]", cancelEditor);
 on("focusin", ".editor [name=value]", (input) => (typingIn = input));
 
-on("input", ".editor [name=value]", (input) => {
-  setOrigin(input);
-  highlight(input, null);
-});
+on("input", ".editor [name=value]", (input) => setOrigin(input));
 
 // Suggestions
-
-function highlight(input, option) {
-  for (const other of $$("[role=option]", input.form)) other.ariaSelected = other === option;
-  input.setAttribute("aria-activedescendant", option?.id ?? "");
-  option?.scrollIntoView({ block: "nearest" });
-}
 
 function pick(option) {
   fill(typingIn, option.dataset);
@@ -84,9 +76,9 @@ function pick(option) {
 on("click", "[role=option]", pick);
 
 on("keydown", ".editor [name=value]", (input, event) => {
-  const options = $$("[role=option]", input.form);
+  const options = optionsOf(input.form);
   const at = options.findIndex((option) => option.ariaSelected === "true");
-  const digit = event.altKey && !event.ctrlKey ? event.code.match(/^Digit(\d)$/)?.[1] : undefined;
+  const digit = altDigit(event);
   const step = event.altKey && { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const lines = inputsOf(input.form);
   if (step) show(input.form, lines.at((lines.indexOf(input) + step) % lines.length));
@@ -99,10 +91,28 @@ on("keydown", ".editor [name=value]", (input, event) => {
   event.preventDefault();
 });
 
+// A browser's own keys for a drop-down depend on the system and on the pace of typing, and cannot be replayed.
+let spelled = "";
+on("focusin", ".editor select", () => (spelled = ""));
+
+function spell(select, letter) {
+  const startingWith = (start) => [...select.options].filter(({ text }) => text.startsWith(start));
+  spelled = spelled && startingWith(spelled + letter).length ? spelled + letter : letter;
+  const matches = startingWith(spelled);
+  return matches.find(({ index }) => index >= select.selectedIndex + (spelled === letter)) ?? matches[0];
+}
+
 on("keydown", ".editor select", (select, event) => {
-  if (event.key !== "Enter") return;
+  const { key } = event;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
+  if (!step && !/^([a-z]|Enter)$/i.test(key)) return;
   event.preventDefault();
-  select.form.requestSubmit();
+  if (key === "Enter") return select.form.requestSubmit();
+  const option = step ? select.options[select.selectedIndex + step] : spell(select, key.toLowerCase());
+  if (!option) return;
+  option.selected = true;
+  select.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 // Selections

@@ -1,11 +1,7 @@
 // A key presses the control that names it in data-key.
 
-import { $, $$, on, replacesDesk } from "./desk.js";
+import { $, $$, on } from "./desk.js";
 import { cancelEditor } from "./editors.js";
-
-// Keys that are pressed while the server answers are meant for the desk that it will send.
-let isWaiting = false;
-let typedAhead = [];
 
 function press(key) {
   const name = CSS.escape(key);
@@ -17,13 +13,6 @@ function press(key) {
   return Boolean(control);
 }
 
-function replay(key) {
-  const input = document.activeElement.closest(".editor input, textarea");
-  if (!input) press(key);
-  else if (key === "Enter") input.form.requestSubmit();
-  else document.execCommand("insertText", false, key);
-}
-
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.defaultPrevented || event.isComposing || $("dialog[open]")) return;
@@ -32,9 +21,6 @@ document.addEventListener("keydown", (event) => {
     $(".source")?.focus({ preventScroll: true });
   } else if (event.ctrlKey || event.metaKey || event.altKey) {
     if (key === "Enter" && target.matches("textarea")) target.form.requestSubmit();
-  } else if (isWaiting && (key.length === 1 || key === "Enter")) {
-    event.preventDefault();
-    if (!event.repeat) typedAhead.push(key);
   } else if (!target.matches("input:not([type=checkbox]), textarea, select")) {
     // A key that is held down may move through the queue, but must not accept all of it.
     if ((!event.repeat || "jk".includes(key)) && press(key)) event.preventDefault();
@@ -52,15 +38,3 @@ on("keydown", ".menu-items", (menu, event) => {
 document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button[hx-post]") && event.stopPropagation(), true);
 
 on("click", "[data-shows]", ({ dataset }) => $(`#${dataset.shows}`).showModal());
-
-document.addEventListener("htmx:beforeSend", (event) => {
-  if (!replacesDesk(event)) return;
-  const { xhr } = event.detail;
-  const before = $("#desk");
-  isWaiting = true;
-  xhr.addEventListener("loadend", () => {
-    isWaiting = false;
-    if (xhr.status !== 200 || $("#desk") === before) typedAhead = [];
-    while (typedAhead.length && !isWaiting) replay(typedAhead.shift());
-  });
-});

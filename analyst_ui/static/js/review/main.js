@@ -5,4 +5,5 @@ import "./evidence.js";
 import "./keeping.js";
 import "./keys.js";
 import "./queue.js";
+import "./typeahead.js";
 import "./unsaved.js";

@@ -1,7 +1,7 @@
-// What has been entered is saved or cancelled, and never dropped by a click elsewhere.
+// What has been entered is saved or cancelled, and never dropped by an action elsewhere.
 // Accept would otherwise vouch for the very value that was being corrected.
 
-import { $, $$, on } from "./desk.js";
+import { $, $$, on, replacesDesk } from "./desk.js";
 
 const unsavedEditor = () => $(".editor:not([hidden]):is([data-changed], :has(.error))");
 
@@ -14,14 +14,16 @@ on("reset", ".editor", (editor) => {
 
 function refuseToLeave(event) {
   const editor = unsavedEditor();
-  if (!editor || editor.contains(event.target) || !event.target.closest("#desk :is(a[hx-get], button, [data-opens])")) return;
+  if (!editor || editor.contains(event.target)) return;
   event.preventDefault();
   event.stopPropagation();
   $(".unsaved", editor).hidden = false;
   $("[name=value]", editor).focus();
 }
 
-document.addEventListener("click", refuseToLeave, true);
+const LEAVES = "#desk :is(a[hx-get], button, [data-opens])";
+document.addEventListener("click", (event) => event.target.closest(LEAVES) && refuseToLeave(event), true);
+document.addEventListener("htmx:confirm", (event) => replacesDesk(event) && refuseToLeave(event));
 
 addEventListener("beforeunload", (event) => {
   if (unsavedEditor() || $$("#desk textarea").some(({ value }) => value.trim())) event.preventDefault();

@@ -1,7 +1,7 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from chainapp.errors import UserError
@@ -25,6 +25,9 @@ days = st.dates(date(1950, 1, 1), date(2040, 1, 1))
         ("Monday", "4 Mar 2024"),
         ("Monday night", "4 Mar 2024"),
         ("2 feb", "2 Feb 2024"),
+        ("28 Dec", "28 Dec 2023"),
+        ("last April", "April 2023"),
+        ("8 March 2023", "8 Mar 2023"),
         ("2024-02", "February 2024"),
         ("feb 2024", "February 2024"),
         ("2023", "2023"),
@@ -66,7 +69,9 @@ def test_unknown_is_not_zero(typed, count):
     assert typed_toll(typed) == count
 
 
-@pytest.mark.parametrize("typed", ["-1", "2.5", "3-5", "3 or four", "many", "9" * 30])
+@pytest.mark.parametrize(
+    "typed", ["-1", "2.5", "3-5", "3 or four", "many", "9" * 30, "3m", "1o", "3rd", "3 lakh", "5 per cent"]
+)
 def test_what_is_not_one_count_is_refused(typed):
     with pytest.raises(UserError):
         typed_toll(typed)
@@ -76,3 +81,25 @@ def test_coordinates():
     assert typed_coordinates("12.5 S, 77° W") == typed_coordinates("-12.5 -77") == (-12.5, -77)
     with pytest.raises(UserError):
         typed_coordinates("91, 0")
+
+
+@pytest.mark.parametrize(("typed", "count"), [("3k", 3000), ("3 K", 3000), ("1.5k people", 1500), ("3 kids", 3)])
+def test_k_is_a_thousand(typed, count):
+    assert typed_toll(typed) == count
+
+
+@pytest.mark.parametrize("typed", ["8 March", "April", "1 to 8 March", "before 8 March", "28 Feb to 8 March"])
+def test_a_date_soon_after_the_report_is_not_moved_back_a_year(typed):
+    with pytest.raises(UserError, match="Give the year: 2024 or 2023"):
+        typed_date(typed, TODAY)
+
+
+@given(days, st.integers(-170, 170))
+def test_a_day_with_no_year_is_the_nearest_one_or_is_refused(today, ahead):
+    day = today + timedelta(ahead)
+    assume((day.month, day.day) != (2, 29))
+    if ahead <= 1:
+        assert typed_date(f"{day.day} {day:%B}", today).end == day
+    else:
+        with pytest.raises(UserError, match="Give the year"):
+            typed_date(f"{day.day} {day:%B}", today)
