@@ -47,7 +47,9 @@ def _sentence(result: Mapping[str, Any], noun: str) -> str:
     if before != after:
         parts.append(f"Those with an event went from {before:,} to {after:,}.")
     unexplained = result["unexplained"]
-    parts.append(f"No similar review explains {unexplained:,}." if unexplained else "Similar reviews explain each one.")
+    parts.append(
+        f"No similar review explains {unexplained:,}." if unexplained else "Reviews explain every change of type."
+    )
     return " ".join(parts)
 
 

@@ -78,7 +78,7 @@ def routes(rules: Rules, replays: Sequence[RecentReplay]) -> list[Route]:
         name = str(LANG_INFO.get(language, {}).get("name", language or "Unknown language"))
         if sum(other == language for other, _ in groups) > 1:
             shared = [one for one in dict.fromkeys(documents[0]) if all(one in met for met in documents)]
-            name += f", with {listed(shared)}" if shared else ", otherwise"
+            name += f", with {listed(shared)}" if shared else ", otherwise" if found else ""
         found.append(Route(name, chain, len(documents) / len(replays)))
     return found
 

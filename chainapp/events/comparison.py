@@ -43,6 +43,8 @@ def index_key(name: str) -> str:
 def same_name(one: str, other: str) -> bool:
     """Whether they differ only in spelling or an article: "the FARC", "les FARC" and "Farc" are one name."""
     first, second = name_key(one), name_key(other)
+    if not (first and second):  # such as "A" and "The", which are nothing but articles
+        return one.casefold().strip() == other.casefold().strip()
     return first in (second, _without_article(second)) or _without_article(first) in (second, _without_article(second))
 
 
@@ -129,7 +131,9 @@ def kilometres(one: Place, other: Place) -> float:
     """The distance by the equirectangular approximation. Infinite if either is not on the map."""
     if one.lat is None or one.lon is None or other.lat is None or other.lon is None:
         return math.inf
-    return 111 * math.hypot(one.lat - other.lat, (one.lon - other.lon) * math.cos(math.radians(one.lat)))
+    return 111 * math.hypot(
+        one.lat - other.lat, (one.lon - other.lon) * math.cos(math.radians((one.lat + other.lat) / 2))
+    )
 
 
 def _without_article(key: str) -> str:

@@ -50,7 +50,8 @@ class HeldOutEvaluation:
         if name == NOVELTY:
             return novelty.UNTESTED
         if scores := self._scores[name]:
-            return compare(*zip(*scores, strict=True))
+            new, old, weights = zip(*scores, strict=True)
+            return compare(new, old, weights)
         note = "The live version had been trained on every held-out review, so the two could not be compared."
         return PromotionTest(len(self.examples) >= ENOUGH_ALONE, note=note)
 

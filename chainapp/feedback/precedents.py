@@ -15,7 +15,7 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
     if verdict and verdict.weight >= FIRM:
         knowledge, shown = current_knowledge(), shown_extraction(document)
         example = Example(document.text, (*verdict.events, *verdict.unjudged), document.title, document.published)
-        sentences = reviewed_sentences(example, shown and knowledge.renamed(shown.events), knowledge)
+        sentences = reviewed_sentences(example, knowledge.renamed(shown.events) if shown else None, knowledge)
     deleted, _ = Precedent.objects.filter(document=document).delete()
     if Precedent.objects.bulk_create(Precedent(document=document, **one._asdict()) for one in sentences) or deleted:
         precedents_changed()

@@ -94,7 +94,7 @@ class _Shadow:
             "documents": len(pairs),
             "changed": len(examples),
             "unexplained": sum(not one["explained"] for one in examples),
-            "with_event": [sum(bool(pair[side].events) for pair in pairs) for side in (1, 2)],
+            "with_event": [sum(bool(old.events) for _, old, _ in pairs), sum(bool(new.events) for *_, new in pairs)],
             "fields": dict(fields),
             "examples": sorted(examples, key=lambda one: (one["explained"], one["before"] == one["after"]))[:EXAMPLES],
         }

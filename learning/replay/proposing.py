@@ -28,4 +28,5 @@ def propose(table: ReplayTable, live: Rules, fit: Fitter) -> tuple[Rules, Promot
     (rules, fitted), current = fit(table, numbers >= 0), table.rewards_of(live)
     # The live rules were fitted to most of these replays. That is no merit where the new ones do the same.
     scores = np.where(np.abs(fitted - current) < _TOLERANCE, fitted, unseen)
-    return rules, compare(*(column[recent].tolist() for column in (scores, current, table.weights)), margin=_MARGIN)
+    new, old, weights = (column[recent].tolist() for column in (scores, current, table.weights))
+    return rules, compare(new, old, weights, _MARGIN)

@@ -19,11 +19,14 @@ from django.db.migrations.executor import MigrationExecutor
 from chainapp import review
 from chainapp.chain.episode import Episode
 from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
 from chainapp.db.backups.restoring import restore
 from chainapp.db.backups.writing import back_up
 from chainapp.errors import UserError
 from chainapp.events import Submission
+from chainapp.extraction.trained.dataset import SAMPLES
 from chainapp.feedback.updating import rebuild
+from chainapp.intake.reading import read_sources
 from chainapp.jobs.running import run_due
 from chainapp.models import Document, Job, Reward, User
 from chainapp.registry import actors
@@ -40,6 +43,7 @@ DATABASE = BACKUP.with_name("0.1.0.sqlite3.gz")
 TAUGHT_BACKUP = BACKUP.with_name("624d090.jsonl.gz")
 TAUGHT_DATABASE = BACKUP.with_name("624d090.sqlite3.gz")
 RECALL = "Quillon Toys recalled 1,200 desk lamps in Tunis on 9 July 2026 because of a loose wire."
+DEMO = SAMPLES.with_name("demo.jsonl")
 TOKEN = "chainapp_L1iZivHsM7AQ7uVd766be9VUN4AFvoxzXXwPpj8JlmE"
 DERIVED = ("Job", "KnowledgeRevision", "Mention")  # which a migration may fill again
 
@@ -54,8 +58,9 @@ def tables(backup):
 
 
 def assert_holds_the_released_desk(backup, released=BACKUP):
-    """A migration may add tables and columns, and queue jobs."""
+    """An upgrade may add tables and columns, queue jobs, and fit a novelty detector."""
     now, then = tables(backup), tables(released)
+    now["Version"] = [row for row in now["Version"] if row["name"] != "novelty"]
     assert jobs_in(now) >= jobs_in(then)
     for model, rows in then.items():
         if model not in DERIVED:
@@ -125,6 +130,7 @@ def test_a_taught_desks_sqlite_file_opens_whole_and_extracts_what_it_was_taught(
     assert desk.run("backup", tmp_path / "upgraded.gz").returncode == 0
     assert_holds_the_released_desk(tmp_path / "upgraded.gz", TAUGHT_BACKUP)
 
+    assert '"type": "product recall"' not in desk.run("extract", DEMO).stdout  # that release gave 107 of them one
     (tmp_path / "recall.txt").write_text(RECALL)
     extracted = json.loads(desk.run("extract", tmp_path / "recall.txt").stdout)
     assert "trained" in extracted["chain"]  # the policy's choice, where the expert chain calls the gazetteer
@@ -151,7 +157,7 @@ def test_a_taught_desks_backup_opens_whole_and_each_of_its_models_runs(tmp_path)
     assert [event.type for event in episode.resource.events] == ["product recall"]
 
 
-def test_the_jobs_that_a_taught_desk_had_queued_are_done():
+def test_the_jobs_that_a_taught_desk_had_queued_are_done_and_it_is_trained_again():
     restore(TAUGHT_BACKUP, replace=True)
     assert not Reward.objects.filter(document__name="ladders").exists()
     run_due()
@@ -159,3 +165,9 @@ def test_the_jobs_that_a_taught_desk_had_queued_are_done():
     assert Reward.objects.filter(document__name="ladders").exists()
     assert not Document.objects.exclude(status="processed").exists()
     assert Document.objects.get(name="heaters").events.get().value.type == "product recall"
+
+    assert current_knowledge().models["trained"].version != "1"
+    policy = live_policy(current_knowledge())[0]
+    found = [run(Episode(current_toolbox(), Resource(one)), policy).resource.events for one in read_sources([DEMO])]
+    assert sum(map(bool, found)) >= 125  # a fresh desk finds an event in 130
+    assert not any(event.type == "product recall" for events in found for event in events)

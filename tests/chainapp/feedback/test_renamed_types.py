@@ -29,8 +29,7 @@ def test_services_are_trained_on_the_new_name(desk):
         desk.correct(report(number))
     run_due("judge")
     rename("kidnapping", "abduction")
-    (version,) = train()
-    assert version.live
+    assert [version.name for version in train() if version.live] == ["pupil", "policy"]
     assert learned_types() == {"abduction"}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from chainapp.chain.episode import Episode
 from chainapp.chain.fixed import first_of
-from chainapp.chain.knowledge import Example, Knowledge
+from chainapp.chain.knowledge import Example, Knowledge, Model
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
 from chainapp.chain.service import Service, Stage
@@ -15,6 +15,8 @@ from chainapp.chain.toolbox import Toolbox, service_classes
 from chainapp.chain.xml import from_xml, to_xml
 from chainapp.events import Event, Span, Submission
 from chainapp.events.evidence import evidence
+from chainapp.extraction.memory.sentences import reviewed_sentences
+from chainapp.services.novelty import Novelty
 from tests.chainapp.services import stand_ins
 
 REPORT = "Alert 🔥\r\n\r\nGunmen shot dead two policemen in Peshawar on 3 March 2024. The market reopened."
@@ -43,12 +45,21 @@ def resources():
     return found
 
 
+@cache
 def knowledge_of_a_review():
-    """That of a desk where the report has been reviewed, so that `recall` has something to recall."""
+    """That of a desk where the report has been reviewed, so that the services which go by reviews have one."""
     text = next(resource.text for resource in resources() if "text" in resource)
     start = text.index("shot")
     reviewed = Example(text, (Event("shooting", type_span=Span.of(text, start, start + 4), killed=2),))
-    return Knowledge(reviewed_like=lambda other: [reviewed] if other == text else [])
+    copies = [Example(f"{text} Report {number}.", ()) for number in range(3)]
+    rejections = [sentence for copy in copies for sentence in reviewed_sentences(copy, None, Knowledge())]
+    retypings = [sentence._replace(settled="attack") for sentence in rejections]
+    detector = Novelty(Knowledge()).train([reviewed])
+    return Knowledge(
+        models={"novelty": Model("1", lambda: detector)},
+        reviewed_like=lambda other: [reviewed] if other == text else [],
+        reviewed_sentences=lambda: retypings,
+    )
 
 
 def is_built_in(service):
