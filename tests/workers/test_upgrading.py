@@ -131,7 +131,7 @@ def test_a_taught_desks_sqlite_file_opens_whole_and_extracts_what_it_was_taught(
     assert_holds_the_released_desk(tmp_path / "upgraded.gz", TAUGHT_BACKUP)
 
     assert '"type": "product recall"' not in desk.run("extract", DEMO).stdout  # that release gave 107 of them one
-    (tmp_path / "recall.txt").write_text(RECALL)
+    (tmp_path / "recall.txt").write_text(f"{RECALL} The company promised a full refund. Owners can call a free number.")
     extracted = json.loads(desk.run("extract", tmp_path / "recall.txt").stdout)
     assert "trained" in extracted["chain"]  # the policy's choice, where the expert chain calls the gazetteer
     assert [(event["type"], event["place"]["name"]) for event in extracted["events"]] == [("product recall", "Tunis")]

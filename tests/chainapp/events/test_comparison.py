@@ -181,3 +181,12 @@ def test_another_name_costs_a_missed_and_a_false_value():
 
 def test_an_area_around_the_place_is_half_right_in_the_reward():
     assert edit_cost([Event("attack", place=REGION)], [Event("attack", place=GAO)]) == EditCost(0.5, 0.5, 1)
+
+
+def test_names_that_are_only_articles_are_not_all_one():
+    assert (same_name("A", "The"), same_name("A", "a")) == (False, True)
+
+
+def test_a_distance_is_the_same_both_ways():
+    oslo, tunis = Place("Oslo", lat=59.9, lon=10.7), Place("Tunis", lat=36.8, lon=10.2)
+    assert kilometres(oslo, tunis) == kilometres(tunis, oslo) == pytest.approx(2570, abs=15)
