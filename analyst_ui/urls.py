@@ -17,6 +17,7 @@ PAGES = [
     "adding",
     "originals",
     "sources",
+    "feeds",
     "policy",
     "policy_controls",
     "why",

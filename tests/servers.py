@@ -19,6 +19,10 @@ def reply(body=b"", status=200, **headers):
     return answer
 
 
+def by_path(answers):
+    return lambda handler: answers.get(handler.path, reply(status=404))(handler)
+
+
 def dripping(start):
     """Never finishes, and is never silent for long."""
 
@@ -45,11 +49,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     """Set its `answers`, which are given in turn; the last is repeated. It keeps its `requests`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.answers, server.requests, server.closing = [reply(status=404)], [], threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server

@@ -103,6 +103,7 @@ class DocumentSummary(Schema):
     # Not the enum itself, which would clash by name with events' Status in the OpenAPI document.
     status: str = Field(json_schema_extra={"enum": [*Document.Status.values]})
     error: str
+    unread: str = Field(description="What of a processed document could not be read, and why")
     review: Document.Review
 
 

@@ -31,8 +31,9 @@ class UploadForm(forms.Form):
     uploads = FilesField(
         label="Files",
         help_text=(
-            f"Text, HTML, PDF, DOCX or e-mail (EML), up to {DOCUMENT_BYTES // MEGABYTE} MB each. CSV, XLSX or JSON "
-            f"Lines with a document in each row and a column named “text”, up to {COLLECTION_BYTES // MEGABYTE} MB."
+            f"Text, HTML, PDF, DOCX or e-mail (EML, MSG), up to {DOCUMENT_BYTES // MEGABYTE} MB each. A mailbox "
+            "(mbox), or CSV, XLSX or JSON Lines with a document in each row and a column named “text”, up to "
+            f"{COLLECTION_BYTES // MEGABYTE} MB."
         ),
         error_messages={"required": "Choose at least one file."},
     )

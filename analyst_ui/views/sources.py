@@ -3,45 +3,22 @@
 from typing import Any
 from zlib import crc32
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.parameters import number
+from analyst_ui.views.feeds import FeedForm
 from chainapp.documents import status
 from chainapp.documents.feeds import poll_soon
-from chainapp.errors import UserError
-from chainapp.intake.programs import can_read_scans
-from chainapp.intake.web import web_address
-from chainapp.models import Feed
+from chainapp.intake.ocr import can_read_scans
+from chainapp.models import Document, Feed
 from chainapp.registry.knowledge import current_toolbox
-
-
-class FeedForm(forms.ModelForm):
-    url = forms.URLField(
-        label="Address of an RSS or Atom feed",
-        assume_scheme="https",
-        max_length=600,
-        widget=forms.TextInput(attrs={"inputmode": "url", "placeholder": "https://"}),
-        error_messages={"unique": "The desk already follows this feed."},
-    )
-
-    class Meta:
-        model = Feed
-        fields = ["url", "minutes"]
-        labels = {"minutes": "Check"}
-
-    def clean_url(self) -> str:
-        try:
-            web_address(self.cleaned_data["url"])
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from None
-        return self.cleaned_data["url"]
 
 
 def sources(request: HttpRequest) -> HttpResponse:
@@ -69,7 +46,8 @@ def live(request: HttpRequest) -> HttpResponse:
 def _live(request: HttpRequest) -> dict[str, Any]:
     now, feeds = status.snapshot(), list(Feed.objects.defer("seen").order_by("pk"))
     most = max(now.waiting, number(request.GET.get("most", "")) or 0) if now.waiting else 0
-    shown = (now.waiting, now.failed, [(row.pk, row.status) for row in now.latest], [feed.polled for feed in feeds])
+    latest = [(row.pk, row.status) for row in now.latest]
+    shown = (now.waiting, now.failed, now.unread, latest, [feed.polled for feed in feeds])
     return {
         "now": now,
         "feeds": feeds,
@@ -86,25 +64,26 @@ def failures(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def retry(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
     require(request, ANALYST)
-    count = status.retry_failed(pk)
-    messages.success(request, f"Trying {count:,} {'document' if count == 1 else 'documents'} again.")
-    return redirect("sources")
+    return _retried(request, (status.failed_documents() | status.unread_documents()).filter(pk=pk))
 
 
 @require_POST
-def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
+def retry_failed(request: HttpRequest) -> HttpResponse:
     require(request, ANALYST)
-    feed, action = get_object_or_404(Feed, pk=pk), request.POST.get("action")
-    if action == "remove":
-        feed.delete()
-        messages.success(request, f"No longer following {feed.name}. Its documents stay.")
-    elif action == "poll":
-        poll_soon(feed)
-        messages.success(request, f"Checking {feed.name}.")
-    elif action in ("pause", "resume"):
-        Feed.objects.filter(pk=pk).update(paused=action == "pause")
+    return _retried(request, status.failed_documents())
+
+
+@require_POST
+def retry_unread(request: HttpRequest) -> HttpResponse:
+    require(request, ANALYST)
+    return _retried(request, status.unread_documents())
+
+
+def _retried(request: HttpRequest, documents: QuerySet[Document]) -> HttpResponse:
+    count = status.retry(documents)
+    messages.success(request, f"Trying {count:,} {'document' if count == 1 else 'documents'} again.")
     return redirect("sources")
 
 
@@ -112,7 +91,7 @@ urlpatterns = [
     path("sources/", sources, name="sources"),
     path("sources/live", live, name="sources_live"),
     path("sources/failed", failures, name="failed_documents"),
-    path("sources/failed/retry", retry, name="retry_all"),
+    path("sources/failed/retry", retry_failed, name="retry_all"),
+    path("sources/unread/retry", retry_unread, name="retry_unread"),
     path("sources/failed/<int:pk>/retry", retry, name="retry"),
-    path("sources/feeds/<int:pk>", change_feed, name="change_feed"),
 ]

@@ -8,6 +8,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
+from chainapp.documents.editions import earlier_versions
 from chainapp.documents.status import failed_documents
 from chainapp.jobs import backlog
 from chainapp.jobs.kinds import KINDS
@@ -37,7 +38,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     require(request, ADMIN)
     document = get_object_or_404(Document, pk=pk)
     if request.method != "POST":
-        return render(request, "upkeep/delete.html", {"document": document})
+        return render(request, "upkeep/delete.html", {"document": document, "versions": earlier_versions(document)})
     delete_document(pk)
     messages.success(request, "The document is deleted.")
     return redirect("queue")

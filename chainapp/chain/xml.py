@@ -12,7 +12,7 @@ from chainapp.events import Event, Span, Submission
 
 MAX_DEPTH = 20
 _TYPES: dict[str, Any] = {
-    **dict.fromkeys(("text", "title", "published", "language"), str),
+    **dict.fromkeys(("text", "title", "published", "unread", "language"), str),
     "novelty": float,
     "relevance": float,
     "passages": tuple[Span, ...],

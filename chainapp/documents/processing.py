@@ -12,6 +12,7 @@ from chainapp.chain.service import Stage
 from chainapp.db.bulk import update_rows
 from chainapp.documents.hooks import events_changed
 from chainapp.errors import UserError
+from chainapp.intake import media
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document, EventRecord, Extraction, Run, Trace
 from chainapp.registry.knowledge import current_knowledge, current_toolbox
@@ -21,7 +22,7 @@ from chainapp.registry.verdict import PASSIVE
 # Without these reviews a missed event would never be noticed, and stopping early would never be punished.
 SAMPLE_ONE_EMPTY_DOCUMENT_IN = 20
 NOVEL_DOUBT = 2  # added to a doubt of 0 to 1, so that a novel document comes before all the others
-SLOW_MEDIA_TYPES = ("application/pdf", "message/rfc822")  # they may need OCR
+SLOW_MEDIA_TYPES = (media.PDF, media.MAIL, media.OUTLOOK)  # they may need OCR
 SLOW_LENGTH = 100_000  # characters
 
 
@@ -71,19 +72,21 @@ def _without_waiting(policy: Policy) -> Policy:
 
 
 def checked(episode: Episode) -> Episode:
-    """Return the episode, or raise UserError if no service could read the document. That is not "no events"."""
+    """Return the episode, or raise UserError if its chain failed before anything was extracted."""
     if "events" in episode.resource:
         return episode
     if errors := [f"{step.action}: {step.error}" for step in episode.steps if step.error]:
         raise UserError("; ".join(errors))
     if not episode.stopped:
         raise UserError("Its chain ran out of time or steps before anything was extracted.")
-    if "relevance" not in episode.resource:
-        raise UserError(
-            f"No extractor reads its language ({episode.resource.language}). "
-            "Set up translation, or teach documents in that language, and try again."
-        )
     return episode
+
+
+def unread_language(resource: Resource) -> str:
+    """Why nothing has looked for the document's events, if nothing has. That is not "no events"."""
+    if "events" in resource or "relevance" in resource:
+        return ""
+    return f"No extractor reads its language ({resource.language}). Set up translation, or teach documents in it."
 
 
 @transaction.atomic
@@ -140,11 +143,13 @@ def extraction_of(episode: Episode, row: Run, shown: bool = True) -> Extraction:
 def _findings(document: Document, resource: Resource) -> dict[str, object]:
     sampled = int(document.fingerprint, 16) % SAMPLE_ONE_EMPTY_DOCUMENT_IN == 0
     probabilities = [event.confidence or 0.5 for event in resource.events] or [resource.relevance or 0]
+    unread = " ".join(filter(None, [resource.get("unread"), unread_language(resource)]))
     found: dict[str, object] = {
         "title": resource.title,
         "published": resource.published,
         "language": resource.original_language,
-        "review": Document.Review.WAITING if resource.events or sampled else Document.Review.NOT_NEEDED,
+        "review": Document.Review.WAITING if resource.events or unread or sampled else Document.Review.NOT_NEEDED,
+        "unread": unread,
         "doubt": max(1 - abs(2 * probability - 1) for probability in probabilities) + NOVEL_DOUBT * resource.is_novel,
     }
     if resource.text != document.text:  # writing it again would index it again

@@ -11,6 +11,7 @@ from chainapp.events import Submission
 from chainapp.intake.media import SUFFIXES
 from chainapp.intake.rows import Reading, Unreadable
 from chainapp.intake.text import storable
+from chainapp.intake.typography import whole_words
 from chainapp.models import Document, Original
 
 _PROBLEMS_SHOWN = 10
@@ -46,7 +47,7 @@ def receive(name: str, items: Iterable[Reading]) -> Receipt:
 
 
 def pasted(text: str, title: str, published: datetime.date | None) -> Receipt:
-    text = storable(text).replace("\r\n", "\n")  # a browser sends every line break as two characters
+    text = whole_words(storable(text).replace("\r\n", "\n"))  # a browser sends every line break as two characters
     name = textwrap.shorten(text[:200], 80, placeholder="…")
     day = published.isoformat() if published else ""
     return receive("Pasted text", [Submission(name, text, title=title, published=day)])

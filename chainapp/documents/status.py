@@ -15,6 +15,8 @@ class Snapshot(NamedTuple):
     waiting: int
     failed: int
     failures: list[Document]  # the latest few
+    unread: int
+    latest_unread: list[Document]
     latest: list[Document]
 
 
@@ -23,7 +25,9 @@ def snapshot() -> Snapshot:
         waiting=Document.objects.filter(status=Document.Status.QUEUED).count(),
         failed=failed_documents().count(),
         failures=list(failed_documents()[:_SHOWN]),
-        latest=list(_newest_first().prefetch_related("events")[:_SHOWN]),
+        unread=unread_documents().count(),
+        latest_unread=list(unread_documents()[:_SHOWN]),
+        latest=list(_newest_first().prefetch_related("events", "entry")[:_SHOWN]),
     )
 
 
@@ -31,10 +35,14 @@ def failed_documents() -> QuerySet[Document]:
     return _newest_first().filter(status=Document.Status.FAILED)
 
 
-def retry_failed(pk: int | None) -> int:
-    """Queue one failed document again, or all of them if `pk` is None. Returns how many."""
-    failed = failed_documents() if pk is None else failed_documents().filter(pk=pk)
-    keys = list(failed.values_list("pk", flat=True))
+def unread_documents() -> QuerySet[Document]:
+    """Those that were processed without being read whole, and that no analyst has reviewed yet."""
+    return _newest_first().exclude(unread="").filter(status=Document.Status.PROCESSED, review=Document.Review.WAITING)
+
+
+def retry(documents: QuerySet[Document]) -> int:
+    """Queue these documents again, and return how many they are."""
+    keys = list(documents.values_list("pk", flat=True))
     for start in range(0, len(keys), _RETRIED_AT_ONCE):
         process_again(keys[start : start + _RETRIED_AT_ONCE])
     return len(keys)

@@ -1,7 +1,5 @@
 """From one document's content to its text."""
 
-import unicodedata
-
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.events.document import PLAIN_TEXT
@@ -10,24 +8,25 @@ from chainapp.intake.confinement import read_safely
 from chainapp.intake.decoding import decode_file
 from chainapp.intake.limits import TEXT_CHARACTERS, check_count
 from chainapp.intake.text import Article, document_text, storable
+from chainapp.intake.typography import whole_words
 
 
 def article_of(submission: Submission) -> Article:
-    """Extract a submission's text. Raises UserError if it is unreadable or empty. Plain text keeps its offsets."""
+    """Extract a submission's text. Raises UserError if it is unreadable or empty. Text is kept as it is."""
     content, media_type = submission.content, submission.media_type
-    text, title, published = (
-        Article(content) if isinstance(content, str) else _read(content, media_type, submission.url)
-    )
-    text = document_text(text)
-    if not media_type.startswith(PLAIN_TEXT):  # typesetting leaves soft hyphens and loose accents inside words
-        text = unicodedata.normalize("NFC", text.replace("\xad", ""))
-    return Article(text, storable(title), published)
+    if isinstance(content, str):
+        return Article(document_text(content))
+    text, title, published, unread = _read(content, media_type, submission.url)
+    if unread and not text.strip():
+        raise UserError(storable(unread))
+    text = document_text(whole_words(document_text(text)))
+    return Article(text, whole_words(storable(title)), published, storable(unread))
 
 
 def check_whole(data: bytes, kind: str) -> None:
     """Refuse at once a PDF or DOCX file that does not open, which a worker would only find out later."""
     if kind == media.DOCX:
-        from chainapp.intake.office import text_parts
+        from chainapp.intake.word import text_parts
 
         list(read_safely(kind, text_parts, data))
     elif kind == media.PDF and not _seems_whole_pdf(data):
@@ -70,11 +69,16 @@ def _parse(data: bytes, media_type: str, url: str) -> Article:
 
         return read_pdf(data)
     if kind == media.DOCX:
-        from chainapp.intake.office import read_docx
+        from chainapp.intake.word import read_docx
 
         return read_docx(data)
     if kind == media.MAIL:
         from chainapp.intake.mail import read_mail
 
         return read_mail(data, _read)
+    if kind == media.OUTLOOK:
+        from chainapp.intake.mail import read_message
+        from chainapp.intake.outlook import message_of
+
+        return read_message(message_of(data), _read)
     raise UserError(f"Chainapp does not read {kind} documents.")

@@ -35,7 +35,8 @@ def read_safely(kind: str, reader: Callable[..., Iterable[T]], data: bytes, *arg
 def _is_risky(kind: str, data: bytes) -> bool:
     if kind == PLAIN_TEXT:
         return False
-    if kind == media.PDF or len(data) > _SMALL_BYTES:  # a PDF does not say how far its streams unpack
+    # A PDF does not say how far its streams unpack, and the sectors of an Outlook file can be chained in a loop.
+    if kind in (media.PDF, media.OUTLOOK) or len(data) > _SMALL_BYTES:
         return True
     if kind in (media.DOCX, media.XLSX):
         with suppress(Exception), ZipFile(io.BytesIO(data)) as archive:  # its reader will say what is wrong with it

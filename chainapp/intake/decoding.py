@@ -2,18 +2,23 @@
 
 import re
 
+import webencodings
+
 from chainapp.errors import UserError
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    from bs4 import UnicodeDammit
-    from webencodings import lookup
+    """Decode by the declared charset, or by the detected one. A bad byte costs one character."""
+    if encoding := webencodings.lookup(declared or ""):
+        return webencodings.decode(data, encoding, errors="replace")[0]
+    from chardet import EncodingEra, detect
 
-    encodings = [known.codec_info.name for known in map(lookup, (declared or "", "utf-8", "windows-1252")) if known]
-    # Any bytes are Latin-1, so it never has to guess.
-    return UnicodeDammit(data, user_encodings=[*encodings, "latin-1"]).unicode_markup if data else ""  # type: ignore[return-value]
+    # Only Excel's "CSV (Macintosh)" and its like end lines with a bare return.
+    era = EncodingEra.LEGACY_MAC if data.count(b"\r") > 2 * data.count(b"\n") else EncodingEra.MODERN_WEB
+    found = detect(data, encoding_era=era | EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def decode_file(data: bytes, charset: str | None = None) -> str:

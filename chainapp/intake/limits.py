@@ -4,7 +4,7 @@ from chainapp.errors import UserError
 
 MEGABYTE = 1_000_000
 DOCUMENT_BYTES = 50 * MEGABYTE
-COLLECTION_BYTES = 300 * MEGABYTE  # a file of rows: the whole Global Terrorism Database has to fit
+COLLECTION_BYTES = 300 * MEGABYTE  # a mailbox or a file of rows: the whole Global Terrorism Database has to fit
 MARKUP_BYTES = 10 * MEGABYTE  # once parsed, a page or a feed takes many times its size
 UNPACKED_BYTES = 50 * MEGABYTE
 UNPACKED_RATIO = 20  # a workbook may pass UNPACKED_BYTES if it is packed no tighter than this
@@ -14,6 +14,8 @@ TEXT_CHARACTERS = 2_000_000
 LINE_CHARACTERS = 10_000_000  # of a table: each comma in it becomes a cell
 LINES = 5_000_000  # of a CSV or JSON Lines file
 FEED_TAGS = 200_000
+LISTED_FEEDS = 1_000
+ROBOTS_BYTES = 512_000  # the rest is ignored, as RFC 9309 allows
 HTML_TAGS = 100_000
 HTML_ATTRIBUTES = 1_000  # of one tag
 PDF_PAGES = 1_000

@@ -1,6 +1,10 @@
 """The words that a reader would see in HTML."""
 
+import html
+import re
 from collections.abc import Callable, Mapping
+from html.entities import html5
+from typing import NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
@@ -14,6 +18,26 @@ INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd"),
     *("mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
 }
+_FORMATTING = re.compile(r"</(?:p|div|span|a|b|i|u|em|strong|font|li|td|h\d)>|<(?:p|br) ?/?>|<\w+ [\w-]+=[\"']", re.I)
+_ENTITY = re.compile(r"&(?:amp;)?(#?\w+;)")  # programs often escape twice
+
+
+class Block(NamedTuple):
+    """A paragraph, and the element that holds it."""
+
+    element: HtmlElement
+    text: str
+
+
+def without_markup(text: str) -> str:
+    """The words of a text that may have been copied from a page with its tags or entities."""
+    if _FORMATTING.search(text):
+        text = html_text(re.sub(r"\n\s*\n", "<p>", text))
+    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}") if _is_entity(entity[1]) else entity[0], text)
+
+
+def _is_entity(name: str) -> bool:
+    return name in html5 or (name.startswith("#") and len(name) < 10)
 
 
 def html_text(markup: str) -> str:
@@ -47,18 +71,26 @@ def parse(markup: str) -> HtmlElement:
 
 
 def paragraphs(page: HtmlElement, leave_out: Callable[[HtmlElement], bool] = lambda _: False) -> list[str]:
-    pieces = []
+    return [block.text for block in blocks(page, leave_out)]
+
+
+def blocks(page: HtmlElement, leave_out: Callable[[HtmlElement], bool] = lambda _: False) -> list[Block]:
+    found, holders, pieces = [], [page], []
     walk = etree.iterwalk(page, events=("start", "end"))
     for event, element in walk:
-        if element.tag not in INLINE:
-            pieces.append(" " if element.tag in ("td", "th", "img") else "\0")
+        if element.tag in ("td", "th", "img"):
+            pieces.append(" ")
+        elif element.tag not in INLINE:
+            found.append(Block(holders[-1], one_line("".join(pieces))))
+            pieces.clear()
+            holders[:] = [*holders, element] if event == "start" else holders[:-1]
         if event == "end":
-            pieces.append(element.tail or "")
+            pieces.append("" if element is page else element.tail or "")
         elif element.tag in _UNSEEN or _is_hidden(element) or leave_out(element):
             walk.skip_subtree()
         else:
             pieces.append(element.text or "")
-    return [paragraph for paragraph in map(one_line, "".join(pieces).split("\0")) if paragraph]
+    return [block for block in (*found, Block(page, one_line("".join(pieces)))) if block.text]
 
 
 def _is_hidden(element: HtmlElement) -> bool:

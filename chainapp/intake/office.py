@@ -1,12 +1,11 @@
-"""Word documents and Excel workbooks, which are both XML in a ZIP file."""
+"""Office files, which are XML in a ZIP file, and the rows of a workbook."""
 
 import io
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import Any
 from zipfile import ZipFile, ZipInfo
 
 from chainapp.errors import UserError
@@ -21,16 +20,10 @@ from chainapp.intake.limits import (
     check_count,
     check_size,
 )
-from chainapp.intake.published import published_in
-from chainapp.intake.text import Article
-
-_TEXT_PART = re.compile(r"word/(document\d*|footnotes)\.xml")
-_SPACING = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-_NOT_TEXT = {"Fallback", "moveFrom", "pPr"}  # a text box's second copy, a moved passage's old place, tab stops
 
 
 @contextmanager
-def _refusing_damage(kind: str) -> Iterator[None]:
+def refusing_damage(kind: str) -> Iterator[None]:
     try:
         yield
     except (UserError, MemoryError):
@@ -39,7 +32,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         raise UserError(f"It is damaged, or is not {kind} file ({type(error).__name__}).") from None
 
 
-def _check_unpacked(archive: ZipFile, parts: list[ZipInfo], most_bytes: int) -> None:
+def check_unpacked(archive: ZipFile, parts: list[ZipInfo], most_bytes: int) -> None:
     """Refuse a file whose parts unpack to too much. Counting tags takes far less time than parsing them."""
     check_size(sum(part.file_size for part in parts), most_bytes, "Unpacked, it")
     spare = SPARE_TAGS
@@ -51,47 +44,13 @@ def _check_unpacked(archive: ZipFile, parts: list[ZipInfo], most_bytes: int) -> 
             raise UserError(f"Unpacked, it has more than the limit of {TAGS_A_PACKED_BYTE} tags for each of its bytes.")
 
 
-def text_parts(data: bytes) -> list[str]:
-    with _refusing_damage("a DOCX"), ZipFile(io.BytesIO(data)) as archive:
-        parts = [archive.getinfo(name) for name in sorted(archive.namelist()) if _TEXT_PART.fullmatch(name)]
-        if not parts:
-            raise UserError("It is not a DOCX file.")
-        _check_unpacked(archive, parts, UNPACKED_BYTES)
-        return [part.filename for part in parts]
-
-
-def read_docx(data: bytes) -> Article:
-    with _refusing_damage("a DOCX"), ZipFile(io.BytesIO(data)) as archive:
-        written = "".join(piece for part in text_parts(data) for piece in _pieces(archive.open(part)))
-    text = re.sub(r"\n{3,}", "\n\n", written).strip()
-    return Article(text, published=published_in(text))
-
-
-def _pieces(part: IO[bytes]) -> Iterator[str]:
-    """The text as it stands with tracked changes accepted, tables and text boxes included."""
-    from defusedxml.ElementTree import iterparse
-
-    depth = skipping = 0
-    for event, element in iterparse(part, events=("start", "end"), forbid_dtd=True):
-        name = element.tag.rpartition("}")[2]
-        step = 1 if event == "start" else -1
-        depth += step
-        check_count(depth, 256, "levels of nesting")
-        if name in _NOT_TEXT:
-            skipping += step
-        if event == "end":
-            if not skipping:
-                yield (element.text or "") if name == "t" else _SPACING.get(name, "")
-            element.clear()
-
-
 @contextmanager
 def worksheets(data: bytes) -> Iterator[list[Any]]:
     """The sheets that a person would see. openpyxl refuses XML entities because defusedxml is installed."""
     from openpyxl import load_workbook
 
-    with _refusing_damage("an XLSX"), ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-        _check_unpacked(archive, archive.infolist(), max(UNPACKED_BYTES, UNPACKED_RATIO * len(data)))
+    with refusing_damage("an XLSX"), ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+        check_unpacked(archive, archive.infolist(), max(UNPACKED_BYTES, UNPACKED_RATIO * len(data)))
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     with closing(workbook):
         yield [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
@@ -100,7 +59,7 @@ def worksheets(data: bytes) -> Iterator[list[Any]]:
 def sheet_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
     from openpyxl.utils.escape import unescape
 
-    with _refusing_damage("an XLSX"):
+    with refusing_damage("an XLSX"):
         sheet.reset_dimensions()  # some programs write a wrong size, which would cut the sheet short
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
             check_count(number, ROWS, "rows")

@@ -1,16 +1,11 @@
 """Running another program on a document."""
 
 import os
-import shutil
 import signal
 from collections.abc import Mapping, Sequence
 from subprocess import PIPE, Popen, TimeoutExpired
 
 from chainapp.errors import ServiceError
-
-
-def can_read_scans() -> bool:
-    return shutil.which("tesseract") is not None
 
 
 def output_of(

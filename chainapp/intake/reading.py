@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake import media
+from chainapp.intake.addresses import host_of
 from chainapp.intake.articles import check_whole
 from chainapp.intake.confinement import read_safely
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, check_size
@@ -17,8 +18,9 @@ from chainapp.intake.tables import read_csv, read_xlsx
 from chainapp.intake.text import storable
 
 _ROW_READERS = {media.JSON_LINES: read_json_lines, media.CSV: read_csv, media.XLSX: read_xlsx}
-_ROW_SUFFIXES = {suffix for kind in _ROW_READERS for suffix in media.SUFFIXES[kind]}
-_UNCOUNTED_SUFFIXES = _ROW_SUFFIXES.union(media.SUFFIXES[media.FEED]) - {".jsonl"}
+_COLLECTIONS = {*_ROW_READERS, media.MAILBOX, media.FEED}
+_LARGE_SUFFIXES = {suffix for kind in _COLLECTIONS - {media.FEED} for suffix in media.SUFFIXES[kind]}
+_UNCOUNTED_SUFFIXES = _LARGE_SUFFIXES.union(media.SUFFIXES[media.FEED]) - {".jsonl"}
 _SYSTEM_FILES = (".", "~$", "Thumbs.db", "desktop.ini", "__MACOSX")
 
 
@@ -54,14 +56,16 @@ def read_url(url: str, labelled: bool = False) -> Iterator[Reading]:
     try:
         reply = fetch(url)
         kind = media.media_type_of(unquote(urlsplit(reply.url).path), reply.body, reply.content_type)
-        yield from _read(reply.url, reply.body, kind, labelled, reply.content_type, reply.url)
+        name = host_of(reply.url) if kind == media.FEED else reply.url  # a feed's address may hold a key
+        name = name.partition("?")[0] if kind in _COLLECTIONS else name
+        yield from _read(name, reply.body, kind, labelled, reply.content_type, reply.url)
     except UserError as error:
         yield Unreadable(url, str(error))
 
 
 def read_file(name: str, file: IO[bytes], size: int, labelled: bool = False) -> Iterator[Reading]:
     name = storable(name)
-    limit = COLLECTION_BYTES if PurePath(name).suffix.lower() in _ROW_SUFFIXES else DOCUMENT_BYTES
+    limit = COLLECTION_BYTES if PurePath(name).suffix.lower() in _LARGE_SUFFIXES else DOCUMENT_BYTES
     try:
         check_size(size, limit)
         data = file.read(size or limit + 1)  # a pipe has no size
@@ -98,9 +102,14 @@ def _read(
         from chainapp.intake.feeds import read_feed
 
         return read_feed(name, data, content_type, url).items
+    if kind == media.FEED_LIST:
+        raise UserError("It is a list of feeds (OPML). To follow them, import it under Sources.")
+    if kind == media.MAILBOX:
+        from chainapp.intake.mail import read_mailbox
+
+        return read_mailbox(name, data)
     check_whole(data, kind)
-    charset = media.charset_of(content_type) if kind.startswith("text/") else None
-    return [Submission(name, data, f"{kind}; charset={charset}" if charset else kind, url=url)]
+    return [Submission(name, data, media.with_charset(kind, content_type), url=url)]
 
 
 def _rows(data: bytes, name: str, kind: str, labelled: bool) -> Iterator[Reading]:

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from chainapp.errors import UserError
@@ -13,8 +13,9 @@ from chainapp.events import Submission
 from chainapp.intake.decoding import decode
 from chainapp.intake.labels import labels_of
 from chainapp.intake.limits import DOCUMENT_BYTES, LINES, ROWS, check_count, check_lines, check_size
-from chainapp.intake.published import Order, iso_published
+from chainapp.intake.published import Order, iso_published, order_of
 from chainapp.intake.text import LINE, document_text, storable
+from chainapp.intake.typography import whole_words
 
 # What people call each field, the likeliest first.
 FIELD_NAMES = {
@@ -54,7 +55,10 @@ def field_of(row: Mapping[str, Any], field: str) -> Any:
 
 
 def submission_of(
-    row: Mapping[str, Any], default_id: str, order: Callable[[], Order | None] = lambda: None
+    row: Mapping[str, Any],
+    default_id: str,
+    order: Callable[[], Order | None] = lambda: None,
+    tidy: Callable[[str], str] = whole_words,
 ) -> Submission:
     """The unlabelled document in a row whose keys are plain names."""
     if row.keys().isdisjoint(FIELD_NAMES["text"]):
@@ -66,8 +70,8 @@ def submission_of(
     name, title, url = ("" if value is None else storable(str(value)) for value in given.values())
     return Submission(
         id=name or default_id,
-        content=document_text(text or ""),
-        title=title.strip(),
+        content=document_text(tidy(document_text(text or ""))),
+        title=tidy(title).strip(),
         url=url.strip(),
         published=iso_published(field_of(row, "published"), order),
     )
@@ -77,18 +81,33 @@ def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]
     check_lines(data, LINES)
     if not json.detect_encoding(data).startswith("utf-8"):
         data = decode(data).encode()
-    if len(data) <= DOCUMENT_BYTES and (items := _one_json_value(data)) is not None:
-        check_count(len(items), ROWS, "items")
-        unit, entries = "item", (json.dumps(item).encode() for item in items)
-    else:
-        # Line by line, so that one stray byte cannot change how all the others are read.
-        unit, entries = "line", (line[0] for line in _LINE.finditer(data))
-    for number, line in enumerate(entries, 1):
+    items = _one_json_value(data) if len(data) <= DOCUMENT_BYTES else None
+    check_count(len(items or ()), ROWS, "items")
+
+    def lines() -> Iterator[str]:
+        return _decoded_lines(data) if items is None else map(json.dumps, items)
+
+    @cache
+    def date_order() -> Order | None:
+        return order_of(_publication_dates(lines()))
+
+    for number, line in enumerate(lines(), 1):
         try:
-            if (written := decode(line)).strip():
-                yield _json_document(written, f"{name}:{number}", labelled)
+            if line.strip():
+                yield _json_document(_json_row(line), f"{name}:{number}", labelled, date_order)
         except UserError as error:
-            yield Unreadable(f"{name}, {unit} {number}", str(error))
+            yield Unreadable(f"{name}, {'line' if items is None else 'item'} {number}", str(error))
+
+
+def _decoded_lines(data: bytes) -> Iterator[str]:
+    """Each is decoded alone, because such a file is often several joined end to end."""
+    return (decode(line[0], "utf-8" if line[0].isascii() else None) for line in _LINE.finditer(data))
+
+
+def _publication_dates(lines: Iterable[str]) -> Iterator[object]:
+    for line in lines:
+        with suppress(UserError):
+            yield field_of(_json_row(line), "published")
 
 
 def _one_json_value(data: bytes) -> list[Any] | None:
@@ -100,7 +119,7 @@ def _one_json_value(data: bytes) -> list[Any] | None:
     return None
 
 
-def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
+def _json_row(line: str) -> dict[str, Any]:
     check_size(len(line), DOCUMENT_BYTES)
     try:
         parsed = json.loads(line, strict=False)
@@ -110,9 +129,16 @@ def _json_document(line: str, default_id: str, labelled: bool) -> Submission:
         raise UserError(f"It is not JSON ({getattr(error, 'msg', error)}). Write one object a line.") from None
     if not isinstance(parsed, dict):
         raise UserError('It must be one object, such as {"id": "1", "text": "…"}.')
-    row = {plain_name(key): value for key, value in parsed.items()}
-    submission = submission_of(row, default_id)
-    if not labelled or row.get("events") is None:
+    return {plain_name(key): value for key, value in parsed.items()}
+
+
+def _json_document(
+    row: dict[str, Any], default_id: str, labelled: bool, order: Callable[[], Order | None]
+) -> Submission:
+    if row.get("events") is None:
+        return submission_of(row, default_id, order)
+    submission = submission_of(row, default_id, order, tidy=str)  # the labels' spans index the text as it is given
+    if not labelled:
         return submission
     events = labels_of(row["events"], drop_reversed_dates=True)
     return submission.but(events=events, reviewed=row.get("reviewed") is not False)

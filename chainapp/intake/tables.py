@@ -12,10 +12,12 @@ from chainapp.errors import UserError
 from chainapp.intake import gtd
 from chainapp.intake.decoding import decode_file
 from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, LINES, TEXT_CHARACTERS, check_count, check_lines
+from chainapp.intake.markup import without_markup
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
 from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
 from chainapp.intake.text import LINE
+from chainapp.intake.typography import whole_words
 
 logger = logging.getLogger(__name__)
 
@@ -105,6 +107,10 @@ def _records(header: _Header, rows: Rows) -> Iterator[tuple[int, Mapping[str, An
             yield number, blank_row | dict(zip(names, cells, strict=False))
 
 
+def _cell_text(cell: str) -> str:
+    return whole_words(without_markup(cell))
+
+
 def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterator[Reading]:
     @cache
     def date_order() -> Order | None:
@@ -119,7 +125,7 @@ def _documents(name: str, header: _Header, rows: Rows, labelled: bool) -> Iterat
             if isinstance(row, UserError):
                 raise row
             if not is_gtd:
-                yield submission_of(row, f"{name}:{number}", date_order)
+                yield submission_of(row, f"{name}:{number}", date_order, _cell_text)
             elif _is_blank(row["summary"]):
                 without_summary += 1  # usual before 1998, and no fault in the file
             else:

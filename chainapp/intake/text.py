@@ -16,6 +16,7 @@ class Article(NamedTuple):
     text: str
     title: str = ""
     published: str = ""
+    unread: str = ""  # sentences that name the parts which could not be read
 
 
 def storable(text: str) -> str:

@@ -4,21 +4,25 @@ import ipaddress
 import socket
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from http.client import HTTPException
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import HTTPError
-from urllib3.util import Url, parse_url
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry, Url, parse_url
 
 from chainapp.core.environment import option
 from chainapp.errors import UserError
 from chainapp.intake import limits
 
-_REDIRECTS = {301, 302, 303, 307, 308}
+USER_AGENT = "Chainapp"
+_PERMANENT_REDIRECTS = {301, 308}
+_REDIRECTS = {302, 303, 307, *_PERMANENT_REDIRECTS}
+_LONGEST_RETRY_AFTER = 7 * 86_400  # seconds
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -27,27 +31,50 @@ class HttpResponse(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
+    has_moved: bool = False  # whether only permanent redirects led to `url`
 
     @property
     def content_type(self) -> str:
         return self.headers.get("Content-Type", "")
 
 
-def fetch(url: str, headers: Mapping[str, str] | None = None, most_bytes: int = limits.DOCUMENT_BYTES) -> HttpResponse:
-    """Get an address that a user gave, following redirects. None of them may lead into a private network."""
-    deadline = time.monotonic() + limits.FETCH_SECONDS
+class HttpStatusError(UserError):
+    """A server answered, but not with what was asked for."""
+
+    def __init__(self, host: str, reply: HttpResponse) -> None:
+        super().__init__(f"{host} answered with HTTP status {reply.status}.")
+        self.status, self.retry_after = reply.status, timedelta()
+        with suppress(InvalidHeader, ValueError, OverflowError):
+            retry = Retry(retry_after_max=_LONGEST_RETRY_AFTER)
+            self.retry_after = timedelta(seconds=retry.parse_retry_after(reply.headers.get("Retry-After", "0")))
+
+
+def fetch(
+    url: str,
+    headers: Mapping[str, str] | None = None,
+    most_bytes: int = limits.DOCUMENT_BYTES,
+    check: Callable[[str], None] = lambda url: None,
+) -> HttpResponse:
+    """Get an address that a user gave, following redirects. None of them may lead into a private network.
+
+    `check` is given each address first, and may refuse it by raising UserError.
+    """
+    deadline, redirects = time.monotonic() + limits.FETCH_SECONDS, set()
     for _ in range(limits.REDIRECTS + 1):
         target = web_address(url)
-        reply = _exchange(target, _public_addresses(target), None, headers or {}, deadline, most_bytes)
+        addresses = _public_addresses(target)
+        check(url)
+        reply = _exchange(target, addresses, None, headers or {}, deadline, most_bytes)
         if reply.status not in _REDIRECTS or "Location" not in reply.headers:
             break
+        redirects.add(reply.status)
         with suppress(ValueError):
             url = urljoin(url, reply.headers["Location"])
     else:
         raise UserError(f"It redirects more than the limit of {limits.REDIRECTS} times.")
     if reply.status not in (200, 203, 304):
-        raise UserError(f"{target.host} answered with HTTP status {reply.status}.")
-    return reply
+        raise HttpStatusError(str(target.host), reply)
+    return reply._replace(has_moved=bool(redirects) and redirects <= _PERMANENT_REDIRECTS)
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str], deadline: float, most_bytes: int) -> HttpResponse:
@@ -104,7 +131,7 @@ def _public_addresses(target: Url) -> list[str]:
 def _exchange(
     target: Url, addresses: list[str], body: bytes | None, headers: Mapping[str, str], deadline: float, most_bytes: int
 ) -> HttpResponse:
-    sent = {"Host": target.netloc or "", "User-Agent": "Chainapp", "Accept-Encoding": "gzip", **headers}
+    sent = {"Host": target.netloc or "", "User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **headers}
     try:
         with closing(_connect(target, addresses, deadline)) as connection, _cut_off(connection, deadline):
             connection.request("GET" if body is None else "POST", target.request_uri, body, sent, preload_content=False)

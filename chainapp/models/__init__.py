@@ -5,7 +5,7 @@ from chainapp.models.actors import Actor, ActorAlias
 from chainapp.models.asking import AnswerMark
 from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
-from chainapp.models.feeds import Feed
+from chainapp.models.feeds import Feed, FeedEntry, Site, Tombstone
 from chainapp.models.finding import Mention, SavedFilter
 from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report, WebSearch
 from chainapp.models.jobs import Job
@@ -30,6 +30,7 @@ __all__ = [
     "EventType",
     "Extraction",
     "Feed",
+    "FeedEntry",
     "FormerTypeName",
     "GroupingLock",
     "Incident",
@@ -48,7 +49,9 @@ __all__ = [
     "Reward",
     "Run",
     "SavedFilter",
+    "Site",
     "Spending",
+    "Tombstone",
     "Trace",
     "TriggerEdit",
     "User",

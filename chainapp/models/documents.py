@@ -35,6 +35,7 @@ class Document(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
+    unread = models.TextField(blank=True)  # what of a processed document no service could read, and why
     review = models.CharField(max_length=10, choices=Review, default=Review.NOT_NEEDED)
     doubt = models.FloatField(default=0)  # how much a review would teach
 
@@ -45,6 +46,7 @@ class Document(models.Model):
             models.Index(fields=["status", "id"]),
             models.Index(fields=["review", "id"]),
             models.Index(fields=["review", "doubt", "id"]),
+            models.Index(fields=["id"], condition=~models.Q(unread=""), name="unread_documents"),
         ]
 
     @property
@@ -52,9 +54,10 @@ class Document(models.Model):
         return self.title or self.name
 
     def submission(self) -> Submission:
-        """The document as a chain takes it. A file that has been read once is not read again."""
+        """The document as a chain takes it. A file is read again only when its unread parts are being retried."""
         about = {"title": self.title, "url": self.url, "published": self.published}
-        if self.text:
+        is_retried = self.unread and self.status == self.Status.QUEUED and not hasattr(self, "entry")
+        if self.text and not (is_retried and hasattr(self, "original")):
             return Submission(self.name, self.untranslated_text or self.text, PLAIN_TEXT, **about)  # type: ignore[arg-type]
         return Submission(self.name, bytes(self.original.content), self.media_type, **about)  # type: ignore[arg-type]
 

@@ -1,16 +1,19 @@
 """The dates that a text mentions, as ranges, resolved against the publisher's own day."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from chainapp.core.loading import loading
 from chainapp.events import DateRange, Span
 from chainapp.events.comparison import share_a_day
 from chainapp.nlp.date_patterns import DIGITS, PATTERNS, DateContext, Reader
 from chainapp.nlp.periods import latest_day
+from chainapp.nlp.sections import stamps_in
 from chainapp.nlp.tokens import Text, word_set
 
 _REACH = 60  # characters on either side of the word that a pattern hangs on
@@ -23,37 +26,54 @@ _RANGE_WORDS = word_set("to until through - – au al hasta")
 _TIME = re.compile(r"[,|\s-]*(?:at |a |a las )?\d\d?[:h.]\d\d(?:\s*[ap]\.?m\.?)?(?: +(?:gmt|utc|[a-z]{1,3}t)\b)?")
 
 
-def own_day(text: Text, published: date | None, language: str | None = None) -> date | None:
-    """The day that "yesterday" counts from. A dateline gives it as the writer saw it, so it comes first."""
-    return _read_head(text, published, language)[0]
+class _Section(NamedTuple):
+    tokens: range
+    day: date | None  # on which it was written
+    stamps: frozenset[int]  # the tokens at which its datelines and time stamps start
+
+
+def own_day(text: Text, published: date | None, language: str | None = None, at: int = 0) -> date | None:
+    """The day that "yesterday" counts from, at a token. A dateline gives it as the writer saw it, so it comes first."""
+    sections = _sections(text, published, language)
+    return sections[bisect_right(sections, at, lo=1, key=lambda section: section.tokens.start) - 1].day
 
 
 @lru_cache(maxsize=2)
 def find_dates(text: Text, published: date | None, language: str | None = None) -> list[DateRange]:
     """Find and normalise a text's dates, in reading order, without those that only say when it was written."""
-    today, stamps = _read_head(text, published, language)
     dates: list[DateRange] = []
-    for found, tokens in _scan(DateContext(text, today, language), len(text.words)):
-        if tokens.start in stamps:
-            continue
-        is_open = not _SINCE.isdisjoint([*text.before(tokens.start, 2), text.words[tokens.start]])
-        if dates and (joined := _join(text, dates[-1], found)):
-            dates[-1] = joined
-        else:
-            dates.append(found.but(end=max(today, found.end)) if is_open and today else found)
+    for section, today, stamps in _sections(text, published, language):
+        for found, tokens in _scan(DateContext(text, today, language), section):
+            if tokens.start in stamps:
+                continue
+            is_open = not _SINCE.isdisjoint([*text.before(tokens.start, 2), text.words[tokens.start]])
+            if dates and (joined := _join(text, dates[-1], found)):
+                dates[-1] = joined
+            else:
+                dates.append(found.but(end=max(today, found.end)) if is_open and today else found)
     return dates
 
 
 @lru_cache(maxsize=2)
-def _read_head(text: Text, published: date | None, language: str | None) -> tuple[date | None, frozenset[int]]:
-    """The writer's day, and the tokens at which the datelines and time stamps start."""
-    written, stamps = None, set()
-    for found, tokens in _scan(DateContext(text, published, language), _HEAD):
+def _sections(text: Text, published: date | None, language: str | None) -> list[_Section]:
+    """The runs of tokens between the stamps of `nlp.sections`. Most texts are one."""
+    sections, start, day = [], 0, published
+    for stamp, next_day in stamps_in(text.raw):
+        if tokens := range(start, text.token_at(stamp.start)):
+            sections.append(_read_head(DateContext(text, day, language), tokens))
+        start, day = text.token_at(stamp[-1]) + 1, next_day
+    sections.append(_read_head(DateContext(text, day, language), range(start, len(text.words))))
+    return sections
+
+
+def _read_head(setting: DateContext, section: range) -> _Section:
+    text, written, stamps = setting.text, None, set()
+    for found, tokens in _scan(setting, section[:_HEAD]):
         if found.start == found.end and any(text.words[i][0].isdigit() for i in tokens) and _is_stamp(text, tokens):
             stamps.add(tokens.start)
             if _EDITS.isdisjoint(text.before(tokens.start, 3)):
                 written = written or found.end
-    return written or published, frozenset(stamps)
+    return _Section(section, written or setting.own_day, frozenset(stamps))
 
 
 def _is_stamp(text: Text, tokens: range) -> bool:
@@ -74,9 +94,10 @@ def _is_stamp(text: Text, tokens: range) -> bool:
     return tokens.start - sentence.start < 12 and (is_set_apart or follows_place)
 
 
-def _scan(setting: DateContext, limit: int) -> Iterator[tuple[DateRange, range]]:
+def _scan(setting: DateContext, tokens: range) -> Iterator[tuple[DateRange, range]]:
     text, done = setting.text, 0
-    for index in [i for i, word in enumerate(text.words[:limit]) if word in PATTERNS or word[0].isdigit()]:
+    words = enumerate(text.words[tokens.start : tokens.stop], tokens.start)
+    for index in [i for i, word in words if word in PATTERNS or word[0].isdigit()]:
         if text.starts[index] >= done and (found := _read_at(setting, index, done)):
             done = found[1].end
             setting = replace(setting, last_named=found[0][1] if found[0][0] == found[0][1] else None)

@@ -32,6 +32,7 @@ _MARKERS = {
     """,
 }
 _LANGUAGE_OF = {word: language for language, words in _MARKERS.items() for word in words.split()}
+_ALSO_ENGLISH = {"die", "van"}
 _SAMPLE = 2000  # characters
 # What py3langid's scores must be beaten by before a rarer language is believed. It matters only on a few words.
 _HEAD_START = {"en": 8.0, "fr": 6.0, "es": 6.0}
@@ -40,12 +41,13 @@ _FEW_WORDS = 3
 
 def identify(text: str) -> str:
     """The ISO 639 code of a text's language. Text with no letters counts as English, which needs no translation."""
-    sample = unicodedata.normalize("NFC", text[:_SAMPLE]).lower()
-    words = re.findall(r"[^\W\d_]+", sample)
+    sample = unicodedata.normalize("NFC", text[:_SAMPLE])
+    written = re.findall(r"[^\W\d_]+", sample)
+    words = [word.lower() for word in written]
     if not words:
         return "en"
     # The model takes half a second to load, so it is kept for the texts that leave a doubt.
-    return _by_markers(words) or _by_dictionary(words) or _by_model(sample, words)
+    return _by_markers(words) or _by_dictionary(written) or _by_model(sample.lower(), words)
 
 
 def _by_markers(words: list[str]) -> str | None:
@@ -56,16 +58,25 @@ def _by_markers(words: list[str]) -> str | None:
     return language if language != "other" and is_clear and is_frequent else None
 
 
-def _by_dictionary(words: list[str]) -> str | None:
-    """Identify by dictionary a heading such as "Bomb blast rocks Quetta", which has no function words."""
-    has_foreign_marker = any(_LANGUAGE_OF.get(word, "en") != "en" for word in words)
-    return "en" if not has_foreign_marker and sum(map(is_english_word, words)) > len(words) / 2 else None
+def _by_dictionary(written: list[str]) -> str | None:
+    """Identify by dictionary a heading such as "Gunmen kill 12 in Zamfara", whose names would mislead the model."""
+    words = [word.lower() for word in written]
+    common = [word for word in written if word.islower()]  # where case tells them from names
+    telling = [words[0], *common] if common else words
+    if any(_LANGUAGE_OF.get(word, "en") != "en" and word not in _ALSO_ENGLISH for word in telling):
+        return None
+    known = {word for word in words if is_english_word(word) or _LANGUAGE_OF.get(word) == "en"}
+    has_only_names_besides = any(map(is_english_word, common)) and all(word in known or word == "a" for word in common)
+    is_mostly_known = any(map(is_english_word, known)) and sum(word in known for word in words) > len(words) / 2
+    return "en" if has_only_names_besides or is_mostly_known else None
 
 
 def _by_model(sample: str, words: list[str]) -> str:
     is_scant = len(words) <= _FEW_WORDS and sample.isascii()
     scores = {code: score for code, score in _ranker()(sample) if not is_scant or code in _HEAD_START}
     marked = {_LANGUAGE_OF[word] for word in words if word in _LANGUAGE_OF}
+    if not any(map(is_english_word, words)):
+        marked.discard("en")  # "in" is as much German or Italian
     return max(scores, key=lambda code: scores[code] + _HEAD_START.get(code, 0) * (2 if marked == {code} else 1))
 
 

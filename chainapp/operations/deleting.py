@@ -2,6 +2,8 @@
 
 from django.db import transaction
 
+from chainapp.documents.editions import earlier_versions
+from chainapp.documents.feeds import keep_out
 from chainapp.feedback.aliases import withdraw_actors
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Document
@@ -12,15 +14,20 @@ FORGET_DELAY = 60  # seconds, so that a run of deletions costs one training
 
 @transaction.atomic
 def delete_document(pk: int) -> None:
-    """Delete a document, and queue the retraining that forgets it.
+    """Delete a document with its earlier versions, and queue the retraining that forgets them.
 
-    Its rows go by cascade, and its words leave the search index by trigger. What was learned is learned again.
+    Their rows go by cascade, and their words leave the search index by trigger. What was learned is learned again.
     """
-    if not (document := Document.objects.select_for_update().filter(pk=pk).first()):
-        return
+    if document := Document.objects.select_for_update().filter(pk=pk).first():
+        for version in (*reversed(earlier_versions(document)), document):
+            _delete(version)
+
+
+def _delete(document: Document) -> None:
     if first_review := document.traces.order_by("created").first():
         withdraw_actors(document)
         enqueue("learn")
         enqueue("forget", [first_review.created.isoformat()], delay=FORGET_DELAY)
         knowledge_changed()
+    keep_out(document)
     document.delete()

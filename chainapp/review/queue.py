@@ -50,7 +50,7 @@ class Queue:
 
     def page(self, start: Document | None) -> QueuePage:
         rows = self._from(start) if start else self._documents()
-        rows = rows.only("name", "title", "source", "published").annotate(opening=Left("text", 160))
+        rows = rows.only("name", "title", "source", "published", "unread").annotate(opening=Left("text", 160))
         documents: list[Document] = list(rows[: PAGE_SIZE + 1])
         earlier = list(self._before(start).values_list("pk", flat=True)[:PAGE_SIZE]) if start else []
         following = documents[PAGE_SIZE].pk if len(documents) > PAGE_SIZE else None

@@ -7,12 +7,15 @@ from chainapp.intake.articles import article_of
 
 
 class Normalise(Service):
-    """Turns a document's content into text, with the title and publication date that a file gives."""
+    """Turns a document's content into text, with the title and publication date that a file gives.
+
+    `unread` names any parts of the file that could not be read.
+    """
 
     name = "normalise"
     stage = Stage.READ
     requires = frozenset()
-    provides = frozenset({"text", "title", "published"})
+    provides = frozenset({"text", "title", "published", "unread"})
 
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         return {key: value for key, value in article_of(resource.document)._asdict().items() if value}

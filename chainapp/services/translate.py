@@ -54,6 +54,8 @@ class Translate(Service):
         english = translate(resource.text, str(resource.language))
         if not english.strip():
             raise ServiceError("The translation is empty.")
+        if english.split() == resource.text.split():
+            raise ServiceError("The translator gave the text back untranslated.")
         return {"text": storable(english), "language": "en"}
 
     def _by_endpoint(self, text: str, language: str) -> str:

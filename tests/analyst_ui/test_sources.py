@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from chainapp.documents.storing import store
@@ -40,8 +41,37 @@ def test_a_feed_is_followed_paused_and_removed(analyst):
     assert Job.objects.filter(kind="poll_feed").count() == 1
     change = reverse("change_feed", args=[Feed.objects.get().pk])
     assert "Resume" in analyst.post(change, {"action": "pause"}, follow=True).text
-    analyst.post(change, {"action": "remove"})
+    remove = reverse("remove_feed", args=[Feed.objects.get().pk])
+    assert "Stop following this feed?" in analyst.get(remove).text
+    assert Feed.objects.get().fetches_articles
+    analyst.post(remove)
     assert not Feed.objects.exists()
+
+
+def test_a_feed_is_edited_and_checked_afresh(analyst):
+    feed = Feed.objects.create(url="https://news.example/old", failures=3, validators={"If-None-Match": "1"})
+    analyst.post(reverse("edit_feed", args=[feed.pk]), FEED | {"fetches_articles": False})
+    assert Feed.objects.values_list("url", "fetches_articles", "failures", "validators").get() == (
+        FEED["url"],
+        False,
+        0,
+        {},
+    )
+    assert Job.objects.filter(kind="poll_feed").count() == 1
+
+
+def test_a_list_of_feeds_is_imported(analyst):
+    Feed.objects.create(url=FEED["url"])
+    outlines = (
+        f'<outline text="Café" xmlUrl="{url}"/>' for url in (FEED["url"], "https://b.example/?a=1&b=2", "ftp://c")
+    )
+    opml = (
+        f'<?xml version="1.0" encoding="ISO-8859-1"?><opml><body><outline>{"".join(outlines)}</outline></body></opml>'
+    )
+    upload = SimpleUploadedFile("feeds.opml", opml.encode("latin-1"))
+    page = analyst.post(reverse("import_feeds"), {"feeds": upload}, follow=True).text
+    assert ("Following 1 new feed; 1 followed already." in page, "1 cannot be followed. Café" in page) == (True, True)
+    assert Feed.objects.get(title="Café").url == "https://b.example/?a=1&b=2"
 
 
 def test_only_web_addresses_are_followed(analyst):

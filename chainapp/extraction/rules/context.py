@@ -38,9 +38,9 @@ class RuleContext(Wording):
         self.published, self.aliases = published, aliases
         self.everything = range(len(text.words))
 
-    @cached_property
-    def today(self) -> date | None:
-        return own_day(self.text, self.published, self.language)
+    def day_at(self, token: int) -> date | None:
+        """The day on which this part of the text was written."""
+        return own_day(self.text, self.published, self.language, token)
 
     @cached_property
     def dates(self) -> Positioned[DateRange]:
@@ -74,16 +74,19 @@ class RuleContext(Wording):
         return [toll for toll in self.tolls.within(tokens) if toll.count != 0]
 
     def is_old(self, when: DateRange) -> bool:
-        return bool(self.today and when.end < self.today - _RECENT) or self.is_long(when)
+        today = self.day_at(self.tokens_of(when).start)
+        return bool(today and when.end < today - _RECENT) or self.is_long(when)
 
     def is_history(self, when: DateRange) -> bool:
-        return bool(self.today and (self.today - when.end).days > 365)
+        today = self.day_at(self.tokens_of(when).start)
+        return bool(today and (today - when.end).days > 365)
 
     def is_long(self, when: DateRange) -> bool:
         return bool(when.start and when.end - when.start > _RECENT)
 
     def is_ahead(self, when: DateRange) -> bool:
-        return bool(self.today and when.start and when.start > self.today + timedelta(days=1))
+        today = self.day_at(self.tokens_of(when).start)
+        return bool(today and when.start and when.start > today + timedelta(days=1))
 
     def is_heading(self, tokens: range) -> bool:
         sentence = self.text.sentence_around(tokens.start)

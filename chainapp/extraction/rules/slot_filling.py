@@ -65,13 +65,15 @@ def _dates(context: RuleContext, story: Story) -> list[DateRange]:
     sentence = story.lead_sentence(context)
     telling = [*story.clauses[:2], *(clause for clause in story.clauses[2:] if _tells(context, clause))]
     is_same_day = context.has("same day", sentence.tokens) or not context.has("apart", sentence.tokens)
-    inherited = story.previous.setting.date if story.previous and is_same_day else None
+    today, previous = context.day_at(sentence.tokens.start), story.previous
+    follows_on = previous and is_same_day and context.day_at(previous.clauses[0].tokens.start) == today
+    inherited = previous.setting.date if previous and follows_on else None
     ranked = [
         story.setting.date,
         *(when for when in dates_of(context, sentence) if not context.is_long(when)),
         *(when for clause in telling for when in dates_of(context, clause) if not context.is_long(when)),
         inherited,
-        DateRange(None, context.today) if context.today else None,
+        DateRange(None, today) if today else None,
         *(when for clause in story.clauses for when in dates_of(context, clause)),
     ]
     return _distinct(filter(None, ranked), lambda when: (when.start, when.end))

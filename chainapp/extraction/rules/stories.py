@@ -98,7 +98,9 @@ class _StoryBuilder:
     def _is_background(self, clause: Clause, date: DateRange | None) -> bool:
         context = self.context
         is_history = bool(date and context.is_history(date))
-        if not self.stories:
+        today = context.day_at(clause.tokens.start)  # a live blog or a forwarded e-mail has a lead for each day
+        first = next((story for story in self.stories if context.day_at(story.clauses[0].tokens.start) == today), None)
+        if not first:
             is_recent = bool(date and not context.is_old(date))
             is_correction = context.has("but", range(max(clause.tokens.start - 1, 0), clause.anchor))
             is_news = self._is_stated(clause) and (
@@ -106,11 +108,10 @@ class _StoryBuilder:
             )
             is_late = self.text.sentence_of[clause.tokens.start] > 1
             return (is_history and is_late) or (self.is_dismissed and not is_news)
-        first = self.stories[0]
         if not clause.hits and context.has_any(clause.tokens, "in general", "looking back"):
             return True
         if date and not first.setting.date:
-            return context.today is not None and context.is_old(date) and (is_history or not first.is_heading)
+            return today is not None and context.is_old(date) and (is_history or not first.is_heading)
         return bool(date and first.setting.date and self._is_before(clause, date, first.setting.date))
 
     def _is_before(self, clause: Clause, date: DateRange, lead: DateRange) -> bool:

@@ -54,9 +54,9 @@ class RuleCandidates:
         spans = [(one.role, self.doc.text.tokens_in(one.span)) for one in named if one.span]
         return [(role, tokens.start, tokens[-1]) for role, tokens in spans]
 
-    @cached_property
-    def day(self) -> datetime.date | None:
-        return own_day(self.doc.text, self.context.published, self.context.language)
+    def day_of(self, sentence: int) -> datetime.date | None:
+        text = self.doc.text
+        return own_day(text, self.context.published, self.context.language, text.sentences[sentence].start)
 
     @cached_property
     def dates(self) -> list[DateRange]:

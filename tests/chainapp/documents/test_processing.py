@@ -1,12 +1,14 @@
 import pytest
+from django.urls import reverse
 
 from chainapp import review
 from chainapp.documents.processing import SLOW_LENGTH, process, process_again
 from chainapp.documents.second_reading import second_reading
 from chainapp.documents.storing import store
-from chainapp.events import Submission
+from chainapp.events import Event, Submission
 from chainapp.jobs.running import run_due
-from chainapp.models import Document, Job
+from chainapp.models import Document, Job, Reward
+from tests.chainapp.intake.files import pdf, read, scan
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.django_db]
 
@@ -45,10 +47,27 @@ def test_processing_again_replaces_the_machines_events_but_never_an_edit(analyst
     assert untouched.events.get().extraction.run == untouched.runs.latest("pk")
 
 
-def test_a_language_that_nothing_reads_is_a_failure_and_not_an_empty_result():
+def test_a_language_that_nothing_reads_waits_unread_for_an_analyst_to_code(analyst):
     (document,) = processed("انفجرت قنبلة في سوق مزدحم في بغداد يوم الاثنين مما أسفر عن مقتل ثلاثة أشخاص.")
-    assert document.status == "failed"
-    assert "language (ar)" in document.error
+    assert (document.review, "language (ar)" in document.unread) == ("waiting", True)
+    page = analyst.get(reverse("document", args=[document.pk])).text
+    assert ("<h2>Unread</h2>" in page, "No event" in page) == (True, False)
+    review.add(analyst.user, document, Event("bombing", killed=3))
+    run_due("judge")
+    assert [event.killed for event in Reward.objects.get().events] == [3]
+
+
+def test_a_part_that_was_not_read_is_named_and_is_read_on_a_retry(analyst, monkeypatch):
+    monkeypatch.setattr("chainapp.intake.confinement._is_risky", lambda *_: False)
+    monkeypatch.setenv("PATH", "")
+    store(read("a.pdf", scan(pdf(REPORT))), "test")
+    run_due("process", "process_slow")
+    assert Document.objects.get().review == "waiting"
+    assert "Page 2 was not read" in analyst.get(reverse("sources")).text
+    monkeypatch.setattr("chainapp.intake.pdf.recognise", lambda _: REPORT)
+    analyst.post(reverse("retry_unread"))
+    run_due("process", "process_slow")
+    assert (Document.objects.get().unread, Document.objects.get().events.get().killed) == ("", 3)
 
 
 def test_a_few_documents_with_no_event_go_to_review():

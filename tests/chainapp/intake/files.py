@@ -8,6 +8,12 @@ import docx
 import openpyxl
 import pypdfium2
 
+from chainapp.chain.episode import Episode
+from chainapp.chain.fixed import expert
+from chainapp.chain.knowledge import Knowledge
+from chainapp.chain.resource import Resource
+from chainapp.chain.runner import run
+from chainapp.chain.toolbox import Toolbox
 from chainapp.errors import UserError
 from chainapp.intake.articles import article_of
 from chainapp.intake.reading import read_file
@@ -63,30 +69,55 @@ def zipped(parts):
     return file.getvalue()
 
 
-def pdf(*lines):
-    drawing = "BT /F 16 Tf 24 TL 20 110 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
-    return f"""%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 400 150]/Contents 4 0 R
-/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
-4 0 obj <</Length {len(drawing)}>> stream
+def word_xml(body, prologue="", **other_parts):
+    parts = {f"word/{name}.xml": f'<part xmlns="urn:word">{xml}</part>' for name, xml in other_parts.items()}
+    return zipped({"word/document.xml": f'{prologue}<document xmlns="urn:word">{body}</document>', **parts})
+
+
+def drawn(*pages):
+    """A PDF with each page's (x, y, text) drawn in the order given. y runs down the page."""
+    objects = []
+    for number, page in enumerate(pages):
+        drawing = " ".join(f"BT /F 11 Tf {x} {400 - y} Td ({text}) Tj ET" for x, y, text in page)
+        objects.append(f"""{3 + 2 * number} 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 700 400]
+/Contents {4 + 2 * number} 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+{4 + 2 * number} 0 obj <</Length {len(drawing)}>> stream
 {drawing}
 endstream endobj
-trailer <</Root 1 0 R>>
+""")
+    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
+    return f"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[{kids}]/Count {len(pages)}>> endobj
+{"".join(objects)}trailer <</Root 1 0 R>>
 %%EOF""".encode()
 
 
-def scan(*lines):
-    """A PDF whose first page is text, and whose second is a picture of these lines."""
-    original = pypdfium2.PdfDocument(pdf(*lines))
-    document = pypdfium2.PdfDocument(pdf("Cover note"))
-    page, image = document.new_page(400, 150), pypdfium2.PdfImage.new(document)
-    image.set_bitmap(original[0].render(scale=2))
-    image.set_matrix(pypdfium2.PdfMatrix().scale(400, 150))
+def column(*lines, x=20, y=40):
+    return [(x, y + 14 * number, line) for number, line in enumerate(lines)]
+
+
+def pdf(*lines):
+    return drawn(column(*lines))
+
+
+def scan(original, degrees=0):
+    """A PDF whose first page is text, and whose second is a picture of the original's first."""
+    picture = pypdfium2.PdfDocument(original)[0].render(scale=3, rotation=degrees)
+    document, size = pypdfium2.PdfDocument(pdf("Cover note")), (picture.width / 3, picture.height / 3)
+    page, image = document.new_page(*size), pypdfium2.PdfImage.new(document)
+    image.set_bitmap(picture)
+    image.set_matrix(pypdfium2.PdfMatrix().scale(*size))
     page.insert_obj(image)
     page.gen_content()
     return saved(document)
+
+
+def events(name, data):
+    """The place, day and toll of each event that the expert chain finds in a file."""
+    [submission] = read(name, data)
+    found = run(Episode(Toolbox.installed(Knowledge()), Resource(submission)), expert).resource.events
+    return [(one.place and one.place.name, one.date and one.date.end.isoformat(), one.killed) for one in found]
 
 
 def feed(*items):

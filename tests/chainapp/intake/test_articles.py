@@ -1,9 +1,8 @@
-import shutil
+import json
+import re
 from contextlib import suppress
-from email.message import EmailMessage
 from unittest.mock import patch
 
-import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,76 +10,19 @@ from hypothesis import strategies as st
 from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.articles import article_of
-from tests.chainapp.intake.files import CASES, article, pdf, read, refusal, saved, scan, word, workbook, zipped
+from chainapp.intake.typography import whole_words
+from tests.chainapp.intake.files import CASES, article, pdf, read, refusal, word_xml, workbook
 
 TEXT = "A bomb killed 3 people in Quetta."
 
 
-def mail(body=TEXT, subject="Alerte à Gao"):
-    message = EmailMessage()
-    message["Subject"], message["Date"] = subject, "Mon, 04 Mar 2024 23:30:00 -0500"
-    message.set_content(body)
-    return message
-
-
-def word_xml(body, prologue=""):
-    return zipped({"word/document.xml": f'{prologue}<document xmlns="urn:word">{body}</document>'})
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_text_file_keeps_its_offsets(encoding):
     assert article("a.txt", "  Tibú\0\r\n\r\n“x”".encode(encoding)).text == "  Tibú\ufffd\r\n\r\n“x”"
 
 
-def test_a_pdf_whatever_its_name():
-    found = article("report.txt", pdf("5 March 2024", TEXT))
-    assert (found.text, found.published) == (f"5 March 2024\n{TEXT}", "2024-03-05")
-
-
-@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
-def test_a_scanned_page_is_recognised():
-    assert article("a.pdf", scan(TEXT)).text == f"Cover note\n\n{TEXT}"
-
-
-def test_a_scan_without_tesseract_says_what_to_install(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(UserError, match=r"Page 2 is a scan\. Install Tesseract"):
-        article("a.pdf", scan(TEXT))
-
-
-def test_a_pdf_of_too_many_pages_is_refused():
-    document = pypdfium2.PdfDocument.new()
-    for _ in range(1001):
-        document.new_page(10, 10)
-    with pytest.raises(UserError, match="1,000 pages"):
-        article("a.pdf", saved(document))
-
-
-def test_a_word_document():
-    assert article("a.docx", word("Report", "", TEXT)).text == f"Report\n\n{TEXT}"
-
-
-def test_tracked_changes_are_accepted_and_tables_read():
-    changed = "<p><t>Killed: </t><del><delText>3</delText></del><ins><t>7</t></ins></p>"
-    assert article("a.docx", word_xml(f"{changed}<tbl><tc><p><t>Gao</t></p></tc></tbl>")).text == "Killed: 7\n\nGao"
-
-
-def test_an_email_with_attachments():
-    message = mail("See below.")
-    message.add_alternative("<p>See the <b>report</b> below.</p>", subtype="html")
-    message.add_attachment(word(TEXT), "application", "octet-stream", filename="report.docx")
-    message.add_attachment(b"logo", "image", "png", filename="logo.png")
-    message.add_attachment(b"PK", "application", "zip", filename="photos.zip")
-    text = f"Alerte à Gao\n\nSee the report below.\n\n{TEXT}\n\n[Attachment not read: photos.zip]"
-    assert article("a.eml", bytes(message)) == (text, "Alerte à Gao", "2024-03-04T23:30:00-05:00")
-
-
 def forwarded(times):
-    return b"Subject: Fwd\nContent-Type: message/rfc822\n\n" * times + bytes(mail())
-
-
-def test_a_forwarded_email_is_read():
-    assert TEXT in article("a.eml", forwarded(2)).text
+    return b"Subject: Fwd\nContent-Type: message/rfc822\n\n" * times + b"Subject: Alert\n\n" + TEXT.encode()
 
 
 @pytest.mark.parametrize(
@@ -116,6 +58,10 @@ SAMPLES = {
     "a.html": (CASES / "dated.html").read_bytes(),
     "a.xml": (CASES / "feed-shared-guid.xml").read_bytes(),
     "a.pdf": pdf(TEXT),
+    "a.msg": (CASES / "forward.msg").read_bytes(),
+    "a.mbox": b"From a@b Tue Mar  5 08:12:00 2024\nSubject: Re: x\n\nOn 5 March 2024 08:00, a wrote:\n> Riot\n",
+    "a.json": b'{"version": "https://jsonfeed.org/version/1", "items": [{"url": "/a", "content_html": "<p>Riot"}]}',
+    "live.html": b"<h1>Live</h1>" + b'<div><time datetime="2024-03-05T10:00"></time>A riot broke out here</div>' * 2,
     "a.docx": word_xml(f"<p><t>{TEXT}</t></p>"),
     "a.xlsx": workbook(sheet=[["text"], [TEXT]]),
     "a.eml": forwarded(1),
@@ -140,10 +86,41 @@ def test_a_damaged_file_gives_storable_text_or_a_cause(name, damage):
                 assert b"\0" not in "".join(words or str(reading)).encode()
 
 
-@pytest.mark.parametrize("text", ["A bomb killed three people in Ubiratã.", "“Three died” in Épinal – police."])
-def test_text_that_declares_no_charset_and_is_not_utf_8_is_windows_1252(text):
-    assert article("a.txt", text.encode("cp1252")).text == text
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "“Three died” in Épinal – police."),
+        ("cp1252", "El ejército bombardeó Tibú."),
+        ("cp1251", "В понедельник в Белгороде взорвалась бомба."),
+        ("gbk", "周一，喀布尔发生爆炸，造成三人死亡。"),
+        ("shift_jis", "月曜日、カブールで爆弾が爆発し、三人が死亡した。"),
+        ("mac_roman", "Informe\rUna bomba explotó en Tibú el 4 de marzo.\r"),
+        ("utf-8", "calm " * 50_000 + "Tibú"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_an_undeclared_encoding_is_detected(encoding, text):
+    assert article("a.txt", text.encode(encoding)).text == text
 
 
-def test_a_stray_byte_costs_western_text_one_character():
-    assert article("a.txt", b"A bomb went off in Tib\xfa\x81 today.").text == "A bomb went off in Tibú\x81 today."
+@pytest.mark.parametrize(
+    ("typeset", "typed"),
+    [
+        ("A ﬁre and a ﬂood", "A fire and a flood"),
+        ("bom\xadba ex\xad\nplotó en Tibu\u0301", "bomba explotó en Tibú"),
+        ("A bomb ex-\r\nploded in Quet-\nta", "A bomb exploded in Quetta"),
+        ("A BOMB EX-\nPLODED", "A BOMB EXPLODED"),
+        ("twenty-\nthree, vingt-\ndeux, four-\nteen", "twenty-three, vingt-deux, fourteen"),
+        ("an Iran-\nbacked group in Port-\nau-Prince", "an Iran-backed group in Port-au-Prince"),
+        ("Bag-\ndad, or Bagdad", "Bagdad, or Bagdad"),
+        ("al-\nShabaab killed 3 -\nor 4", "al-\nShabaab killed 3 -\nor 4"),
+    ],
+)
+def test_typesetting_does_not_break_words(typeset, typed):
+    assert article("a.txt", typeset).text == typed
+    assert read("a.jsonl", json.dumps({"text": typeset}))[0].content == typed
+
+
+@given(st.lists(st.sampled_from(["fire", "ﬁ", "ex", "ploded", "Gao", "-", "\n", " ", "\xad", "3"])).map("".join))
+def test_mending_words_loses_no_letter(text):
+    assert re.findall(r"\w", whole_words(text)) == re.findall(r"\w", text.replace("ﬁ", "fi"))

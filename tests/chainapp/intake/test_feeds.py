@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from chainapp.errors import UserError
@@ -33,3 +35,41 @@ def test_a_page_that_is_given_as_a_feed_says_where_its_feed_is():
     page = b'<html><head><link rel="alternate" type="application/rss+xml" href="/rss"></head><body>News</body></html>'
     with pytest.raises(UserError, match=r"its feed is at https://wire\.example/rss$"):
         read_feed("wire", page, "text/html", "https://wire.example/world/")
+
+
+def test_one_bad_byte_costs_a_feed_one_character():
+    xml = '<?xml version="1.0" encoding="utf-8"?>' + feed({"title": "Trois tués à Tibú"}, {"title": "It?s calm"})
+    found = read("a.rss", xml.encode().replace(b"It?s", b"It\x92s"))
+    assert [item.content for item in found] == ["Trois tués à Tibú", "It\ufffds calm"]
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_json_feed(sort_keys):
+    first = {"id": 1, "url": "https://news.example/1", "title": "Riot", "content_html": "<p>Two <b>hurt</b></p>" * 99}
+    items = [first | {"date_published": "2024-03-04T23:30:00-05:00"}, {"id": "2"}, {"content_text": "3 < 4"}]
+    written = json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items}, sort_keys=sort_keys)
+    riot, empty, plain = read("feed.json", written)
+    assert (riot.content[:14], riot.url, riot.published) == (
+        "Riot\n\nTwo hurt",
+        first["url"],
+        "2024-03-04T23:30:00-05:00",
+    )
+    assert (str(empty), plain.content) == ("feed.json, item 2: It has no text.", "3 < 4")
+
+
+@pytest.mark.parametrize(
+    ("source", "outlet"),
+    [
+        ('<source url="https://daily.example/rss">The Daily</source>', "daily.example"),
+        ("<source>The Daily</source>", "The Daily"),
+    ],
+)
+def test_an_aggregator_names_the_outlet(source, outlet):
+    xml = feed({"title": "Riot in Goma - The Daily", "link": "https://aggregator.example/1"})
+    [found] = read("a.rss", xml.replace("</item>", f"{source}</item>"))
+    assert (found.outlet, found.content) == (outlet, "Riot in Goma")
+
+
+def test_other_items_tell_whether_the_day_comes_first():
+    items = [{"title": "Riot", "pubDate": "03/04/2024"}, {"title": "Fire", "pubDate": "03/25/2024"}]
+    assert [item.published for item in read("a.rss", feed(*items))] == ["2024-03-04", "2024-03-25"]

@@ -23,6 +23,10 @@ from chainapp.intake.published import iso_published, published_in
         ("1er août 2024", "2024-08-01"),
         (1709575200000, "2024-03-04T18:00:00"),
         (45376, "2024-03-25"),
+        ("2567-02-29T10:00:00+07:00", "2024-02-29T10:00:00+07:00"),
+        ("Tue, 05 Mar 2567 10:00:00 +0700", "2024-03-05T10:00:00+07:00"),
+        ("Mar 5, 2024", "2024-03-05"),
+        ("Tue, 03/05/2024 - 10:00", "2024-03-05T10:00:00"),
         (None, ""),
     ],
 )
@@ -30,7 +34,9 @@ def test_spellings(written, expected):
     assert iso_published(written) == expected
 
 
-@pytest.mark.parametrize("written", ["03/04/2024", "March 2024", "yesterday", "2024-02-30", "2024-13-01", "4 March"])
+@pytest.mark.parametrize(
+    "written", ["03/04/2024", "March 2024", "yesterday", "2024-02-30", "2024-13-01", "4 March", "1402-12-15"]
+)
 def test_nothing_is_guessed(written):
     with pytest.raises(UserError, match="2024-03-04"):
         iso_published(written)
@@ -59,3 +65,13 @@ def test_the_result_is_a_date_or_a_refusal(written):
 )
 def test_the_date_at_the_head_of_a_report(text, expected):
     assert published_in(text) == expected
+
+
+@given(st.dates(date(2000, 1, 1), date(2060, 1, 1)), st.sampled_from(["%a, %m/%d/%Y - 10:00", "%A %d/%m/%Y"]))
+def test_a_weekday_settles_the_order_or_nothing_is_guessed(day, form):
+    swapped = date(day.year, day.day, day.month) if day.day <= 12 else day
+    if swapped != day and swapped.weekday() == day.weekday():
+        with pytest.raises(UserError, match="could come first"):
+            iso_published(day.strftime(form))
+    else:
+        assert iso_published(day.strftime(form))[:10] == day.isoformat()

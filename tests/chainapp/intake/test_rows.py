@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chainapp.intake.rows import Unreadable
+from chainapp.intake.typography import whole_words
 from tests.chainapp.intake.files import read, refusal, workbook, zipped
 
 TEXT = "Una bomba estalló en Tibú; hubo 3 muertos, según “la policía”."
@@ -25,8 +26,8 @@ def fields(readings):
 
 
 @given(st.text(st.characters(exclude_categories=[])).map(lambda text: f"{text}."))
-def test_text_keeps_its_offsets(text):
-    line = json.dumps({"text": text})
+def test_labelled_text_keeps_its_offsets(text):
+    line = json.dumps({"text": text, "events": []})
     [submission] = read("a.jsonl", line)
     sent = json.loads(line)["text"]
     assert all(kept in (given, "\ufffd") for kept, given in zip(submission.content, sent, strict=True))
@@ -86,7 +87,8 @@ def test_a_table_reads_the_same_however_it_was_saved(separator, encoding):
 @given(st.lists(st.text(st.characters(codec="utf-8", min_codepoint=32) | st.sampled_from('\n",;|')), min_size=1))
 def test_any_text_survives_a_csv_file(texts):
     texts = [f"A{text}" for text in texts]
-    assert [each.content for each in read("a.csv", as_csv([["id", "text"], *enumerate(texts)]))] == texts
+    typed = list(map(whole_words, texts))
+    assert [each.content for each in read("a.csv", as_csv([["id", "text"], *enumerate(texts)]))] == typed
 
 
 def test_other_rows_tell_whether_the_day_comes_first():
@@ -127,3 +129,26 @@ def test_entities_in_a_workbook_are_not_resolved():
         if b"SWAP" in xml:
             parts[name] = b'<!DOCTYPE x [<!ENTITY e "inside">]>' + xml.replace(b"SWAP", b"&e;")
     assert all(isinstance(reading, Unreadable) for reading in read("a.xlsx", zipped(parts)))
+
+
+def test_other_lines_tell_whether_the_day_comes_first():
+    lines = ['{"text": "x", "date": "03/04/2024"}', "{oops", '{"text": "y", "date": "25/04/2024"}']
+    assert read("a.jsonl", "\n".join(lines))[0].published == "2024-04-03"
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_labelled_text_is_kept_as_its_spans_index_it(labelled):
+    text = "A ﬁre ex-\nploded in Tibu\u0301"
+    assert read("a.jsonl", json.dumps({"text": text, "events": []}), labelled)[0].content == text
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>A bomb killed <b>3</b>&nbsp;in Tib&uacute;.</p><p>Calm.", "A bomb killed 3 in Tibú.\n\nCalm."),
+        ("Tib&#250; &amp; Nari&amp;ntilde;o", "Tibú & Nariño"),
+        ("<5 hurt, R&D hit; <unknown> &copy=1", "<5 hurt, R&D hit; <unknown> &copy=1"),
+    ],
+)
+def test_a_cell_is_read_without_its_tags_and_entities(cell, text):
+    assert read("a.csv", as_csv([["text"], [cell]]))[0].content == text

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chainapp.nlp.dates import find_dates, own_day
+from chainapp.nlp.sections import DatedPart, stamped
 from chainapp.nlp.tokens import analyse
 
 FRIDAY = date(2024, 5, 17)
@@ -86,3 +87,10 @@ def test_a_dateline_gives_the_writers_day_and_dates_nothing(head):
     raw = f"{head}It happened yesterday."
     assert own_day(analyse(raw), None) == date(2024, 3, 4)
     assert ranges(raw, None) == [(date(2024, 3, 3), date(2024, 3, 3))]
+
+
+def test_each_part_of_a_stamped_text_counts_from_its_own_day():
+    inner = stamped([DatedPart("2024-03-05", "Today."), DatedPart("2024-03-07T10:00:00", "Today.")], "2024-03-05")
+    parts = [DatedPart("2024-03-05", inner), DatedPart("2024-03-05", "Today."), DatedPart("", "Today.")]
+    found = find_dates(analyse(stamped(parts, "2024-03-18")), date(2024, 3, 18), "en")
+    assert [when.end.day for when in found] == [5, 7, 5]

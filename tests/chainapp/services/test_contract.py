@@ -26,6 +26,7 @@ DOCUMENTS = [
     Submission("report", REPORT),
     Submission("spanish", "Una bomba mató a tres personas en Cali el 4 de marzo de 2024, según la policía."),
     Submission("page", PAGE.encode(), "text/html"),
+    Submission("paywall", PAGE.replace("</body>", "<p>Subscribe to continue.").encode(), "text/html"),
     Submission("wordless", "..."),
 ]
 CHAINS = [

@@ -55,7 +55,16 @@ def test_a_refusal_gives_the_servers_reason_without_the_key(libre, server):
         libre.run(resource())
 
 
-@pytest.mark.parametrize("bad", [reply("{}"), reply('{"translatedText": " "}'), reply(b"\xff"), reply(status=400)])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        reply("{}"),
+        reply('{"translatedText": " "}'),
+        reply(json.dumps({"translatedText": TEXT})),
+        reply(b"\xff"),
+        reply(status=400),
+    ],
+)
 def test_a_bad_reply_never_replaces_the_text(libre, server, bad):
     server.answers = [bad]
     with pytest.raises(ServiceError):

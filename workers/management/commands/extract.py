@@ -10,7 +10,7 @@ from chainapp.chain.fixed import expert, full
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
 from chainapp.core.crashes import FAULTS_IN_CODE
-from chainapp.documents.processing import checked
+from chainapp.documents.processing import checked, unread_language
 from chainapp.errors import UserError
 from chainapp.intake.rows import Unreadable
 from chainapp.registry.knowledge import current_knowledge, current_toolbox
@@ -35,6 +35,8 @@ class Command(DeskCommand):
         for submission in inputs:
             try:
                 episode = checked(run(Episode(toolbox, Resource(submission)), policy))
+                if cause := unread_language(episode.resource):
+                    raise UserError(cause)
             except UserError as error:
                 inputs.report(Unreadable(submission.id, str(error)))
             except FAULTS_IN_CODE as error:
@@ -47,12 +49,13 @@ class Command(DeskCommand):
 
 def _result(episode: Episode) -> dict[str, Any]:
     resource = episode.resource
+    errors = {"normalise": resource.get("unread")} | {step.action: step.error for step in episode.steps if step.error}
     when_known = {
         "title": resource.title,
         "url": resource.document.url,
         "published": resource.published,
         "untranslated_text": resource.untranslated_text,
-        "errors": {step.action: step.error for step in episode.steps if step.error},
+        "errors": {service: error for service, error in errors.items() if error},
     }
     return {
         "id": resource.document.id,

@@ -18,6 +18,7 @@ class Command(DeskCommand):
         inputs = Inputs(sources, "Storing")
         were_new: Counter[bool] = Counter()
         for source, batch in inputs.batches(64):  # few, so that workers start soon and edits hardly wait
-            were_new.update(is_new for _, is_new in store(batch, Path(source).absolute().name))
+            name = source if "://" in source else Path(source).absolute().name
+            were_new.update(is_new for _, is_new in store(batch, name))
         self.stdout.write(f"Queued {were_new[True]:,} new; {were_new[False]:,} already on the desk.")
         inputs.finish()

@@ -19,7 +19,7 @@ _KINDS = ("stated", "by the day", "on the day", "unknown")
 
 def options(candidate: EventCandidate) -> list[tuple[DateRange | None, Features]]:
     first_pass, text = candidate.first_pass, candidate.first_pass.doc.text
-    by_range = defaultdict(list)
+    day, by_range = first_pass.rule_candidates.day_of(candidate.anchor), defaultdict(list)
     for date in first_pass.rule_candidates.dates:
         if date.span:
             by_range[date.start, date.end].append((date, text.tokens_in(date.span)))
@@ -31,7 +31,7 @@ def options(candidate: EventCandidate) -> list[tuple[DateRange | None, Features]
     ranked = sorted(ranked, key=lambda option: -option[0])[:MOST_OPTIONS]
     top_focus = ranked[0][0] if ranked else 0
     shared = [
-        first_pass.rule_candidates.day is None,
+        day is None,
         log1p(len(ranked)),
         top_focus * 2,
         top_focus / candidate.focus[candidate.anchor],
@@ -59,10 +59,10 @@ def options(candidate: EventCandidate) -> list[tuple[DateRange | None, Features]
         found.append((date, (names, [*numbers, *mention_features(candidate, mentions)])))
 
     unstated: dict[str, DateRange | None] = {"unknown": None}
-    if first_pass.rule_candidates.day:
-        unstated["by the day"] = DateRange(None, first_pass.rule_candidates.day)
-        if (first_pass.rule_candidates.day, first_pass.rule_candidates.day) not in by_range:
-            unstated["on the day"] = DateRange(first_pass.rule_candidates.day, first_pass.rule_candidates.day)
+    if day:
+        unstated["by the day"] = DateRange(None, day)
+        if (day, day) not in by_range:
+            unstated["on the day"] = DateRange(day, day)
     nearest = [found[0][1][0][0], *context_features(candidate, ranked[0][2])[:4]] if ranked else []
     for kind, value in unstated.items():
         cues = [candidate.type, *nearest, *candidate.wording]
@@ -92,6 +92,7 @@ def _rule_agreement(date: DateRange | None, candidate: EventCandidate) -> list[f
 def _age(date: DateRange | None, candidate: EventCandidate) -> list[float]:
     if date is None:
         return [0] * 6
-    days = (candidate.first_pass.rule_candidates.day - date.end).days if candidate.first_pass.rule_candidates.day else 1
+    day = candidate.first_pass.rule_candidates.day_of(candidate.anchor)
+    days = (day - date.end).days if day else 1
     length = (date.end - (date.start or date.end)).days
     return [days < 0, days == 0, days == 1, log1p(max(days, 0)) / 3, length > 0, log1p(length) / 3]
