@@ -73,12 +73,12 @@ def routes(rules: Rules, replays: Sequence[RecentReplay]) -> list[Route]:
     for _, replayed in replays:
         end, met = follow(rules, replayed)
         groups[replayed.language, _chosen(replayed.ends[end].chain, stages)].append(met)
-    found = []
+    found: list[Route] = []
     for (language, chain), documents in sorted(groups.items(), key=lambda item: -len(item[1]))[:ROUTES_SHOWN]:
         name = str(LANG_INFO.get(language, {}).get("name", language or "Unknown language"))
         if sum(other == language for other, _ in groups) > 1:
             shared = [one for one in dict.fromkeys(documents[0]) if all(one in met for met in documents)]
-            name += f", with {listed(shared)}" if shared else ", otherwise" if found else ""
+            name += f", with {listed(shared)}" if shared else ", otherwise" * bool(found)
         found.append(Route(name, chain, len(documents) / len(replays)))
     return found
 
