@@ -30,7 +30,7 @@ def filtered_page(
     try:
         wanted = EventFilter.from_params(request.GET)
         context["typed"] |= {"type": wanted.type, "status": wanted.status}
-        context |= {"query": wanted.query_string(), **results(wanted)}
+        context |= {"wanted": wanted, "query": wanted.query_string(), **results(wanted)}
     except FilterError as error:
         return render(request, "finding/page.html", context | {"errors": {error.field: str(error)}}, status=422)
     return render(request, template, context)

@@ -21,10 +21,12 @@ class TollRange(Schema):
 
 class StoredIncident(Schema):
     id: int = Field(description="Not the id that was asked for, if that incident has been merged into this one")
-    value: EventJson | None = Field(description="Reconciled, and without spans. Null if every report is rejected")
+    value: EventJson | None = Field(
+        description="Reconciled from the accepted reports, or else from all that are not rejected"
+    )
     killed: TollRange | None = None
     wounded: TollRange | None = None
-    sources: int = Field(description="Copies of one story count once")
+    sources: int = Field(description="Copies of one story count once, and so do the stories of one outlet")
     reports: list[StoredEvent]
     suggested: list[int] = Field(description="Incidents that may be the same occurrence, the likeliest first")
 

@@ -11,6 +11,7 @@ from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.intake.text import storable
 from chainapp.models import Document, EventRecord, Trace
+from chainapp.registry.actors import current_names
 from chainapp.search.filters import MEANINGS
 from chainapp.search.paging import PAGE_SIZE
 
@@ -73,13 +74,21 @@ class EventQuery(DocumentQuery):
     status: str = Field("", description=MEANINGS["status"])
 
 
+def _with_current_names(data: dict[str, Any]) -> dict[str, Any]:
+    return current_names().applied_to_json(data) if data.get("participants") else data
+
+
 class StoredEvent(Schema):
     id: int
     document: int = Field(validation_alias="document_id")
     status: EventRecord.Status
     reviewed: bool = Field(validation_alias="is_reviewed")
     revision: int = Field(description="Send it with feedback, so that nobody's change is overwritten")
-    value: EventJson = Field(validation_alias="data")
+    value: EventJson
+
+    @staticmethod
+    def resolve_value(record: EventRecord) -> Any:
+        return _with_current_names(record.data)
 
 
 class CountedEvent(StoredEvent):
@@ -88,7 +97,7 @@ class CountedEvent(StoredEvent):
 
     @staticmethod
     def resolve_reconciled(record: EventRecord) -> Any:
-        return record.combined and record.combined["event"]
+        return record.combined and _with_current_names(record.combined["event"])
 
 
 class DocumentSummary(Schema):

@@ -24,7 +24,8 @@ def events(request: HttpRequest) -> HttpResponse:
     user = require(request, VIEWER)
 
     def results(wanted: EventFilter) -> dict[str, Any]:
-        listed = EventRecord.objects.select_related("document").defer("document__text", "document__untranslated_text")
+        listed = EventRecord.objects.select_related("document", "report")
+        listed = listed.defer("document__text", "document__untranslated_text")
         opening = Left("document__text", SEARCHED_CHARACTERS) if wanted.q else Value("")
         page = page_of(wanted.events(), request.GET.get("after", ""), load=listed.annotate(opening=opening))
         records: list[Any] = page.records  # with their `opening`

@@ -5,14 +5,17 @@ from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ANALYST, VIEWER, require
+from analyst_ui.parameters import number
 from chainapp.errors import UserError
 from chainapp.incidents import decisions
+from chainapp.incidents.evidence import SHOWN_FIELDS
+from chainapp.incidents.merge_preview import MergePreview
 from chainapp.incidents.overview import Overview
 from chainapp.incidents.settling import settle
 from chainapp.incidents.suggestions import one_for_each_pair, open_suggestions
@@ -26,6 +29,7 @@ DONE = {
     Action.SPLIT: "The report is now an incident of its own.",
     Action.DISMISS: "They will be kept apart.",
     Action.TAKE: "The value is set. Later reports will be shown beside it.",
+    Action.SET: "The value is set. Later reports will be shown beside it.",
     Action.UNDO: "Undone.",
 }
 
@@ -35,16 +39,15 @@ class DecisionForm(forms.Form):
     key = forms.UUIDField()
     report = forms.IntegerField(required=False, min_value=1, max_value=2**53)
     other = forms.IntegerField(required=False, min_value=1, max_value=2**53)  # a report; for an undo, a decision
-    incident = forms.IntegerField(required=False, min_value=1, max_value=2**53)  # typed, in place of `other`
     field = forms.CharField(required=False)
     seen = forms.CharField(required=False)
+    typed = forms.CharField(required=False)
 
-    def carry_out(self, user: User) -> Decision:
+    def carry_out(self, user: User, incident: int | None) -> Decision:
         if not self.is_valid():
-            raise UserError("That could not be read. To merge, give the other incident's number in digits.")
+            raise UserError("That could not be read. Nothing was done.")
         data = self.cleaned_data
-        report, key = data["report"], data["key"]
-        other = decisions.first_report(data["incident"]) if data["incident"] else data["other"]
+        report, other, key = data["report"] or 0, data["other"], data["key"]
         match data["action"]:
             case Action.MERGE:
                 return decisions.merge(user, report, other, key)
@@ -54,17 +57,35 @@ class DecisionForm(forms.Form):
                 return decisions.split(user, report, key)
             case Action.TAKE:
                 return decisions.take(user, report, data["field"], data["seen"], key)
+            case Action.SET:
+                return decisions.set_value(user, incident or 0, data["field"], data["typed"], key)
         return decisions.undo(user, get_object_or_404(Decision, pk=other), key)
 
 
-def incident(request: HttpRequest, pk: int) -> HttpResponse:
+def incident(request: HttpRequest, pk: int, refused: QueryDict | None = None) -> HttpResponse:
+    """An incident's page. `refused` is a typed value that could not be read, to be put right."""
     require(request, VIEWER)
     found = get_object_or_404(Incident, pk=pk)
     if found.merged_into_id:
         return redirect("incident", found.current().pk)
     overview = Overview.of(pk)
     reports = {record.pk: record.report.pk for record in overview.records}
-    return render(request, "incidents/incident.html", {"incident": overview, "reports": reports, "new_key": uuid4})
+    context = {"incident": overview, "reports": reports, "fields": SHOWN_FIELDS, "refused": refused, "new_key": uuid4}
+    return render(request, "incidents/incident.html", context, status=422 if refused else 200)
+
+
+def preview_merge(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, ANALYST)
+    get_object_or_404(Incident, pk=pk)
+    try:
+        if (other := number(request.GET.get("with", "").casefold().removeprefix("incident").strip(" #"))) is None:
+            raise UserError("Give the other incident's number in digits. The list of events shows it.")
+        preview = MergePreview.of(pk, other)
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("incident", pk)
+    context = {"preview": preview, "sides": [preview.ours, preview.theirs], "new_key": uuid4}
+    return render(request, "incidents/merge.html", context)
 
 
 def incident_of(request: HttpRequest, pk: int) -> HttpResponse:
@@ -90,15 +111,18 @@ def decide(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """Carry out an analyst's decision. `pk` is the incident whose page it was sent from."""
     user = require(request, ANALYST)
     try:
-        messages.success(request, DONE[Action(DecisionForm(request.POST).carry_out(user).action)])
+        messages.success(request, DONE[Action(DecisionForm(request.POST).carry_out(user, pk).action)])
     except UserError as error:
         messages.error(request, str(error))
+        if pk and request.POST.get("action") == Action.SET:
+            return incident(request, pk, request.POST)
     return redirect("doubtful_matches") if pk is None else redirect("incident", pk)
 
 
 urlpatterns = [
     path("incidents/<int:pk>", incident, name="incident"),
     path("incidents/<int:pk>/decide", decide, name="decide_incident"),
+    path("incidents/<int:pk>/merge", preview_merge, name="preview_merge"),
     path("incidents/doubtful", doubtful_matches, name="doubtful_matches"),
     path("incidents/doubtful/decide", decide, name="decide_match"),
     path("events/<int:pk>/incident", incident_of, name="incident_of"),

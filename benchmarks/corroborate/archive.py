@@ -1,6 +1,7 @@
 """An archive of read documents behind the product's search. Import it only once a scratch desk is open."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from django.core.management import call_command
@@ -10,6 +11,7 @@ from chainapp.events import Event, Submission
 from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.report_text import ReportText, report_texts
 from chainapp.models import Document, EventRecord
+from chainapp.nlp.language import identify
 
 
 class ScratchArchive:
@@ -24,12 +26,19 @@ class ScratchArchive:
     def source(self, document: Submission) -> ReportText:
         """A document's first event, or a blank one, as a report that is not in the archive."""
         events = self.extractions[document] or (Event("shooting"),)
-        return report_texts(0, events, str(document.content), document.title)[0]
+        return replace(report_texts(0, events, str(document.content), document.title)[0], language="en")
 
 
 def _store(documents: Iterable[Submission], extractions: Extractions) -> dict[Submission, int]:
     rows = {
-        one: Document(name=one.id, fingerprint=str(at), text=str(one.content), title=one.title)
+        one: Document(
+            name=one.id,
+            fingerprint=str(at),
+            text=str(one.content),
+            title=one.title,
+            published=one.published,
+            language=identify(str(one.content)) or "",
+        )
         for at, one in enumerate(documents)
     }
     Document.objects.bulk_create(rows.values())

@@ -1,9 +1,9 @@
-"""Dates and places in words that claim no more precision than they have."""
+"""Dates, places and participants in words that claim no more precision than they have."""
 
 import calendar
 import datetime
 
-from chainapp.events.event import DateRange
+from chainapp.events.event import DateRange, Participant
 
 PLACE_PRECISIONS = {
     "exact": "exact spot",
@@ -35,6 +35,11 @@ def date_words(date: DateRange) -> str:
     if whole := {"day": _day(end), "month": f"{end:%B} {end.year}", "year": str(end.year)}.get(date_precision(date)):
         return whole
     return f"{_day(start)} – {_day(end)}"
+
+
+def participant_words(participant: Participant) -> str:
+    name = participant.actor or participant.name
+    return f"{name} ({participant.attribution})" if participant.attribution else name
 
 
 def _day(day: datetime.date) -> str:

@@ -78,7 +78,7 @@ def _actor_names(document: Document, groups: list[Participant], text: str) -> It
         renamed = [group.span.text] if group.span and f" {spelling_key(group.name)} " not in text else []
         supplied = [alias for alias in group.aliases if f" {spelling_key(alias)} " not in text]
         if wordings := [*supplied, *renamed]:
-            yield group.actor or group.name, [group.name, *wordings]
+            yield group.name, [group.name, *wordings]
         for name, other in permutations((group.name, *group.aliases), 2):
             if _defines(document.text, name, other):
                 yield other if actors.find(other) else name, [name, other]

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from chainapp.incidents.archive import ReportArchive
+from chainapp.incidents.copies import is_copy
 from chainapp.incidents.live import live_matcher
-from chainapp.incidents.matching import SUGGEST_THRESHOLD, logit, softmax_with_null
+from chainapp.incidents.matching import CERTAIN, SUGGEST_THRESHOLD, logit, softmax_with_null
 from chainapp.incidents.report_text import ReportText
 from chainapp.registry.knowledge import current_knowledge
 
@@ -21,6 +23,7 @@ class MatchCandidates:
     fuller: dict[ReportText, float]  # with the log-odds of each
     like_the_best: dict[ReportText, float]  # the probability that each is the same occurrence as the likeliest
     thinner: list[ReportText]  # that it may concern
+    copies: list[ReportText]  # of it, whether fuller or thinner
     is_open: bool  # whether there is anything to decide
 
     def probabilities(self, rivals: Sequence[ReportText]) -> list[float]:
@@ -40,19 +43,25 @@ def match_candidates(
     nearby = {one: {*archive.candidates(one), *mates.get(one.id, ())} - {one.document} for one in reports}
     archive.of(set().union(*nearby.values()))  # in one query
 
+    like = cache(partial(matcher.pair_probability, types=types))
+
     def scored(report: ReportText) -> MatchCandidates:
         others = [one for some in archive.of(sorted(nearby[report])) for one in _few(some, report)]
+        copies = [one for one in others if is_copy(report, one)]
         fuller = [one for one in others if one.fullness > report.fullness]
         thinner = [one for one in others if one.fullness < report.fullness and one.document not in documents]
+        thinner = [one for one in thinner if one not in copies]
         own = {one for one in fuller if one.document in mates.get(report.id, ())}
         every = zip(fuller, matcher.log_odds(report, fuller, types), strict=True)
         log_odds = {one: value for one, value in every if value > _MIN_LOG_ODDS or one in own}
+        log_odds |= {one: CERTAIN for one in copies if one in fuller}
         best = max(log_odds, key=log_odds.__getitem__, default=report)
         return MatchCandidates(
             report,
             log_odds,
-            {one: matcher.pair_probability(one, best, types) for one, value in log_odds.items() if value > 0},
+            {one: like(one, best) for one, value in log_odds.items() if value > 0},
             [one for one in thinner if matcher.log_odds(one, [report], types)[0] > logit(SUGGEST_THRESHOLD)],
+            copies,
             is_open=bool(own) or log_odds.get(best, _MIN_LOG_ODDS) > logit(SUGGEST_THRESHOLD),
         )
 

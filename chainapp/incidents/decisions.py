@@ -1,16 +1,18 @@
 """What analysts do to incidents. Each takes a key, so that a request which arrives twice counts once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from uuid import UUID, uuid4
 
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.incidents import settling
-from chainapp.incidents.dossiers import records_of
+from chainapp.incidents.dossiers import dossiers_of, records_of
 from chainapp.incidents.fields import FIELDS, with_value, wording
 from chainapp.incidents.publishing import publish, without_spans
+from chainapp.incidents.typed_values import with_typed
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Decision, EventRecord, Incident, Match, Report, User
+from chainapp.registry.actors import current_names
 from chainapp.review import ConflictError
 
 Action = Decision.Action
@@ -22,11 +24,13 @@ def merge(user: User, report: int, other: int, key: UUID | None = None) -> Decis
     """Make one incident of the two that hold these reports."""
 
     def change(decision: Decision) -> set[int]:
-        ours, theirs = decision.report.incident_id, _report(other).incident_id
+        ours, theirs = _report(report).incident_id, _report(other).incident_id
         if ours == theirs:
             raise ConflictError("Those are one incident already.")
+        choices = list(Decision.objects.filter(incident=max(ours, theirs)).values_list("pk", flat=True))
         absorbed, moved = settling.merge(ours, theirs)
-        _record(decision, {"reports": moved, "from": absorbed, "to": min(ours, theirs)}, [other], probability=1)
+        detail = {"reports": moved, "from": absorbed, "to": min(ours, theirs), "choices": choices}
+        _record(decision, detail, [other], probability=1)
         return {ours, theirs}
 
     return _decide(user, Action.MERGE, report, change, key)
@@ -36,7 +40,7 @@ def split(user: User, report: int, key: UUID | None = None) -> Decision:
     """Make the report an incident of its own, which only an analyst can merge back."""
 
     def change(decision: Decision) -> set[int]:
-        source = decision.report.incident_id
+        source = _report(report).incident_id
         others = [record.report.pk for record in records_of([source])[source] if record.report.pk != report]
         if not others:
             raise ConflictError("That is the incident's only report.")
@@ -52,7 +56,7 @@ def dismiss(user: User, report: int, other: int, key: UUID | None = None) -> Dec
     """Say that a suggested match is another occurrence."""
 
     def change(decision: Decision) -> set[int]:
-        if decision.report.incident_id == _report(other).incident_id:
+        if _report(report).incident_id == _report(other).incident_id:
             raise ConflictError(STALE)
         _record(decision, {}, [other], probability=0)
         return set()
@@ -62,23 +66,27 @@ def dismiss(user: User, report: int, other: int, key: UUID | None = None) -> Dec
 
 def take(user: User, report: int, field: str, seen: str, key: UUID | None = None) -> Decision:
     """Set the incident's field to this report's value, whose `wording` the user has seen."""
-    if field not in FIELDS:
-        raise UserError(f"There is no field “{field}”. Choose from: {', '.join(FIELDS)}.")
+    _check(field)
 
     def change(decision: Decision) -> set[int]:
-        record = EventRecord.objects.filter(pk=decision.report.event_id).first()
-        if not record or wording(record.value, field).split() != seen.split():
+        record = EventRecord.objects.filter(report=report).exclude(status=EventRecord.Status.REJECTED).first()
+        if not record or wording(current_names().applied(record.value), field).split() != seen.split():
             raise ConflictError(STALE)
-        _record(
-            decision,
-            {
-                "field": field,
-                "event": without_spans(with_value(Event(record.value.type), field, record.value).to_json()),
-            },
-        )
-        return {decision.report.incident_id}
+        return _choose(decision, record.report.incident_id, field, record.value)
 
     return _decide(user, Action.TAKE, report, change, key)
+
+
+def set_value(user: User, incident: int, field: str, typed: str, key: UUID | None = None) -> Decision:
+    """Set the incident's field to a typed value, which no report has to give."""
+    _check(field)
+
+    def change(decision: Decision) -> set[int]:
+        if not (dossier := dossiers_of(records_of([incident])).get(incident)):
+            raise ConflictError(STALE)
+        return _choose(decision, incident, field, with_typed(dossier, field, typed))
+
+    return _decide(user, Action.SET, None, change, key)
 
 
 def undo(user: User, earlier: Decision, key: UUID | None = None) -> Decision:
@@ -90,16 +98,22 @@ def undo(user: User, earlier: Decision, key: UUID | None = None) -> Decision:
         decision.undoes = earlier
         _record(decision, {})
         earlier.matches.all().delete()
-        return _move_back(earlier) if "reports" in earlier.detail else {decision.report.incident_id}
+        if "reports" in earlier.detail:
+            return _move_back(earlier)
+        return set(Incident.objects.filter(choices=earlier).values_list("pk", flat=True))
 
     return _decide(user, Action.UNDO, earlier.report_id, change, key)
 
 
-def first_report(incident: int) -> int:
-    found = Incident.objects.filter(pk=incident).first()
-    if report := found and found.current().reports.filter(event__revision__gte=0).order_by("pk").first():
-        return report.pk
-    raise UserError(f"There is no incident {incident}, or it has no report left.")
+def _check(field: str) -> None:
+    if field not in FIELDS:
+        raise UserError(f"There is no field “{field}”. Choose from: {', '.join(FIELDS)}.")
+
+
+def _choose(decision: Decision, incident: int, field: str, donor: Event) -> set[int]:
+    decision.incident_id = incident
+    _record(decision, {"field": field, "event": without_spans(with_value(Event(donor.type), field, donor).to_json())})
+    return {incident}
 
 
 def _move_back(earlier: Decision) -> set[int]:
@@ -111,30 +125,32 @@ def _move_back(earlier: Decision) -> set[int]:
     if not now or (current := now.current().pk) == source.pk or current not in reports.values():
         raise ConflictError("Those reports have been moved since, so that cannot be undone.")
     settling.move(list(reports), current, source.pk)
+    Decision.objects.filter(pk__in=earlier.detail.get("choices", ())).update(incident=source)
     return {current, source.pk}
 
 
 def _decide(
-    user: User, action: Action, report: int, change: Callable[[Decision], set[int]], key: UUID | None
+    user: User, action: Action, report: int | None, change: Callable[[Decision], set[int]], key: UUID | None
 ) -> Decision:
     with settling.locked():
         if key and (earlier := Decision.objects.filter(key=key).first()):
             return earlier
-        decision = Decision(key=key or uuid4(), user=user, action=action, report=_report(report))
+        decision = Decision(key=key or uuid4(), user=user, action=action, report_id=report)
         changed = change(decision)
         publish(changed)
         enqueue("corroborate", changed)
-        is_of_a_value = (decision.undoes or decision).action == Action.TAKE
+        is_of_a_value = (decision.undoes or decision).action in (Action.TAKE, Action.SET)
         enqueue("train_corroborator" if is_of_a_value else "train_matcher", delay=LEARN_DELAY)
     return decision
 
 
-def _record(decision: Decision, detail: dict[str, object], others: Sequence[int] = (), probability: float = 0) -> None:
+def _record(
+    decision: Decision, detail: Mapping[str, object], others: Sequence[int] = (), probability: float = 0
+) -> None:
     decision.detail = detail
     decision.save()
-    Match.objects.bulk_create(
-        Match(report=decision.report, other_id=pk, chance=probability, decision=decision) for pk in others
-    )
+    about = {"report_id": decision.report_id, "chance": probability, "decision": decision}
+    Match.objects.bulk_create(Match(other_id=pk, **about) for pk in others)
 
 
 def _report(pk: int) -> Report:

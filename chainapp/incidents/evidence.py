@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from chainapp.core.folding import fold
-from chainapp.events import ROLES, Span
-from chainapp.incidents.fields import FIELDS, TOLLS, span_of, value_of, wording
-from chainapp.incidents.reconciling import Dossier
-from chainapp.incidents.report_text import OPENING, ReportText
+from chainapp.incidents.fields import FIELDS, TOLLS, wording
+from chainapp.incidents.reconciling import Dossier, stating
+from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.words import sentence_around
-from chainapp.nlp.tokens import analyse
-from chainapp.nlp.tolls import find_tolls
 
 MAX_QUOTES = 5  # for one value
+SHOWN_FIELDS = (*TOLLS, *(field for field in FIELDS if field not in TOLLS))
 
 
 class Quote(NamedTuple):
@@ -31,7 +28,7 @@ class Claim:
 
     wording: str
     sources: int
-    quotes: list[Quote]  # one for each source, the latest first
+    quotes: list[Quote]  # one for each story, the latest first
     is_chosen: bool
     agrees: bool
 
@@ -43,6 +40,7 @@ class Finding:
     basis: str  # see Dossier.basis
     claims: list[Claim]
     offers_more: bool  # an analyst's value stays, and a report that is no older and is not accepted gives another
+    lapsed: str  # a value that an analyst took from a report, and that no report gives any more
 
     @property
     def supporting(self) -> list[Claim]:
@@ -54,19 +52,19 @@ class Finding:
 
 
 def findings(dossier: Dossier) -> list[Finding]:
-    fields = (*TOLLS, *(field for field in FIELDS if field not in TOLLS))
-    return [_finding(dossier, field) for field in fields if dossier.stating(field) or field in dossier.held]
+    decided = {*dossier.held, *dossier.lapsed}
+    return [_finding(dossier, field) for field in SHOWN_FIELDS if field in decided or stating(dossier.reports, field)]
 
 
 def _finding(dossier: Dossier, field: str) -> Finding:
     chosen, basis = wording(dossier.event, field), dossier.basis(field)
     givers: dict[str, list[ReportText]] = defaultdict(list)
-    for report in sorted(dossier.stating(field), key=lambda one: (one.published, one.id), reverse=True):
+    for report in sorted(stating(dossier.reports, field), key=lambda one: (one.published, one.id), reverse=True):
         givers[wording(report.event, field)].append(report)
     claims = [
         Claim(
             words,
-            dossier.sources(some),
+            dossier.provenance.count(some),
             _quotes(dossier, some, field),
             words == chosen,
             dossier.supports(some[0].event, dossier.event, field),
@@ -77,33 +75,22 @@ def _finding(dossier: Dossier, field: str) -> Finding:
     latest = max((one.published[:10] for one in givers.get(chosen, ())), default="")
     dissent = (one for claim in claims if not claim.agrees for one in givers[claim.wording])
     is_new = any(one.id not in dossier.accepted and (one.published or latest) >= latest for one in dissent)
-    return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"))
+    lapsed = wording(dossier.lapsed[field], field) if field in dossier.lapsed else ""
+    return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"), lapsed)
 
 
 def _quotes(dossier: Dossier, reports: Sequence[ReportText], field: str) -> list[Quote]:
-    by_source: dict[int, list[ReportText]] = defaultdict(list)
+    by_story: dict[int, list[ReportText]] = defaultdict(list)
     for report in reports:
-        by_source[dossier.source_of[report.id]].append(report)
-    return [_quote(first, len(copies), field) for first, *copies in list(by_source.values())[:MAX_QUOTES]]
+        by_story[dossier.provenance.story_of[report.id]].append(report)
+    return [_quote(first, len(copies), field) for first, *copies in list(by_story.values())[:MAX_QUOTES]]
 
 
 def _quote(report: ReportText, copies: int, field: str) -> Quote:
-    text, span = report.text, span_of(report.event, field) or _looked_up(report, field)
+    text, span = report.text, report.span_of(field)
     if not span:
         return Quote(report, copies, report.lead if field in ("type", "date") else "")
     sentence = sentence_around(text, span)
     return Quote(
         report, copies, text[sentence.start : span.start], text[span.start : span.end], text[span.end : sentence.end]
     )
-
-
-def _looked_up(report: ReportText, field: str) -> Span | None:
-    """Search the text for a value that has no span, as one that was typed or taught does not."""
-    value, opening = value_of(report.event, field), report.text[:OPENING]
-    if field in TOLLS:
-        return next((one.span for one in find_tolls(analyse(opening)) if (one.kind, one.count) == (field, value)), None)
-    if field not in (*ROLES, "place"):
-        return None
-    name = (value[0] if field in ROLES else value).name
-    start = fold(opening).find(fold(name))
-    return Span.of(opening, start, start + len(name)) if name and start >= 0 else None

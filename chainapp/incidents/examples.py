@@ -40,10 +40,8 @@ def _reviewed() -> Iterator[SettledExample]:
 
 
 def _chosen() -> Iterator[SettledExample]:
-    takes = Decision.objects.filter(action=Decision.Action.TAKE, undone_by=None).order_by("-pk")
-    for dossier in dossiers_of(
-        records_of(set(takes.values_list("report__incident", flat=True)[:MAX_EXAMPLES]))
-    ).values():
+    choices = Decision.objects.filter(incident__isnull=False, undone_by=None).order_by("-pk")
+    for dossier in dossiers_of(records_of(set(choices.values_list("incident", flat=True)[:MAX_EXAMPLES]))).values():
         yield SettledExample(
             dossier.reports[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
         )

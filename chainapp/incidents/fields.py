@@ -5,7 +5,7 @@ from typing import Any
 
 from chainapp.events import ROLES, DateRange, Event, Participant, Place, Span
 from chainapp.events.comparison import compatible_dates, compatible_participants, compatible_places
-from chainapp.events.wording import date_words
+from chainapp.events.wording import date_words, participant_words
 from chainapp.nlp.places.lookup import label
 
 TOLLS = ("killed", "wounded")
@@ -48,7 +48,7 @@ def wording(event: Event, field: str) -> str:
         case Place():
             return label(value)
         case tuple():
-            return "; ".join(dict.fromkeys(map(_full_name, value)))
+            return "; ".join(dict.fromkeys(map(participant_words, value)))
         case int():
             return f"{value:,}"
     return value.capitalize()
@@ -74,8 +74,3 @@ def distinct(participants: Iterable[Participant]) -> tuple[Participant, ...]:
         if not any(compatible_participants(one, other) for other in kept):
             kept.append(one)
     return tuple(kept)
-
-
-def _full_name(participant: Participant) -> str:
-    name = participant.actor or participant.name
-    return f"{name} ({participant.attribution})" if participant.attribution else name

@@ -10,9 +10,10 @@ from itertools import compress
 from chainapp.incidents import searxng
 from chainapp.incidents.archive import RESULTS, ReportArchive
 from chainapp.incidents.candidates import MatchCandidates, match_candidates
+from chainapp.incidents.linkage import Link, links
 from chainapp.incidents.live import has_agent
-from chainapp.incidents.matching import MERGE_THRESHOLD, SUGGEST_THRESHOLD
-from chainapp.incidents.membership import Membership
+from chainapp.incidents.matching import CERTAIN, MERGE_THRESHOLD, SUGGEST_THRESHOLD
+from chainapp.incidents.membership import Members, Membership
 from chainapp.incidents.publishing import publish
 from chainapp.incidents.settling import locked, merge, move, seat, settle
 from chainapp.jobs.queue import enqueue
@@ -21,6 +22,7 @@ from chainapp.models import Incident, Match, Report
 # Below this probability a report leaves the incident that it was put in, as when a rival fits equally well.
 STAY_THRESHOLD = 0.52
 _BATCH_SIZE = 20  # documents or reports in one transaction, which on SQLite every edit has to wait for
+_LINKS = 100  # in one transaction
 
 
 def group(keys: Sequence[str]) -> None:
@@ -40,6 +42,9 @@ def _place(documents: Collection[int], archive: ReportArchive, are_new: bool) ->
     """Match the documents' reports and move them. Returns the documents that have to be matched again."""
     rows = Report.objects.filter(document__in=documents)
     found = match_candidates(documents, _mates(list(rows.values_list("event", "incident"))), archive)
+    linked = links(found)
+    for at in range(0, len(linked), _LINKS):
+        _merge_all(linked[at : at + _LINKS])
     suggested = set(Match.objects.filter(report__in=rows, decision=None).values_list("report__event", flat=True))
     pending = [one for one in found if one.is_open or one.report.id in suggested]
     pending.sort(key=lambda one: (one.report.fullness[0], max(one.fuller.values(), default=0)), reverse=True)
@@ -50,6 +55,24 @@ def _place(documents: Collection[int], archive: ReportArchive, are_new: bool) ->
     concerned = {other.document for one in (found if are_new else moved) for other in one.thinner}
     # One that has no report yet is still waiting for its own job.
     return set(Report.objects.filter(document__in=concerned).values_list("document", flat=True))
+
+
+def _merge_all(pairs: Sequence[Link]) -> None:
+    """Merge the incidents of each pair of reports, unless something stands in the way."""
+    dates = {one.id: one.date for pair in pairs for one in pair}
+    with locked():
+        changed = seat({one.document for pair in pairs for one in pair})
+        incident_of = dict(Report.objects.filter(event__in=dates).values_list("event", "incident"))
+        members = Membership(set(incident_of.values()), dates).of_incident
+        for pair in pairs:
+            sides = sorted({incident_of[one.id] for one in pair if one.id in incident_of})
+            if len(sides) == 2 and members[sides[0]].may_join(members[sides[1]]):
+                kept, absorbed = sides
+                merge(kept, absorbed)
+                members[kept].add(members[absorbed])
+                incident_of |= {event: kept for event, pk in incident_of.items() if pk == absorbed}
+                changed.add(kept)
+        publish(changed)
 
 
 def _apply_all(batch: Sequence[MatchCandidates]) -> list[MatchCandidates]:
@@ -79,19 +102,23 @@ def _apply(candidates: MatchCandidates) -> set[int]:
     own = row.incident_id
     ranked = sorted((one for one in candidates.fuller if one.id in rows), key=candidates.fuller.__getitem__)
     best = {rows[one.id].incident_id: one for one in ranked}
-    members = Membership({own, *best})
+    if best.keys() == {own} and candidates.fuller[best[own]] == CERTAIN:  # a copy, with nothing to decide
+        Match.objects.filter(report=row, decision=None).delete()
+        return set()
+    members = Membership({own, *best}, {one.id: one.date for one in (report, *ranked)})
     leads = own not in best  # the others in its incident were put there for matching it, so they go where it goes
-    movers = members.reports(own) if leads else [row.pk]
-    best = {pk: one for pk, one in best.items() if pk == own or not members.kept_apart(movers, pk)}
+    movers = members.of_incident[own] if leads else members.of_report.get(row.pk, Members())
+    best = {pk: one for pk, one in best.items() if pk == own or not movers.kept_apart(members.of_incident[pk])}
     probability = dict(zip(best, candidates.probabilities(list(best.values())), strict=True))
     likeliest = max(probability, key=probability.__getitem__, default=own)
-    is_sure = likeliest != own and probability[likeliest] >= MERGE_THRESHOLD and members.may_join(movers, likeliest)
+    is_sure = likeliest != own and probability[likeliest] >= MERGE_THRESHOLD
+    is_sure = is_sure and movers.may_join(members.of_incident[likeliest])
 
     joined = own
     if leads and is_sure:
         merge(own, joined := likeliest)
     elif not leads and probability[own] < STAY_THRESHOLD and not members.is_worked_on(own):
-        move(movers, own, joined := likeliest if is_sure else Incident.objects.create().pk)
+        move([row.pk], own, joined := likeliest if is_sure else Incident.objects.create().pk)
     Match.objects.filter(report=row, decision=None).delete()
     doubts = {best[pk]: p for pk, p in probability.items() if p >= SUGGEST_THRESHOLD and pk != joined}
     Match.objects.bulk_create(Match(report=row, other=rows[one.id], chance=p) for one, p in doubts.items())

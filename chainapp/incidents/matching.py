@@ -3,69 +3,28 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
 
 from chainapp.events import Taxonomy
+from chainapp.incidents.copies import is_copy
 from chainapp.incidents.features import Features, document_frequencies, may_be_one, pair_features, symmetric_features
 from chainapp.incidents.report_text import ReportText
 
 MERGE_THRESHOLD = 0.6  # reports are merged from this probability, which counts rival matches in
 SUGGEST_THRESHOLD = 0.12  # and suggested from this
-FORMAT = 1
-_NEVER = -20.0
+FORMAT = 2  # of stored weights, which only fit the features that they were learned with
+CERTAIN = 20.0  # in log-odds
 
-# In log-odds. `python -m benchmarks.corroborate.matcher` fits these to the Shootings corpus.
-FITTED = {
-    "any": -3.28,
-    "two articles": -1.32,
-    "words found the other way": 1.53,
-    "nearly all words found": 1.37,
-    "rare words found": 1.22,
-    "rare words missed": 0.24,
-    "words that other results lack": 0.99,
-    "words repeated": 0.25,
-    "words in the lead": 1.13,
-    "pairs of words found": 1.95,
-    "a number missed": -0.72,
-    "likeness of the texts": 3.22,
-    "words sought": -0.29,
-    "words searched": -0.17,
-    "place named": 1.16,
-    "place too small for the map named": 1.01,
-    "same town": 0.26,
-    "places differ": -0.18,
-    "same killed": 0.29,
-    "same wounded": 0.16,
-    "killed differ": -1.05,
-    "wounded differ": -1.08,
-    "deaths left out": -1.43,
-    "deaths added": -1.62,
-}
-# That corpus has one type, no dates and few roles, so these are set by judgement.
-JUDGED = {
-    "only one is its document's first event": -1.5,
-    "kindred types": -1,
-    "other types": -4,
-    "same day": 1.2,
-    "same day in a rare town": 1.8,
-    "same few days": 1,
-    "days between": -1,
-    "weeks between": -4,
-    "days differ": -1.5,
-    "far apart": -3,
-    "no detail in common": -1.5,
-    "same organization": 0.7,
-    "same target": 1,
-    "same victim": 3,
-    "another organization": -1,
-    "another target": -1.5,
-    "another victim": -1.5,
-}
+# In log-odds. `python -m benchmarks.grouping.fit` writes it.
+WEIGHTS = Path(__file__).with_name("matcher.json")
 # However alike their words are, reports with one of these are at most suggested: much news is written to a pattern.
 _CONFLICTS = frozenset(
-    {"other types", "far apart", "weeks between", "days differ", "another target", "another victim", "another story"}
+    {"far apart", "days between", "weeks between", "days differ", "one pattern, other names"}
+    | {"another target and no toll", "another victim", "another story", "another hazard"}
 )
 
 
@@ -78,7 +37,7 @@ class RankingExample(NamedTuple):
 
 @dataclass(frozen=True)
 class Matcher:
-    weights: Mapping[str, float] = field(default_factory=lambda: FITTED | JUDGED)
+    weights: Mapping[str, float] = field(default_factory=lambda: dict(_shipped_weights()))
 
     def log_odds(
         self,
@@ -88,17 +47,19 @@ class Matcher:
         results: Sequence[ReportText] | None = None,
     ) -> list[float]:
         """Score each pair by itself. A word counts less the more of `results` (by default `others`) have it."""
-        possible = [other for other in others if may_be_one(report.event, other.event, types)]
+        possible = [other for other in others if may_be_one(report, other, types)]
         if not possible:
-            return [_NEVER] * len(others)
+            return [-CERTAIN] * len(others)
         frequencies = document_frequencies(report, possible if results is None else results)
         by_report = {other: self.score(pair_features(report, other, frequencies, types)) for other in possible}
-        return [by_report.get(other, _NEVER) for other in others]
+        return [by_report.get(other, -CERTAIN) for other in others]
 
     def pair_probability(self, one: ReportText, other: ReportText, types: Taxonomy) -> float:
         """The probability that two reports are of one occurrence, with no rival in view. It is 0 if they conflict."""
-        if one is other or not may_be_one(one.event, other.event, types):
+        if one is other or not may_be_one(one, other, types):
             return one is other
+        if is_copy(one, other):
+            return 1
         features = symmetric_features(one, other, types)
         return softmax_with_null([self.score(features)])[0] if _CONFLICTS.isdisjoint(features) else 0
 
@@ -137,12 +98,18 @@ class Matcher:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        return cls(msgspec.json.decode(content)["weights"])
+        stored = msgspec.json.decode(content)
+        return cls(stored["weights"]) if stored["format"] == FORMAT else cls()
+
+
+@cache
+def _shipped_weights() -> dict[str, float]:
+    return msgspec.json.decode(WEIGHTS.read_bytes())
 
 
 def softmax_with_null(log_odds: Sequence[float]) -> list[float]:
     """Softmax over the candidates, with a null class for "none of them" whose log-odds is 0."""
-    odds = [math.exp(min(value, -_NEVER)) for value in log_odds]
+    odds = [math.exp(min(value, CERTAIN)) for value in log_odds]
     return [value / (1 + sum(odds)) for value in odds]
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from chainapp.incidents.dossiers import dossiers_of, records_of
+from chainapp.incidents.dossiers import chosen_value, dossiers_of, records_of
 from chainapp.incidents.evidence import Finding, findings
-from chainapp.incidents.fields import TOLLS
+from chainapp.incidents.fields import TOLLS, wording
 from chainapp.incidents.reconciling import Dossier
 from chainapp.incidents.suggestions import suggestions_for
 from chainapp.models import Decision, Document, EventRecord, Match
@@ -30,17 +30,21 @@ class Overview:
 
     @property
     def sources(self) -> int:
-        return self.dossier.sources(self.dossier.reports) if self.dossier else 0
+        return self.dossier.provenance.count(self.dossier.reports) if self.dossier else 0
 
     @cached_property
     def copies(self) -> set[int]:
-        """The events whose story a fuller report carries too."""
-        source_of = self.dossier.source_of if self.dossier else {}
-        return source_of.keys() - {source: event for event, source in reversed(source_of.items())}.values()
+        """The events whose story an earlier report carries too."""
+        return {one.id for story in self.dossier.provenance.stories for one in story[1:]} if self.dossier else set()
+
+    @cached_property
+    def uncounted(self) -> set[int]:
+        """The events that give no values, because another is accepted and they are not."""
+        return {one.id for one in {*self.dossier.reports} - {*self.dossier.counted}} if self.dossier else set()
 
     @cached_property
     def tolls(self) -> dict[str, dict[str, int | None]]:
-        """The low, best and high figure of each toll that any report states."""
+        """The low, best and high figure of each toll that a counted report states."""
         return {
             name: {"low": bounds[0], "best": getattr(self.dossier.event, name), "high": bounds[1]}
             for name in TOLLS
@@ -65,5 +69,14 @@ class Overview:
             .exclude(action=Decision.Action.UNDO)
             .select_related("user", "report")
         )
-        found = {*standing.filter(report__incident=self.id), *standing.filter(matches__other__incident=self.id)}
+        found = {
+            *standing.filter(incident=self.id),
+            *standing.filter(incident=None, report__incident=self.id),
+            *standing.filter(matches__other__incident=self.id),
+        }
         return sorted(found, key=lambda decision: -decision.pk)[:LATEST_DECISIONS]
+
+    @cached_property
+    def chosen(self) -> dict[int, str]:
+        """The value of each decision that chose one, in words."""
+        return {one.pk: wording(chosen_value(one), one.detail["field"]) for one in self.decisions if one.incident_id}

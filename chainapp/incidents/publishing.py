@@ -26,9 +26,10 @@ def publish(incidents: Collection[int]) -> None:
         lead = min(standing, key=lambda record: _STANDING.index(record.status), default=None)
         for record in members:
             if record is lead:
-                _write(record, None, _summary(dossiers[pk]), standing)
+                counted = {report.id for report in dossiers[pk].counted}
+                _write(record, None, _summary(dossiers[pk], standing), [one for one in standing if one.pk in counted])
             else:
-                _write(record, lead.pk if lead and record in standing else None, None, [record])
+                _write(record, lead.pk if lead and record.status in _STANDING else None, None, [record])
 
 
 def _write(record: EventRecord, lead: int | None, combined: Any, reports: Sequence[EventRecord]) -> None:
@@ -39,11 +40,13 @@ def _write(record: EventRecord, lead: int | None, combined: Any, reports: Sequen
         index_mentions([record], also=reports)
 
 
-def _summary(dossier: Dossier) -> dict[str, Any] | None:
+def _summary(dossier: Dossier, standing: Sequence[EventRecord]) -> dict[str, Any] | None:
     reports = dossier.reports
-    if len(reports) == 1 and all(event == reports[0].event for event in dossier.held.values()):
+    if len(reports) == 1 and not dossier.held:
         return None
-    counts = {"reports": len(reports), "sources": dossier.sources(reports)}
+    others = [one for one in standing if one.pk not in dossier.accepted] if dossier.accepted else []
+    waiting = sum(one.status in EventRecord.WAITING for one in others)
+    counts = {"reports": len(reports), "sources": dossier.provenance.count(reports), "waiting": waiting}
     return {"event": without_spans(dossier.event.to_json()), **counts, **{t: dossier.toll_range(t) for t in TOLLS}}
 
 

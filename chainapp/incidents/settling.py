@@ -10,7 +10,7 @@ from django.db.models import Q
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import type_similarity
 from chainapp.incidents.publishing import publish
-from chainapp.models import Document, EventRecord, GroupingLock, Incident, Report
+from chainapp.models import Decision, Document, EventRecord, GroupingLock, Incident, Report
 from chainapp.registry.knowledge import current_knowledge
 
 
@@ -38,10 +38,10 @@ def settle(documents: Collection[int]) -> None:
 
 
 def settle_if_grouped(documents: Collection[int]) -> None:
-    """Settle now if an event shares its incident. One that is alone is counted rightly, and can wait for a worker."""
+    """Settle now if an incident has several reports or a chosen value. Any other is counted rightly, and can wait."""
     incidents = Report.objects.filter(document__in=documents).values("incident")
     shared = list(Report.objects.filter(incident__in=incidents).values_list("incident", flat=True))
-    if len(shared) > len(set(shared)):
+    if len(shared) > len(set(shared)) or Decision.objects.filter(incident__in=incidents).exists():
         settle(documents)
 
 
@@ -65,10 +65,11 @@ def seat(documents: Collection[int]) -> set[int]:
 
 
 def move(reports: Sequence[int], source: int, target: int) -> None:
-    """Move reports between incidents. If that empties the source, its id leads to the target from now on."""
+    """Move reports between incidents. If that empties the source, the target gets its id and its chosen values."""
     Report.objects.filter(pk__in=reports, incident=source).update(incident=target)
     Incident.objects.filter(pk=target).update(merged_into=None)
-    Incident.objects.filter(pk=source, reports=None).update(merged_into=target, picks={})
+    if Incident.objects.filter(pk=source, reports=None).update(merged_into=target, picks={}):
+        Decision.objects.filter(incident=source).update(incident=target)
 
 
 def merge(one: int, other: int) -> tuple[int, list[int]]:

@@ -2,10 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from chainapp.events import Span
 from chainapp.events.comparison import spelling_key
@@ -16,6 +20,8 @@ from chainapp.nlp.word_lists import listed
 from chainapp.nlp.word_vectors import lexicon
 
 _REACH = 300  # characters on either side of a span, in which its sentence is looked for
+
+Vector = NDArray[np.floating]
 
 
 class Word(NamedTuple):
@@ -50,6 +56,14 @@ def bag_of(text: str) -> BagOfWords:
     length = math.hypot(*weights.values())
     bigrams = frozenset(map(hash, pairwise(stems)))
     return BagOfWords(counts, bigrams, {one: weight / length for one, weight in weights.items()})
+
+
+def mean_vector(words: Sequence[Word]) -> Vector:
+    """The IDF-weighted mean of the words' vectors, of unit length. It is zero if none of them is known."""
+    known = lexicon()
+    rows = [known.row_of.get(word.written, 0) for word in words]
+    total = np.array([word.idf * bool(row) for word, row in zip(words, rows, strict=True)]) @ known.vectors[rows]
+    return total / (np.linalg.norm(total) or 1)
 
 
 def sentence_around(text: str, span: Span) -> Span:

@@ -27,6 +27,8 @@ class EventRecord(models.Model):
         REJECTED = "rejected"
         IGNORED = "ignored"
 
+    WAITING = (Status.UNREVIEWED, Status.PROPOSED)
+
     document = models.ForeignKey("Document", models.CASCADE, related_name="events", db_index=False)
     extraction = models.ForeignKey("Extraction", models.SET_NULL, null=True, related_name="+")  # None if added by hand
     data = models.JSONField()
@@ -36,7 +38,8 @@ class EventRecord(models.Model):
 
     # One event of an incident is counted for all. Both are derived, by chainapp.incidents.publishing.
     lead = models.BigIntegerField(null=True)  # the id of that event, on the others
-    # On that event: {"event": reconciled, "reports": n, "sources": n, "killed": [low, high], "wounded": [low, high]}
+    # On that event: {"event": reconciled, "reports": n, "sources": n, "killed": [low, high], "wounded": [low, high]},
+    # and the number of reports that are "waiting" for review while it is accepted or proposed.
     combined = models.JSONField(null=True)
 
     # Copies of parts of `counted_value`, for the database to filter, sort and count by. Setting `value` sets them.
@@ -66,6 +69,7 @@ class EventRecord(models.Model):
             models.Index(name="events_by_country", fields=[*dict.fromkeys(["country", "lot", *_DRAWN, *_FILTERED])]),
             models.Index(name="events_by_document", fields=["document", "lead", "id"]),
             models.Index(COUNTED_AS, "document", "lead", "id", name="events_by_counted"),
+            models.Index(name="events_by_lead", fields=["lead", "status"], condition=models.Q(lead__isnull=False)),
         ]
 
     @classmethod
@@ -73,6 +77,16 @@ class EventRecord(models.Model):
         record = cls(**fields)
         record.value = event
         return record
+
+    @classmethod
+    def having(cls, status: str) -> models.Q:
+        """The events with this status, and those that are counted for a report that has it."""
+        if status in (
+            cls.Status.ACCEPTED,
+            cls.Status.REJECTED,
+        ):  # an accepted report leads, and a rejected one is alone
+            return models.Q(status=status)
+        return models.Q(status=status) | models.Exists(cls.objects.filter(lead=models.OuterRef("pk"), status=status))
 
     @property
     def is_reviewed(self) -> bool:

@@ -40,13 +40,17 @@ class Decision(models.Model):
         SPLIT = "split"
         DISMISS = "dismiss"  # a suggestion
         TAKE = "take"  # one report's value for a field
+        SET = "set"  # a typed value for a field
         UNDO = "undo"
 
     key = models.UUIDField(default=uuid.uuid4, unique=True)  # as in Trace
     user = models.ForeignKey("User", models.PROTECT, related_name="+")
     action = models.CharField(max_length=10, choices=Action)
-    report = models.ForeignKey(Report, models.CASCADE, related_name="decisions")
-    # MERGE and SPLIT: {"reports": ids, "from": incident id, "to": incident id}. TAKE: {"field": name, "event": JSON}.
+    report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="decisions")  # None for SET
+    # Of TAKE and SET. A chosen value stays with the incident when a report leaves, and follows it into a merge.
+    incident = models.ForeignKey(Incident, models.CASCADE, null=True, related_name="choices")
+    # MERGE and SPLIT: {"reports": ids, "from": incident id, "to": incident id}, and for MERGE the "choices" that moved.
+    # TAKE and SET: {"field": name, "event": JSON}.
     detail = models.JSONField(default=dict)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     created = models.DateTimeField(default=timezone.now)

@@ -1,14 +1,46 @@
 """The register of actors: their aliases, and merges that can be undone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from chainapp.chain.knowledge import Knowledge
 from chainapp.errors import UserError
+from chainapp.events import Event
 from chainapp.events.comparison import LONGEST_NAME, index_key
-from chainapp.models import Actor, ActorAlias, Document
-from chainapp.registry.knowledge import knowledge_changed
+from chainapp.jobs.queue import enqueue
+from chainapp.models import Actor, ActorAlias, Document, Mention
+from chainapp.registry.knowledge import current_knowledge, knowledge_changed
+
+
+class RegisteredNames:
+    """The register's name for each wording. The `actor` in a stored event is only as it was when that was read."""
+
+    def __init__(self, actors: Mapping[str, str]) -> None:
+        self._by_key = {index_key(alias): name for alias, name in actors.items()}
+
+    def get(self, wording: str) -> str | None:
+        return self._by_key.get(index_key(wording)) if self._by_key else None
+
+    def applied(self, event: Event) -> Event:
+        return event.but(participants=tuple(one.but(actor=self.get(one.name)) for one in event.participants))
+
+    def applied_to_json(self, data: dict[str, Any]) -> dict[str, Any]:
+        if not data.get("participants"):
+            return data
+        return data | {"participants": self.applied(Event.from_json(data)).to_json()["participants"]}
+
+
+def current_names() -> RegisteredNames:
+    return _names(current_knowledge())
+
+
+@lru_cache(maxsize=1)
+def _names(knowledge: Knowledge) -> RegisteredNames:
+    return RegisteredNames(knowledge.actors)
 
 
 def find(name: str) -> Actor | None:
@@ -39,8 +71,9 @@ def learn(name: str, aliases: Iterable[str] = (), document: Document | None = No
     if not _can_be_name(name):
         return None
     actor = find(name) or Actor.objects.create(name=_cleaned(name))
-    for wording in filter(_can_be_name, [name, *aliases]):
-        _alias(actor, wording, document)
+    origin = _alias(actor, name, document).origin  # so that undoing a merge takes them back along with the name
+    for wording in filter(_can_be_name, aliases):
+        _alias(actor, wording, document, origin)
     return actor
 
 
@@ -83,6 +116,7 @@ def remove_alias(actor: Actor, wording: str) -> None:
     if alias.key == index_key(alias.origin.name):
         raise UserError(f"“{alias.wording}” is an actor's own name. Rename the actor, or undo its merge.")
     alias.delete()
+    _reconcile_again([alias.key])
     knowledge_changed()
 
 
@@ -102,6 +136,7 @@ def remove(actor: Actor) -> None:
     """Delete an actor from the register. Events keep their wording."""
     if actor.absorbed.exists():
         raise UserError(f"Undo the merges into {actor} first.")
+    _reconcile_again(_keys(actor))
     _standing(actor).delete()
     knowledge_changed()
 
@@ -113,6 +148,7 @@ def merge(actor: Actor, into: Actor) -> None:
         raise UserError("An actor cannot be merged into itself.")
     knowledge_changed()  # first, as its row lock keeps two merges from making a loop
     Actor.objects.filter(pk=_standing(actor).pk).update(merged_into=_standing(into))
+    _reconcile_again(_keys(actor))
     actor.aliases.update(actor=into)
 
 
@@ -125,6 +161,7 @@ def unmerge(actor: Actor) -> None:
         family = family + generation
     Actor.objects.filter(pk=actor.pk).update(merged_into=None)
     ActorAlias.objects.filter(origin__in=family).update(actor=actor)
+    _reconcile_again(_keys(actor))
 
 
 def _standing(actor: Actor) -> Actor:
@@ -134,12 +171,23 @@ def _standing(actor: Actor) -> Actor:
     return actor
 
 
-def _alias(actor: Actor, wording: str, taught_by: Document | None = None) -> ActorAlias:
-    fields = {"wording": _cleaned(wording), "actor": actor, "origin": actor, "taught_by": taught_by}
+def _alias(actor: Actor, wording: str, taught_by: Document | None = None, origin: Actor | None = None) -> ActorAlias:
+    fields = {"wording": _cleaned(wording), "actor": actor, "origin": origin or actor, "taught_by": taught_by}
     alias, is_new = ActorAlias.objects.get_or_create(key=index_key(wording), defaults=fields)
     if is_new:
         knowledge_changed()
+        _reconcile_again([alias.key])
     return alias
+
+
+def _reconcile_again(keys: Iterable[str]) -> None:
+    """Queue the incidents of several reports that use these names, since which of the reports agree has changed."""
+    mentions = Mention.objects.filter(key__in=list(keys), event__combined__isnull=False)
+    enqueue("group", mentions.values_list("event__document", flat=True))
+
+
+def _keys(actor: Actor) -> Iterable[str]:
+    return actor.aliases.values_list("key", flat=True)
 
 
 def _can_be_name(name: str) -> bool:

@@ -162,7 +162,7 @@ class EventFilter:
         if self.country:
             found &= Q(country__in=self.country.split(","))
         if self.status != EVERY_STATUS:
-            found &= Q(status=self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
+            found &= EventRecord.having(self.status) if self.status else ~Q(status=EventRecord.Status.REJECTED)
         return found
 
 

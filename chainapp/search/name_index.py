@@ -9,15 +9,19 @@ from chainapp.models import EventRecord, Mention
 
 
 def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] = ()) -> None:
-    """Index the events' names, and those in `also`, which are the other reports of their incident."""
+    """Index the events' names, and those in `also`, which are the reports that give their incident its values."""
     shared = {name for other in also for name in _names(other.data)}
     Mention.objects.filter(event__in=[record.pk for record in records]).delete()
-    rows = ((record.pk, role, key) for record in records for role, key in _names(record.data) | shared)
+    rows = ((record.pk, role, key) for record in records for role, key in _own_names(record) | shared)
     insert_rows(Mention, ["event_id", "role", "key"], rows)
 
 
+def _own_names(record: EventRecord) -> set[tuple[str, str]]:
+    return _names(record.data) | _names(record.combined["event"] if record.combined else {})
+
+
 def _names(event: dict[str, Any]) -> set[tuple[str, str]]:
-    names = [(who["role"], name) for who in event.get("participants", ()) for name in (who["name"], who.get("actor"))]
+    names = [(who["role"], who["name"]) for who in event.get("participants", ())]
     if place := event.get("place"):
         names += [(Mention.PLACE, name) for name in (place["name"], *place.get("within", ()))]
     return {(role, key) for role, name in names if name and (key := index_key(name))}

@@ -6,10 +6,10 @@ from datetime import date
 from functools import partial
 
 from chainapp.events import ROLES, Event, Place, Role, Taxonomy
-from chainapp.events.comparison import index_key
-from chainapp.events.wording import date_precision
+from chainapp.events.wording import date_precision, participant_words
 from chainapp.models import EventRecord
 from chainapp.nlp.places.countries import country_name
+from chainapp.registry.actors import current_names
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.filters import EventFilter
 
@@ -22,19 +22,14 @@ class ExportRow:
     event: Event
     place: Place
     types: Taxonomy
-    register: Mapping[str, str]  # the key of an alias -> the actor's name
 
     def names(self, *roles: Role) -> list[str]:
         """The participants' names as the register has them, each with any attribution such as "suspected"."""
-        names = []
-        for participant in (one for role in roles for one in self.event.named(role)):
-            keys = map(index_key, filter(None, [participant.name, participant.actor]))
-            name = next(filter(None, map(self.register.get, keys)), participant.name)
-            names.append(f"{name} ({participant.attribution})" if participant.attribution else name)
-        return list(dict.fromkeys(names))
+        named = (one for role in roles for one in self.event.named(role))
+        return list(dict.fromkeys(map(participant_words, named)))
 
     def bound(self, toll: str, end: int) -> int | None:
-        """The lowest (0) or the highest (1) that any report of the incident gives."""
+        """The lowest (0) or the highest (1) that a counted report of the incident gives."""
         bounds = self.record.combined and self.record.combined[toll]
         return bounds[end] if bounds else getattr(self.event, toll)
 
@@ -43,14 +38,13 @@ Columns = Mapping[str, Callable[[ExportRow], Cell]]
 
 
 def rows(wanted: EventFilter, columns: Columns) -> Iterator[list[Cell]]:
-    knowledge = current_knowledge()
-    register = {index_key(alias): name for alias, name in knowledge.actors.items()}
+    types, names = current_knowledge().types, current_names()
     records = (
         wanted.events().select_related("document", "report").defer("document__text", "document__untranslated_text")
     )
     for record in records.order_by("pk").iterator(500):
-        event = record.counted_value
-        row = ExportRow(record, event, event.place or Place(""), knowledge.types, register)
+        event = names.applied(record.counted_value)
+        row = ExportRow(record, event, event.place or Place(""), types)
         yield [cell(row) for cell in columns.values()]
 
 
@@ -89,6 +83,7 @@ OWN: Columns = {
     "killed_high": lambda row: row.bound("killed", 1),
     "wounded_low": lambda row: row.bound("wounded", 0),
     "wounded_high": lambda row: row.bound("wounded", 1),
+    "waiting_reports": lambda row: (row.record.combined or {}).get("waiting", 0),
 }
 
 

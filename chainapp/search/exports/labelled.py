@@ -8,6 +8,7 @@ import msgspec
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from chainapp.models import Document, EventRecord
+from chainapp.registry.actors import RegisteredNames, current_names
 from chainapp.search.filters import EVERY_STATUS, EventFilter
 
 Status = EventRecord.Status
@@ -16,8 +17,9 @@ Status = EventRecord.Status
 def write_json_lines(wanted: EventFilter) -> Iterator[bytes]:
     """Write each matching document with all of its events. With only some, it would teach that the rest are false."""
     events = Prefetch("events", EventRecord.objects.only("document", "data", "status").order_by("pk"))
+    names = current_names()
     for document in _documents(wanted).prefetch_related(events).order_by("pk").iterator(50):
-        yield msgspec.json.encode(_line(document)) + b"\n"
+        yield msgspec.json.encode(_line(document, names)) + b"\n"
 
 
 def _documents(wanted: EventFilter) -> QuerySet[Document]:
@@ -30,7 +32,7 @@ def _documents(wanted: EventFilter) -> QuerySet[Document]:
     return wanted.documents().filter(matching | Q(~Exists(standing), review=Document.Review.DONE))
 
 
-def _line(document: Document) -> dict[str, Any]:
+def _line(document: Document, names: RegisteredNames) -> dict[str, Any]:
     records = [record for record in document.events.all() if record.status != Status.REJECTED]
     accepted = [record for record in records if record.status == Status.ACCEPTED]
     # Passing over an event is no verdict, so a document where that is all that was done has not been judged.
@@ -41,7 +43,7 @@ def _line(document: Document) -> dict[str, Any]:
         "text": document.text,
         **{name: value for name, value in about.items() if value},
         "reviewed": reviewed,
-        "events": [_event(record) for record in (accepted if reviewed else records)],
+        "events": [names.applied_to_json(_event(record)) for record in (accepted if reviewed else records)],
     }
 
 

@@ -7,6 +7,7 @@ import pytest
 from chainapp import review
 from chainapp.errors import UserError
 from chainapp.incidents import decisions
+from chainapp.incidents.fields import wording
 from chainapp.incidents.overview import Overview
 from chainapp.models import Decision, EventRecord, Incident, Report, Trace
 from tests.archive import days
@@ -54,23 +55,107 @@ def test_a_dismissed_match_is_not_suggested_again(user):
     assert Overview.of(incident(one)).suggestions
 
 
-@pytest.mark.parametrize("how", ["take", "edit", "accept"])
+def edit(user, record, **changes):
+    record.refresh_from_db()
+    return review.edit(user, record.document, review.Seen(record.pk, record.revision), record.value.but(**changes))
+
+
+def reject(user, record):
+    record.refresh_from_db()
+    return review.reject(user, record.document, review.Seen(record.pk, record.revision))
+
+
+def killed_finding(record):
+    return Overview.of(incident(record)).findings[0]
+
+
+@pytest.mark.parametrize("how", ["take", "type"])
 def test_an_analysts_value_stays_and_new_evidence_is_offered_beside_it(user, how):
     first, _ = alert(), wire()
     grouped()
-    seen = review.Seen(first.pk, 0)
     if how == "take":
         decisions.take(user, seat(first).pk, "killed", "4")
-    elif how == "edit":
-        review.edit(user, first.document, seen, first.value.but(killed=5, killed_span=None))
     else:
-        review.accept(user, first.document, seen)
+        decisions.set_value(user, incident(first), "killed", "four")
     sequel()
     grouped()
-    assert (counted(), counted("wounded")) == ([5 if how == "edit" else 4], [30])
-    killed = Overview.of(incident(first)).findings[0]
-    assert killed.offers_more
-    assert {claim.wording for claim in killed.opposing} == {"12", "16"}
+    assert (counted(), counted("wounded")) == ([4], [30])
+    assert killed_finding(first).offers_more
+    assert {claim.wording for claim in killed_finding(first).opposing} == {"12", "16"}
+
+
+@pytest.mark.parametrize("is_chosen", [True, False])
+def test_correcting_a_report_does_not_choose_the_incidents_value(user, is_chosen):
+    first, middle, _ = alert(wounded=9), wire(), sequel()
+    grouped()
+    if is_chosen:
+        decisions.take(user, seat(middle).pk, "killed", "12")
+    edit(user, first, killed=5, killed_span=None)
+    edit(user, first, wounded=None)
+    assert (counted(), counted("wounded")) == ([12 if is_chosen else 16], [30])
+
+
+@pytest.mark.parametrize("how", ["reject", "correct", "split"])
+def test_a_value_lapses_with_a_notice_while_no_report_gives_it(user, how):
+    first, middle, _ = alert(), wire(), sequel()
+    grouped()
+    decisions.take(user, seat(first).pk, "killed", "4")
+    if how == "split":
+        done = decisions.split(user, seat(first).pk)
+    else:
+        done = reject(user, first) if how == "reject" else edit(user, first, killed=5, killed_span=None)
+    assert counted() == ([16, 4] if how == "split" else [16])
+    assert (killed_finding(middle).wording, killed_finding(middle).lapsed) == ("16", "4")
+    (decisions if how == "split" else review).undo(user, done)
+    assert (counted(), killed_finding(middle).lapsed) == ([4], "")
+
+
+def test_a_value_holds_while_another_report_gives_it(user):
+    chosen, _, last = wire(), reprint(), sequel()
+    grouped()
+    decisions.take(user, seat(chosen).pk, "killed", "12")
+    decisions.split(user, seat(chosen).pk)
+    assert (killed_finding(last).wording, killed_finding(last).basis) == ("12", "set")
+
+
+def test_a_typed_value_outlasts_any_one_report_and_follows_its_incident_through_a_merge(user):
+    older, first, second = report("Shots in Karachi", type="shooting", place=KARACHI, killed=1), alert(), wire()
+    grouped()
+    typed = decisions.set_value(user, incident(first), "killed", "15")
+    first.document.delete()
+    merged = decisions.merge(user, seat(second).pk, seat(older).pk)
+    assert counted() == [15]
+    decisions.undo(user, merged)
+    assert counted() == [1, 15]
+    decisions.undo(user, typed)
+    assert counted() == [1, 12]
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "shown"),
+    [
+        ("killed", "unknown", ""),
+        ("wounded", " 1,200 ", "1,200"),
+        ("date", "3 March", "3 Mar 2024"),
+        ("place", "Karachi", "Karachi, Sindh, Pakistan"),
+        ("type", "shoot", "Shooting"),
+        ("organization", "Iron Front (Suspected); Dawn Army", "Iron Front (suspected); Dawn Army"),
+        ("organization", "unknown", ""),
+    ],
+)
+def test_any_field_can_be_typed_and_no_report_changes(user, field, typed, shown):
+    record = wire()
+    grouped()
+    decisions.set_value(user, incident(record), field, typed)
+    stored = EventRecord.objects.get()
+    assert (wording(stored.counted_value, field), stored.data) == (shown, record.data)
+
+
+def test_a_typed_name_finds_its_incident(user):
+    record = wire()
+    grouped()
+    decisions.set_value(user, incident(record), "organization", "Iron Front")
+    assert counted(actor="iron front") == [12]
 
 
 def test_a_value_that_has_changed_since_it_was_seen_is_not_taken(user):
@@ -90,10 +175,6 @@ def test_after_any_actions_each_incident_is_counted_exactly_once(user, seed):
     def any_event():
         return rng.choice(EventRecord.objects.order_by("pk"))
 
-    def reject():
-        record = any_event()
-        review.reject(user, record.document, review.Seen(record.pk, record.revision))
-
     actions = [
         lambda: (rng.choice([alert, wire, reprint, sequel])(), grouped()),
         lambda: decisions.merge(user, any_report(), any_report()),
@@ -101,11 +182,12 @@ def test_after_any_actions_each_incident_is_counted_exactly_once(user, seed):
         lambda: decisions.undo(user, rng.choice(Decision.objects.order_by("pk"))),
         lambda: rng.choice([any_event(), any_event().document]).delete(),
         lambda: review.undo_latest(user),
-        reject,
+        lambda: reject(user, any_event()),
+        lambda: decisions.set_value(user, rng.choice(Incident.objects.order_by("pk")).pk, "killed", "7"),
     ]
     for _ in range(30):
         with suppress(UserError, IndexError):
-            rng.choices(actions, [4, 2, 2, 2, 1, 1, 1])[0]()
+            rng.choices(actions, [4, 2, 2, 2, 1, 1, 1, 1])[0]()
         standing = EventRecord.objects.exclude(status="rejected").values_list("report__incident", flat=True)
         assert counted("report__incident") == sorted(set(standing), key=str)
         assert not Report.objects.exclude(incident__merged_into=None).exists()

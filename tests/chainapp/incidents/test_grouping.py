@@ -1,18 +1,33 @@
+import random
 import threading
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
 from django.db import connection
 
 from chainapp import review
-from chainapp.events import Participant
+from chainapp.documents.storing import store
+from chainapp.events import Participant, Submission
 from chainapp.incidents.grouping import group
+from chainapp.incidents.matching import Matcher
 from chainapp.incidents.overview import Overview
+from chainapp.incidents.suggestions import open_suggestions
+from chainapp.jobs.kinds import KINDS
+from chainapp.jobs.running import run_due
 from chainapp.models import Decision, Document, EventRecord, Incident, Match, Report
+from chainapp.search import ranking
 from tests.archive import days, document
 from tests.reports import KARACHI, WIRE, alert, counted, grouped, incident, report, reprint, sequel, wire
 
 pytestmark = [pytest.mark.pipeline, pytest.mark.usefixtures("user")]
+
+
+def read(*reports):
+    """Take in reports, each as its time and text, as the desk does."""
+    store([Submission(text, text, published=time) for time, text in reports], "news.jsonl")
+    run_due("process")
+    grouped()
 
 
 @pytest.mark.parametrize("order", list(permutations([alert, wire, sequel])))
@@ -34,6 +49,65 @@ def test_a_revised_toll_joins_though_it_shares_only_the_type_the_town_and_the_da
     report("The toll from Monday's bombing in Quetta rose to 7, hospital officials said.", "2024-03-05", killed=7)
     grouped()
     assert counted() == [7]
+
+
+STORY = "A car bomb exploded at a crowded market{}, killing 12 people and wounding 30, police said."
+
+
+@pytest.mark.parametrize("batch", [7, 256])
+@pytest.mark.parametrize(("setting", "published"), [(" in Quetta on Monday", "2024-03-05"), ("", "")])
+def test_any_number_of_copies_is_one_incident_from_one_source(monkeypatch, batch, setting, published):
+    monkeypatch.setattr(ranking, "COMMON", 25)  # so that a few copies are too many for the index of words
+    monkeypatch.setitem(KINDS, "group", replace(KINDS["group"], batch=batch))
+    outlets = "Zorvan Herald", "Plimsk Post", "Daily Outlet"
+    texts = (f"{STORY.format(setting)} Published by the {outlets[n % 3]} {n}." for n in range(60))
+    read(*((published, text) for text in texts))
+    assert [(one["reports"], one["sources"]) for one in counted("combined")] == [(60, 1)]
+    assert not open_suggestions().exists()
+
+
+QUAKE = [
+    ("2024-05-06T03:00", "Strong earthquake jolts northern Peru"),
+    ("2024-05-06T06:00", "A magnitude 7.0 earthquake struck near Cajamarca, Peru, on Monday, killing 9 people."),
+    ("2024-05-06T11:00", "More than 20 people died when a quake flattened adobe homes in Peru's northern Andes."),
+    ("2024-05-06T15:00", "Un sismo de magnitud 7,0 dejó al menos 24 muertos este lunes en el norte de Perú."),
+    ("2024-05-06T20:00", "An earthquake killed 26 people and cracked the cathedral in Chiclayo on Monday."),
+    ("2024-05-07T08:00", "Rescuers reached Chota on Tuesday as the death toll from the earthquake in Peru rose to 41."),
+    ("2024-05-09T08:00", "Peru buried its dead on Thursday. The earthquake killed 52 people and injured 300."),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_reports_of_an_earthquake_from_many_towns_and_days_are_one_incident(seed):
+    others = [
+        ("2024-05-07T09:00", "Floods killed 11 people in Piura, Peru, on Tuesday after heavy rain."),
+        ("2024-05-07T10:00", "A magnitude 6.1 earthquake struck Herat, Afghanistan, on Tuesday, killing 30 people."),
+    ]
+    for one in random.Random(seed).sample([*QUAKE, *others], len(QUAKE) + len(others)):
+        read(one)
+    assert counted() == [11, 30, 52]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            f"On 4 March, troops shelled the village of {name} in Idlib with artillery."
+            for name in ("Fleifel", "Sfuhen")
+        ],
+        [
+            f"Typhoon {name} has killed {dead} people in the Philippines."
+            for name, dead in (("Kalma", 9), ("Oduya", 14))
+        ],
+    ],
+)
+def test_reports_to_one_pattern_that_differ_in_a_name_stay_apart(texts):
+    read(*(("2024-03-05", text) for text in texts))
+    assert len(counted()) == 2
+
+
+def test_weights_that_a_desk_learned_for_other_features_are_not_used():
+    assert Matcher.from_bytes(b'{"format": 1, "weights": {"any": 9}}') == Matcher()
 
 
 def test_copies_of_a_story_are_one_source():

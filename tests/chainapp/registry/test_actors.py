@@ -37,6 +37,14 @@ def test_merges_can_be_undone_in_any_order():
     assert current_knowledge().actors == before
 
 
+def test_an_alias_learned_during_a_merge_goes_back_with_its_name():
+    a, b = actors.add("A"), actors.add("B")
+    actors.merge(b, a)
+    actors.learn("B", ["Bee"])
+    actors.unmerge(b)
+    assert actors.find("Bee") == b
+
+
 def test_what_would_lose_an_actor_is_refused():
     a, b = actors.add("A"), actors.add("B")
     actors.merge(a, b)

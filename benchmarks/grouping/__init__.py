@@ -1,0 +1,1 @@
+"""How well reports are grouped into incidents, and fitting the matcher that does it."""
