@@ -62,7 +62,7 @@ def main() -> None:
         run_due()
         whole["ask_reviewed"] = first_answers([one for one in tests if one.answer_type in WHO_WHERE_WHEN])
         dont_know["misplaced"] = unanswered(misplaced(asked, known), UNSEEN, name_place=True)
-        cli.report(figures | whole | {"dont_know": dont_know, "passed_gate": version.live})
+        cli.report(figures | whole | {"dont_know": dont_know, "passed_promotion_test": version.live})
 
 
 def about(events: Sequence[Event], wordings: "Templates") -> list[Test]:

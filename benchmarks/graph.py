@@ -104,25 +104,24 @@ def hidden_groups(known: Sequence[Event], asked: Sequence[Event]) -> dict[str, A
     claimed = [event for event in known if event.named("organization")]
     canonical = _by_aliases(claimed)
     weights = event_graph.trained(claimed, canonical)
-    positions: dict[str, list[float]] = {"walker": [], "untrained_walker": [], "most_active": []}
+    alone = weights | {event_graph.TRUST: np.ones(1)}
+    positions: dict[str, list[float]] = {"suggestions": [], "walker_alone": [], "most_active": []}
     for event in asked:
         wordings = [name for one in event.named("organization") for name in (one.name, *one.aliases)]
         if not (wordings and event.place):
             continue
         near = [other for other in claimed if other.place and other.place.country == event.place.country]
-        graph = EventGraph([_without(unclaimed(event), wordings), *near], canonical)
+        graph = EventGraph([unclaimed(event), *near], canonical)
         activity = Counter(canonical(one.name) for other in near for one in other.named("organization"))
         rankings = {
-            "walker": [canonical(prediction.group) for prediction in graph.predictions(weights, 0)],
-            "untrained_walker": [
-                canonical(prediction.group) for prediction in graph.predictions(event_graph.untrained(), 0)
-            ],
+            "suggestions": [canonical(prediction.group) for prediction in graph.predictions(weights, 0)],
+            "walker_alone": [canonical(prediction.group) for prediction in graph.predictions(alone, 0)],
             "most_active": [group for group, _ in activity.most_common()],
         }
         right = set(map(canonical, wordings))
         for name, groups in rankings.items():
             positions[name].append(next((place for place, group in enumerate(groups, 1) if group in right), np.inf))
-    return {"events": len(positions["walker"])} | {
+    return {"events": len(positions["suggestions"]), "trust": float(weights[event_graph.TRUST][0])} | {
         name: ranking_metrics(np.array(found)) for name, found in positions.items()
     }
 
@@ -134,15 +133,6 @@ def _by_aliases(events: Sequence[Event]) -> Canonical:
         name = names.setdefault(name_key(one.name), name_key(one.name))
         names = {name_key(alias): name for alias in one.aliases} | names
     return lambda wording: names.get(name_key(wording), name_key(wording))
-
-
-def _without(event: Event, wordings: Sequence[str]) -> Event:
-    kept = [
-        one
-        for one in event.participants
-        if not any(f" {name_key(name)} " in f" {name_key(one.name)} " for name in wordings)
-    ]
-    return event.but(participants=tuple(kept))
 
 
 def _percent(values: Any) -> float:

@@ -16,7 +16,8 @@ router = Router(tags=["Ask"])
 def answer_question(request: HttpRequest, q: str) -> dict[str, Any]:
     """`q` is a question in English.
 
-    `answers` is empty where the desk does not know. `suggestions` are inferred, and stated by no document.
+    `query` is what it was taken to ask. `answers` is empty where the desk does not know.
+    `suggestions` are inferred, and stated by no document.
     """
     require(request, VIEWER)
     return ask(q).to_json()

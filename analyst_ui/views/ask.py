@@ -14,6 +14,7 @@ from analyst_ui.access import ANALYST, VIEWER, require
 from chainapp.ask import link_prediction, ratings
 from chainapp.ask.answering import ask
 from chainapp.ask.examples import example_questions
+from chainapp.ask.fields import FIELDS
 from chainapp.ask.question import LONGEST
 from chainapp.errors import UserError
 from chainapp.models import Document, EventRecord
@@ -23,6 +24,7 @@ class RatingForm(forms.Form):
     question = forms.CharField()
     answer = forms.CharField(max_length=2000)
     document = forms.ModelChoiceField(Document.objects.only("pk"), required=False)
+    query = forms.CharField(required=False)
     is_right = forms.BooleanField(required=False)
 
 
@@ -44,6 +46,8 @@ def ask_page(request: HttpRequest) -> HttpResponse:
     rated = ratings.ratings_by(user, typed)
     answers = [(answer, rated.get(answer.answer)) for answer in reply.answers]
     context |= {"reply": reply, "answers": answers, "filter_query": urlencode(reply.filter or {})}
+    if reply.query and reply.query.group_by:
+        context["group_label"] = FIELDS[reply.query.group_by].label
     return render(request, "ask/page.html", context)
 
 
@@ -59,7 +63,8 @@ def mark_answer(request: HttpRequest) -> HttpResponse:
         return render(request, "ask/marks.html", {"error": str(error)}, status=422)
     saved = form.cleaned_data
     context = {"question": saved["question"], "value": saved["answer"], "mark": saved["is_right"]}
-    return render(request, "ask/marks.html", context | {"document": request.POST.get("document")})
+    context |= {"document": request.POST.get("document"), "query": saved["query"], "is_wrong": not saved["is_right"]}
+    return render(request, "ask/marks.html", context)
 
 
 @require_POST

@@ -66,6 +66,10 @@ class DocumentArchive:
             found[actor].append(wording)
         return list(found.values())
 
+    def aliases_of(self, name: str) -> list[str]:
+        same = ActorAlias.objects.filter(actor__aliases__key=index_key(name))
+        return list(same.values_list("wording", flat=True)[:MAX_ALIASES])
+
     def evidence(self, document: int, sentence: int | None, event: int | None = None) -> Evidence:
         row = self._document(document)
         span = Span(0, 0, "") if sentence is None else self.passages(document).sentence(sentence)

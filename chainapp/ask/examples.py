@@ -1,24 +1,24 @@
 """Questions that this desk can answer, to show what may be asked."""
 
-from chainapp.ask.answer_types import AnswerType
-from chainapp.ask.reply import values_of
+from chainapp.ask.fields import FIELDS
 from chainapp.search.filters import EventFilter
 
 RECENT = 50  # events
-_EXAMPLES: dict[AnswerType, str] = {
+_EXAMPLES = {
     "perpetrator": "Who was behind the {type} in {place}?",
     "killed": "How many people died in the {type} in {place}?",
     "date": "When was the {type} in {place}?",
-    "events": "What happened in {place}?",
+    "type": "What happened in {place}?",
 }
+_GENERAL = ("Which country had the most events?", "How many people were killed or wounded, by month?")
 
 
 def example_questions() -> list[str]:
-    events = [record.counted_value for record in EventFilter().events().order_by("-pk")[:RECENT]]
+    records = [one for one in EventFilter().events().order_by("-pk")[:RECENT] if one.place_name]
     questions = []
-    for answer_type, wording in _EXAMPLES.items():
-        event = next((event for event in events if event.place and values_of(event, answer_type)), None)
-        if event and event.place:
-            questions.append(wording.format(type=event.type, place=event.place.name))
-            events.remove(event)
-    return questions
+    for name, wording in _EXAMPLES.items():
+        read = FIELDS[name].read
+        if record := next((one for one in records if read and read(one)), None):
+            questions.append(wording.format(type=record.type, place=record.place_name))
+            records.remove(record)
+    return [*questions, *_GENERAL] if questions else []

@@ -1,18 +1,18 @@
 """Link prediction: the likely group behind an unclaimed incident, and an analyst's acceptance of it."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from chainapp import review
 from chainapp.ask import event_graph
 from chainapp.ask.archive import registered_names
-from chainapp.ask.event_graph import Canonical, Edge, EventGraph
+from chainapp.ask.event_graph import Canonical, Edge, EventGraph, GroupPrediction
 from chainapp.ask.reply import Hop, PredictedLink, event_answer
 from chainapp.ask.weights import WALKER, live_weights
 from chainapp.events import Participant
 from chainapp.models import EventRecord, Mention, Trace, User
+from chainapp.nlp.places.countries import country_name
 from chainapp.registry import actors
 from chainapp.search.filters import EventFilter
 
@@ -51,12 +51,23 @@ def suggestions_for(record: EventRecord) -> list[PredictedLink]:
     records = [record, *near]
     graph = EventGraph([one.counted_value for one in records], canonical_names(near))
     predictions = graph.predictions(live_weights(WALKER, event_graph.untrained), 0)[:MAX_SUGGESTIONS]
-    hop = partial(_hop, records)
-    return [
-        PredictedLink(group, record.pk, record.revision, round(share, 2), [event_hop("", record), *map(hop, path)])
-        for group, share, path in predictions
-        if share >= MIN_SHARE
-    ]
+    return [_link(one, records) for rank, one in enumerate(predictions) if one.share >= MIN_SHARE or not rank]
+
+
+def _link(prediction: GroupPrediction, records: list[EventRecord]) -> PredictedLink:
+    """A suggestion for the first of the records, which says how little or how much there is for it."""
+    record, country = records[0], country_name(records[0].country)
+    named = f"{prediction.incidents:,} of {prediction.among:,}"
+    grounds = f"Of the incidents in {country} that name a group, {named} name this one. "
+    if prediction.shared:
+        grounds += f"Some of those have this event's {' or '.join(prediction.shared)}."
+    else:
+        grounds += "Nothing but the country links it to this event."
+    path = [_hop(records, step) for step in prediction.path]
+    if not path or prediction.path[0].relation in event_graph.BROAD:
+        path = [Hop("country", country), Hop("active there", prediction.group)]
+    share = min(round(prediction.share, 2), 0.99)
+    return PredictedLink(prediction.group, record.pk, record.revision, share, grounds, [event_hop("", record), *path])
 
 
 def accept(user: User, record: EventRecord, revision: int, group: str) -> Trace:

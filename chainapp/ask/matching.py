@@ -10,10 +10,10 @@ from chainapp.ask.answer_types import AGENTS, ROLES_OF
 from chainapp.ask.passages import Passages
 from chainapp.ask.question import Question, QuestionTerm
 from chainapp.ask.words import ATTACK, KILLING, WOUNDING, Cue, is_stop_word, listed_stems
-from chainapp.events import DateRange, Event, Taxonomy
+from chainapp.events import Event, Taxonomy
 from chainapp.events.evidence import evidence
 from chainapp.nlp.places.countries import country_name
-from chainapp.nlp.stems import stem, stems_of
+from chainapp.nlp.stems import stems_of
 
 # How surely a word describes an event, by where it is found.
 IN_FIELD, BESIDE_NAME, IN_SENTENCE, NEARBY, IN_DOCUMENT = 1.0, 0.85, 0.6, 0.4, 0.2
@@ -40,6 +40,7 @@ class SourcedEvent:
             wordings = [stems_of(name) for name in (one.name, one.actor, *one.aliases) if name]
             others = [other for wording in wordings for other in self.aliases.get(wording, ())]
             found += [(str(one.role), stems) for stems in (*wordings, *others)]
+        found += [("trigger", stems_of(event.type_span.text))] if event.type_span else []
         for place in filter(None, (event.place, *event.also.place)):
             names = (place.name, *place.within, country_name(place.country) if place.country else "")
             found += [("place", stems_of(name)) for name in names if name]
@@ -64,46 +65,35 @@ class SourcedEvent:
         names = [name for one in self.event.participants if one.role in roles for name in (one.name, *one.aliases)]
         return [mention for name in names for mention in self.passages.mentions(name)]
 
-    def sentence_for(self, question: Question, answer: str) -> int | None:
+    def sentence_for(self, question: Question, answer: str, must_have_it: bool = False) -> int | None:
         """The sentence that best shows the answer to the question."""
         passages, sentence_of = self.passages, self.passages.text.sentence_of
         answering = {sentence_of[mention.start] for mention in passages.mentions(answer)}
         signals = [{sentence_of[at] for at in passages.positions.get(term.stem, ())} for term in question.terms]
         signals += [answering, answering, self.sentences, *(passages.sentences_with(cue) for _, cue in question.cues)]
-        return max(
-            sorted(self.sentences | answering), key=lambda n: sum(n in signal for signal in signals), default=None
-        )
+        choices = sorted(answering if must_have_it else self.sentences | answering)
+        return max(choices, key=lambda n: sum(n in signal for signal in signals), default=None)
 
 
 def fit(question: Question, report: SourcedEvent, idf: Mapping[str, float], types: Taxonomy) -> float:
     """Score an event against a question: about 1 if it is just as described, and 0 if it is not the one meant."""
     levels = {term: _level(term, question, report) for term in question.terms}
-    needed = {term: levels[term] for term in _needed(question, report)}
+    needed = {term: levels[term] for term in question.telling}
     described = 1.0
     if needed:
         described = sum(idf[term.word] * level for term, level in needed.items()) / sum(idf[t.word] for t in needed)
-        if described < MIN_FIT or any(level < _least(term) for term, level in needed.items()):
+        if described < MIN_FIT or any(level < _least(term, question) for term, level in needed.items()):
             return 0.0
     kind = min((_kind_fit(cue, question, tokens, report, types) for tokens, cue in question.cues), default=1.0)
     extras = [level for term, level in levels.items() if term not in needed]
     details = 0.9 + 0.07 * _whole_names(question, report) + 0.03 * max(extras, default=1)
-    return described * kind * _date_fit(question, report) * details
+    return described * kind * details
 
 
-def _needed(question: Question, report: SourcedEvent) -> list[QuestionTerm]:
-    """The terms that the event must match. Once a victim or target is named in full, stray nouns are not needed."""
-    asked = {stem(word) for word in question.text.words}
-    named = {word for role, stems in report.names if role in _PATIENTS and asked.issuperset(stems) for word in stems}
-    phrases = {term.phrase for term in question.needed if term.stem in named}
-    return [
-        term
-        for term in question.needed
-        if not phrases or term.phrase in phrases or term.is_name or term.side != "" or not question.cues
-    ]
-
-
-def _least(term: QuestionTerm) -> float:
+def _least(term: QuestionTerm, question: Question) -> float:
     """The lowest level at which a term may match. A victim's name must not be pieced together from other names."""
+    if question.is_verb(term):  # the day of a kidnapping is not that of the release, though one sentence tells both
+        return IN_FIELD
     return IN_SENTENCE if term.is_name and term.side == "patient" else IN_DOCUMENT
 
 
@@ -175,14 +165,3 @@ def _kind_fit(cue: Cue, question: Question, tokens: range, report: SourcedEvent,
         return (0.9 if event.type == ATTACK else 0.75) if told or cue.meanings[0] == ATTACK else 0.0
     is_broader = any(event.type in types.lineage(meaning) for meaning in cue.meanings)
     return 0.7 if told and is_broader else 0.0
-
-
-def _date_fit(question: Question, report: SourcedEvent) -> float:
-    period, event = question.period, report.event
-    if not period:
-        return 1.0
-    dates = [date for date in (event.date, *event.also.date) if date]
-    if held := [date for date in dates if period.holds(date)]:
-        return 1.0 if any(date.start and period.holds(DateRange(date.start, date.start)) for date in held) else 0.95
-    last_days = [date.end for date in dates if date.start is None] if dates else [report.passages.published]
-    return 0.8 * any(period.could_be_reported_on(day) for day in last_days if day)

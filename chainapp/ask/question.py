@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chainapp.ask.answer_types import AnswerType, find_answer_type
-from chainapp.ask.period import Period, find_period
-from chainapp.ask.words import KILLING, WOUNDING, Cue, cues, is_stop_word, listed_stems
+from chainapp.ask.period import Period, find_periods
+from chainapp.ask.words import Cue, cues, is_stop_word, listed_stems, words_for
 from chainapp.errors import UserError
 from chainapp.intake.text import storable
 from chainapp.nlp.stems import stem, stemmed
@@ -27,7 +27,13 @@ _SAYING = word_set("say blame accuse suspect think believe hold identify attribu
 _INSIDE_NAMES = ("-", "'", "s", ".", '"')
 _PLACING = word_set("in near outside around across within")
 _DO, _BE = word_set("did do does has have had"), word_set("was were is are got get been")
-_CONTRACTIONS = {r"\b(who|what|where|when)['’]s\b": r"\1 is", r"\b(who|what|where|when)['’]d\b": r"\1 did"}
+_CONTRACTIONS = {
+    r"\b(who|what|where|when)['’]?s\b": r"\1 is",
+    r"\b(who|what|where|when)['’]d\b": r"\1 did",
+    r"\b(is|are|was|were|do|does|did|has|have|had|could|would)n['’]?t\b": r"\1 not",
+    r"(?:#|\bno\.) of\b": "number of",
+    "&": " and ",
+}
 
 
 @dataclass(frozen=True)
@@ -50,21 +56,33 @@ class Question:
     question_phrase: range  # the characters that show the answer type
     terms: tuple[QuestionTerm, ...]
     cues: tuple[tuple[range, Cue], ...]  # each with its tokens
-    period: Period
+    periods: tuple[Period, ...]
+
+    @property
+    def period(self) -> Period:
+        return self.periods[0] if self.periods else Period()
+
+    @property
+    def telling(self) -> list[QuestionTerm]:
+        """The terms that matter, all of which an answer's document has to have."""
+        return [term for term in self.terms if term.stem not in listed_stems("vague names") and term.side != "source"]
 
     @property
     def needed(self) -> list[QuestionTerm]:
-        """The terms that an answer's evidence has to bear out."""
-        telling = [
-            term for term in self.terms if term.stem not in listed_stems("vague names") and term.side != "source"
-        ]
-        return [term for term in telling if term.required] or telling
+        """The terms that have to be near the answer."""
+        return [term for term in self.telling if term.required] or self.telling
+
+    def is_verb(self, term: QuestionTerm) -> bool:
+        """Whether it tells of some happening that no cue does, as "released" and "escape" do."""
+        is_last = all(other.index != term.index + 1 for other in self.terms) and not term.is_name
+        is_infinitive = (
+            term.index > term.phrase and term.index == self.terms[-1].index and self.says("did") and not self.cues
+        )
+        return is_last and (term.word.endswith("ed") or is_infinitive)
 
     @property
-    def is_general(self) -> bool:
-        """Whether the question is about all such events: "in bombings" and not "in the bombing"."""
-        nouns = [tokens for tokens, cue in self.cues if cue.meanings[0] not in (KILLING, WOUNDING)]
-        return self.says("total altogether overall") or all(self.text.words[one[-1]].endswith("s") for one in nouns)
+    def has_unknown_verb(self) -> bool:
+        return any(map(self.is_verb, self.telling))
 
     def says(self, words: str) -> bool:
         """Whether the question has any of these space-separated words."""
@@ -90,30 +108,34 @@ def parse(
     text, today = analyse(typed), today or datetime.date.today()
     stems = stemmed(text)
     answer_type, question_phrase = find_answer_type(text.folded)
-    period = find_period(text, today, newest or today)
-    found = tuple(one for one in cues(tuple(sorted(types))).find(stems) if not _is_name(text, one[0]))
+    periods = tuple(find_periods(text, today, newest or today))
+    found = tuple(one for one in cues(tuple(sorted(types))).find(stems) if not is_name_at(text, one[0]))
     verbs = {index for tokens, _ in found for index in tokens}
     narrow = {index for index in verbs if stems.words[index] in listed_stems("narrow cues")}
     taken = (
-        period.tokens
+        {index for period in periods for index in period.tokens}
         | (verbs - narrow)
         | {index for index, start in enumerate(text.starts) if start in question_phrase}
     )
     content = [
         index
-        for index, word in enumerate(text.words)
-        if index not in taken
-        and (
-            _is_name(text, range(index, index + 1))
-            or not (is_stop_word(word) or stems.words[index] in listed_stems("frame"))
-        )
+        for index in range(len(text.words))
+        if index not in taken and (is_name_at(text, range(index, index + 1)) or not is_framing(text, index))
     ]
     clause = _Clause(text, verbs, set(content))
     terms = tuple(clause.term(i) for i in content)
-    return Question(text, answer_type, question_phrase, terms, found, period)
+    return Question(text, answer_type, question_phrase, terms, found, periods)
 
 
-def _is_name(text: Text, tokens: range) -> bool:
+def is_framing(text: Text, index: int) -> bool:
+    """Whether the word only shapes the question. "Plant" does in "who planted it", and not in "the plant"."""
+    word = text.words[index]
+    is_thing = word in listed("things", "en") and text.word(index - 1) not in _DO | {"who", "to"}
+    is_listed = stem(word) in listed_stems("frame") or word in words_for("filler")
+    return is_stop_word(word) or (is_listed and not is_thing)
+
+
+def is_name_at(text: Text, tokens: range) -> bool:
     """Whether capitals mark the words as a name, as in "Mike Hurt" or "Banco Day"."""
     first = tokens.start
     is_title_case = all(text.capitalised(i) for i, word in enumerate(text.words) if len(word) > 3 and word.isalpha())
@@ -131,7 +153,7 @@ class _Clause:
     content: set[int]
 
     def term(self, index: int) -> QuestionTerm:
-        word, is_name = self.text.words[index], _is_name(self.text, range(index, index + 1))
+        word, is_name = self.text.words[index], is_name_at(self.text, range(index, index + 1))
         phrase = self._phrase(index, through=("of", *_INSIDE_NAMES, *DETERMINERS))
         return QuestionTerm(
             index, word, stem(word), self._side(phrase), is_name or self._is_required(index), is_name, phrase.start

@@ -5,11 +5,14 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from chainapp.ask.answer_types import ROLES_OF, AnswerType
-from chainapp.events import DateRange, Event, Place
+from chainapp.ask.answer_types import ROLES_OF
+from chainapp.ask.query import TableQuery
+from chainapp.events import DateRange, Event, Participant, Place
+from chainapp.events.event import Attribution
 from chainapp.nlp.places.countries import country_name
 
 DONT_KNOW = "I don't know."
+SUSPECTED = " (suspected)"
 Basis = Literal["reviewed", "unreviewed", "text", "inferred"]  # surest first
 
 
@@ -22,7 +25,7 @@ class Evidence(Struct, frozen=True):
     event: int | None
     start: int
     end: int
-    text: str
+    text: str  # empty where the document does not have the name that the event gives
 
 
 class Hop(Struct, frozen=True):
@@ -40,6 +43,9 @@ class Answer(Struct, frozen=True):
     evidence: list[Evidence]
     events: int = 0  # that give this answer
     path: list[Hop] = []
+    number: float | None = None  # the measure, of all the events or of the group that `answer` names
+    attribution: Attribution | None = None
+    marked_wrong: bool = False  # by more analysts than marked it right
 
 
 class PredictedLink(Struct, frozen=True):
@@ -48,7 +54,8 @@ class PredictedLink(Struct, frozen=True):
     answer: str
     event: int
     revision: int
-    share: float  # of the walks that ended at a group
+    share: float  # its weight among the country's groups, and any that is not on record
+    grounds: str
     path: list[Hop]
     inferred: bool = True
 
@@ -58,30 +65,24 @@ class Reply(Struct):
     suggestions: list[PredictedLink] = []
     filter: dict[str, str] | None = None  # behind a count or a list, as the events page takes it
     note: str = ""
+    caution: str = ""  # that a total may count one occurrence twice
+    query: TableQuery | None = None
+    query_words: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return msgspec.to_builtins(self) | {"note": self.message}
 
     @property
     def message(self) -> str:
-        return self.note if self.answers else f"{DONT_KNOW} {self.note}".strip()
+        return f"{self.caution} {self.note}".strip() if self.answers else f"{DONT_KNOW} {self.note}".strip()
 
 
-def values_of(event: Event, answer_type: AnswerType) -> list[tuple[str, float]]:
-    """The answers that an event gives, each with a weight that is lower for a vaguer one."""
-    date, place = event.date, event.place
-    if answer_type in ROLES_OF:
-        named = [(rank, one) for rank, role in enumerate(ROLES_OF[answer_type]) for one in event.named(role)]
-        return [(" ".join(one.name.split()), 0.4**rank) for rank, one in named]
-    if answer_type == "date" and date:
-        return [(date_answer(date), 1.0 if date.start == date.end else 0.5 if date.start else 0.2)]
-    if answer_type == "place" and place:
-        return [(answer := place_answer(place), 1.0 if "," in answer or not place.country else 0.3)]
-    if answer_type == "country" and place and place.country:
-        return [(country_name(place.country), 1.0)]
-    if answer_type in ("killed", "wounded") and (toll := getattr(event, answer_type)) is not None:
-        return [(str(toll), 1.0)]
-    return [(event_answer(event), 1.0)] if answer_type == "events" else []
+def name_answer(participant: Participant) -> str:
+    return " ".join(participant.name.split()) + SUSPECTED * (participant.attribution == "suspected")
+
+
+def bare(answer: str) -> str:
+    return answer.removesuffix(SUSPECTED)
 
 
 def date_answer(date: DateRange) -> str:
@@ -96,9 +97,11 @@ def place_answer(place: Place) -> str:
 
 
 def event_answer(event: Event) -> str:
-    """An event in a line: "Bombing affecting the embassy by the Red Front in Lima, Peru (1990-03-05)"."""
-    links: dict[str, AnswerType] = {"affecting": "target", "by": "perpetrator", "in": "place"}
-    parts = [
-        f"{link} {values[0][0]}" for link, answer_type in links.items() if (values := values_of(event, answer_type))
-    ]
-    return " ".join([event.type.capitalize(), *parts, *([f"({date_answer(event.date)})"] if event.date else [])])
+    """An event in a line: "Bombing affecting the embassy by the Red Front in Lima, Peru (1990-03-05): 3 killed"."""
+    parts = [event.type.capitalize()]
+    for link, roles in (("affecting", ROLES_OF["target"]), ("by", ROLES_OF["perpetrator"])):
+        parts += [f"{link} {name_answer(one)}" for role in roles for one in event.named(role)][:1]
+    parts += [f"in {place_answer(event.place)}"] if event.place else []
+    parts += [f"({date_answer(event.date)})"] if event.date else []
+    tolls = [f"{toll:,} {name}" for name in ("killed", "wounded") if (toll := getattr(event, name))]
+    return ": ".join(filter(None, [" ".join(parts), ", ".join(tolls)]))

@@ -7,6 +7,7 @@ from chainapp.ask.words import is_stop_word, listed_stems
 from chainapp.nlp.stems import stem
 from chainapp.nlp.tokens import word_set
 
+OUT_OF_SCOPE = "Events record who did what to whom, where, when, with what, and how many were killed or wounded."
 _COPULAS = word_set("was were is are")
 _BESIDE = word_set("with at near beside around there outside inside")
 _LATER = word_set("after following")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from chainapp.ask.answer_types import ROLES_OF, AnswerType
 from chainapp.ask.question import Question
-from chainapp.ask.reply import date_answer
+from chainapp.ask.reply import bare, date_answer
 from chainapp.core.folding import fold
 from chainapp.events import Event
 
@@ -65,7 +65,7 @@ class QAExample:
 def f1(answer: str, right: str) -> float:
     """Token F1, as in SQuAD. A date is one token, and what follows a comma is left out: it only locates a place."""
     one, other = (
-        Counter(word for word in _ANSWER_WORD.findall(fold(text.split(",")[0])) if word not in _STOP_WORDS)
+        Counter(word for word in _ANSWER_WORD.findall(fold(bare(text).split(",")[0])) if word not in _STOP_WORDS)
         for text in (answer, right)
     )
     return 2 * (one & other).total() / (one.total() + other.total() or 1)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from chainapp.ask import event_graph, reformulation
 from chainapp.ask.answering import parse_for_desk
 from chainapp.ask.archive import DocumentArchive
-from chainapp.ask.event_graph import EventGraph, unclaimed
 from chainapp.ask.link_prediction import canonical_names, claimed
 from chainapp.ask.reader import Reader
 from chainapp.ask.synthetic_questions import TEMPLATES, QAExample, questions_about, right_answers
@@ -15,7 +14,7 @@ from chainapp.ask.weights import ASKER, WALKER, live_weights
 from chainapp.models import AnswerMark, EventRecord, Version
 from chainapp.registry.versions import frozen_names, offer
 from chainapp.search.filters import EventFilter
-from learning.network import Weights, to_bytes
+from learning.network import to_bytes
 from learning.promotion import compare
 
 RECENT = 2000  # events that are learned from
@@ -64,16 +63,11 @@ def train_walker() -> Version | None:
         held_out[:MAX_HELD_OUT],
     )
     candidate = event_graph.trained(events, canonical)
-    graph = EventGraph([*(unclaimed(test.counted_value) for test in tests), *events], canonical)
-
-    def shares(weights: Weights) -> list[float]:
-        groups = [{canonical(one.name) for one in test.counted_value.named("organization")} for test in tests]
-        return [
-            sum(g.share for g in graph.predictions(weights, i) if canonical(g.group) in right)
-            for i, right in enumerate(groups)
-        ]
-
-    promotion_test = compare(shares(candidate), shares(live_weights(WALKER, event_graph.untrained)), [1] * len(tests))
+    new, old = (
+        event_graph.reciprocal_ranks(weights, [test.counted_value for test in tests], events, canonical)
+        for weights in (candidate, live_weights(WALKER, event_graph.untrained))
+    )
+    promotion_test = compare(new, old, [1] * len(tests))
     return offer(WALKER, to_bytes(candidate), promotion_test)
 
 

@@ -1,6 +1,6 @@
 """Doubtful matches that wait for an analyst."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -39,3 +39,16 @@ def one_for_each_pair(matches: Iterable[Match]) -> list[Match]:
     for match in matches:
         first.setdefault(frozenset((match.report.incident_id, match.other.incident_id)), match)
     return list(first.values())
+
+
+def doubts_among(counted: Collection[int]) -> tuple[set[frozenset[int]], set[frozenset[int]]]:
+    """Of the incidents that these events are counted for: the pairs that wait as a match, and those told apart."""
+    event_of = dict(Report.objects.filter(event__in=counted).values_list("incident", "event"))
+
+    def pairs(matches: QuerySet[Match]) -> set[frozenset[int]]:
+        sides = matches.filter(report__incident__in=event_of).values_list("report__incident", "other__incident")
+        return {
+            frozenset((event_of[one], event_of[other])) for one, other in sides if other in event_of and one != other
+        }
+
+    return pairs(open_suggestions()), pairs(Match.objects.filter(chance=0))

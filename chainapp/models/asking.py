@@ -14,6 +14,7 @@ class AnswerMark(models.Model):
     question = models.TextField()
     answer = models.TextField()
     question_key = models.CharField(max_length=64)
+    query_key = models.CharField(max_length=64, blank=True, db_index=True)  # shared by other wordings of the question
     answer_key = models.CharField(max_length=64)
     is_right = models.BooleanField()
 

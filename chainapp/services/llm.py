@@ -87,12 +87,16 @@ class LanguageModel(Service):
     def run(self, resource: Resource, **parameters: str) -> Mapping[str, Any]:
         if not self.suits(resource):
             return {}
+        events = [_event(item) for item in self.complete(self._messages(resource), _Answer).events]
+        return {"events": grounded(events, resource, self.knowledge)}
+
+    def complete(self, messages: list[dict[str, str]], reply_type: type[T]) -> T:
+        """The JSON in the model's reply, paid for from the daily budget. Raises ServiceError."""
         if not self.knowledge.spend(self.name, self.price, option("LLM_DAILY_BUDGET", 1.0)):
             raise ServiceError("Today's budget is spent. It is set by CHAINAPP_LLM_DAILY_BUDGET.")
-        request = {"model": self.model, "messages": self._messages(resource)}
+        request = {"model": self.model, "messages": messages}
         completion = self.endpoint.post_json("/chat/completions", request, _Completion)
-        events = [_event(item) for item in _answer(completion.choices[0].message.content).events]
-        return {"events": grounded(events, resource, self.knowledge)}
+        return _answer(completion.choices[0].message.content, reply_type)
 
     def _messages(self, resource: Resource) -> list[dict[str, str]]:
         text = "\n\n".join(passage.text for passage in resource.passages)
@@ -103,12 +107,12 @@ class LanguageModel(Service):
         ]
 
 
-def _answer(content: str) -> _Answer:
+def _answer(content: str, reply_type: type[T]) -> T:
     """Parse the JSON in a reply. Models think aloud and add code fences, and not every endpoint can forbid it."""
     content = content.rpartition("</think>")[2]
     if "{" not in content:
         raise ServiceError("The service's reply is malformed: the model did not answer in JSON.")
-    return parsed(content[content.find("{") : content.rfind("}") + 1], _Answer)
+    return parsed(content[content.find("{") : content.rfind("}") + 1], reply_type)
 
 
 def _event(item: Mapping[str, Any]) -> Event:

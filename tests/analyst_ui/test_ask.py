@@ -25,7 +25,7 @@ def test_a_count_links_to_its_filter_and_evidence(records, viewer):
 
 def test_the_empty_page_offers_questions_that_have_answers(records, viewer):
     examples = viewer.get("/ask").context["examples"]
-    assert len(examples) == 4
+    assert len(examples) == 6
     assert all(viewer.get("/ask", {"q": example}).context["answers"] for example in examples)
 
 

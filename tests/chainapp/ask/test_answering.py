@@ -166,12 +166,8 @@ def test_what_the_archive_lacks_is_not_known(records):
         What weapon was used against the pylon?
     """
     assert {line: got for line in questions.strip().splitlines() if (got := first(line))} == {}
-    assert ask("Who bombed the zoo?").to_json() == {
-        "answers": [],
-        "suggestions": [],
-        "filter": None,
-        "note": "I don't know.",
-    }
+    reply = ask("Who bombed the zoo?").to_json()
+    assert (reply["answers"], reply["suggestions"], reply["note"]) == ([], [], "I don't know.")
 
 
 @pytest.mark.parametrize(

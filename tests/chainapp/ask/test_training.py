@@ -57,6 +57,7 @@ def test_reviewed_events_give_versions_that_took_the_promotion_test(db):
     assert (asker.name, asker.live) == ("asker", True)
     assert asker.gate["candidate"] >= asker.gate["live"] > 0.5
     assert (walker.name, walker.gate["reviews"]) == ("walker", 6)
+    assert walker.gate["candidate"] > walker.gate["live"]  # here the place tells the group
     document("Gunmen kidnapped Zoe Quiroga in Cali.")
     assert ask("Who kidnapped Zoe Quiroga?").answers[0].answer == "Gunmen"
     freeze("asker")
@@ -66,10 +67,11 @@ def test_reviewed_events_give_versions_that_took_the_promotion_test(db):
 
 
 def test_a_click_reorders_the_answers_at_once_and_asks_for_training(records, analyst):
-    question, source = "Who killed Elio Marsano?", records["mayor"].document
-    ratings.rate(analyst.user, question, "Red Dawn", source, is_right=True)
-    ratings.rate(analyst.user, question.lower(), "Red Dawn", source, is_right=False)
-    assert [answer.answer for answer in ask(question).answers] == ["guerrillas", "Red Dawn"]
+    question, source = "Who bombed Tunja?", records["pipeline"].document
+    best = ask(question).answers[0].answer
+    ratings.rate(analyst.user, question, best, source, is_right=True)
+    ratings.rate(analyst.user, question.lower(), best, source, is_right=False)
+    assert [(one.answer == best, one.marked_wrong) for one in ask(question).answers] == [(False, False), (True, True)]
     assert Job.objects.filter(kind="train_ask").exists()
     assert [version.name for version in training.train()] == ["asker"]
     source.delete()

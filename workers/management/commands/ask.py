@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chainapp.ask.answering import ask
-from chainapp.ask.reply import Hop, Reply
+from chainapp.ask.reply import Evidence, Hop, Reply
 from workers.command import DeskCommand
 
 MOST_QUOTED = 3  # sentences for one answer
@@ -24,16 +24,22 @@ class Command(DeskCommand):
 
 
 def _lines(reply: Reply) -> Iterator[str]:
+    yield from [f"Query: {reply.query_words}"] if reply.query_words else []
     for answer in reply.answers:
-        yield f"{answer.answer} ({_BASES[answer.basis]})"
+        number = f": {answer.number}" if reply.query and reply.query.is_table else ""
+        yield f"{answer.answer}{number} ({'marked wrong' if answer.marked_wrong else _BASES[answer.basis]})"
         yield from [_path(answer.path)] if answer.path else []
-        yield from (f"    {one.name}: {' '.join(one.text.split())}" for one in answer.evidence[:MOST_QUOTED])
+        yield from map(_quoted, answer.evidence[:MOST_QUOTED])
     yield from filter(None, [reply.message])
     for suggestion in reply.suggestions:
-        yield f"Inferred, and stated by no document: {suggestion.answer} ({suggestion.share:.0%} of walks)"
-        yield _path(suggestion.path)
+        yield f"Inferred, and stated by no document: {suggestion.answer}. {suggestion.grounds}"
+        yield from [_path(suggestion.path)] if suggestion.path else []
     if reply.filter is not None:
         yield "Filter: " + (", ".join(f"{name}={value}" for name, value in reply.filter.items()) or "all events")
+
+
+def _quoted(evidence: Evidence) -> str:
+    return f"    {evidence.name}: {' '.join(evidence.text.split()) or '(the document does not say so)'}"
 
 
 def _path(path: list[Hop]) -> str:
