@@ -42,7 +42,7 @@ def bury_deleted_items(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('chainapp', '0006_review'),
+        ('chainapp', '0006_prefix_index'),
     ]
 
     operations = [

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('chainapp', '0005_precedents'),
+        ('chainapp', '0008_incidents'),
     ]
 
     operations = [

@@ -38,7 +38,7 @@ def reconcile_again(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('chainapp', '0005_precedents'),
+        ('chainapp', '0007_intake'),
     ]
 
     operations = [
