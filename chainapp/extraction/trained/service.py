@@ -49,7 +49,7 @@ class LearnedService(Trainable):
         return self.model.has_seen(text)
 
     def train(self, examples: Sequence[Example]) -> bytes:
-        """Fine-tune the starter model, unless many of the examples are ones that the starter learned from.
+        """Fine-tune the starter model with rehearsal, unless it learned from many of these examples.
 
         It knows those by heart, so their folds could not tell how far to trust it. They are then enough to do without
         it, and the samples teach whatever they leave unlabelled.
@@ -59,7 +59,7 @@ class LearnedService(Trainable):
         documents = dataset.labelled(dataset.latest(examples), self.knowledge)
         parent = starter(self.name)
         if sum(document.fingerprint in parent.seen for document in documents) > _MOST_REPEATS:
-            parent = self.taught(dataset.samples(), NOTHING_LEARNED)
+            return self.taught(documents, self.taught(dataset.samples(), NOTHING_LEARNED)).to_bytes()
         return self.taught([*dataset.rehearsal(documents, self.knowledge), *documents], parent).to_bytes()
 
     def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
