@@ -15,8 +15,8 @@ def may_count_twice(wanted: EventFilter) -> bool:
     if not (open_suggestions().exists() or waiting.exists()):
         return False
     events = list(wanted.events().values_list("pk", flat=True)[: COUNT_UP_TO + 1])
-    if not 1 < len(events) <= COUNT_UP_TO:
-        return len(events) > 1
+    if len(events) > COUNT_UP_TO:
+        return True
     incidents = list(Report.objects.filter(event__in=events).values_list("incident", flat=True))
     doubts = open_suggestions().filter(report__incident__in=incidents, other__incident__in=incidents)
-    return len(incidents) < len(events) or doubts.exists()
+    return (len(incidents) < len(events) or doubts.exists()) and len(events) > 1

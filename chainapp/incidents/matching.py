@@ -28,6 +28,11 @@ _CONFLICTS = frozenset(
 )
 
 
+@cache
+def _shipped_weights() -> dict[str, float]:
+    return msgspec.json.decode(WEIGHTS.read_bytes())
+
+
 class RankingExample(NamedTuple):
     """A report's features with each of some candidates, and which of those are the same occurrence."""
 
@@ -100,11 +105,6 @@ class Matcher:
     def from_bytes(cls, content: bytes) -> Self:
         stored = msgspec.json.decode(content)
         return cls(stored["weights"]) if stored["format"] == FORMAT else cls()
-
-
-@cache
-def _shipped_weights() -> dict[str, float]:
-    return msgspec.json.decode(WEIGHTS.read_bytes())
 
 
 def softmax_with_null(log_odds: Sequence[float]) -> list[float]:

@@ -16,7 +16,7 @@ _CUE_TOKENS = 7
 
 
 @dataclass(frozen=True)
-class StatedToll:
+class ReportedToll:
     """One story's figure, dated by the first report to give it: a copy that is published late is no news."""
 
     count: int
@@ -26,7 +26,7 @@ class StatedToll:
     has_risen: bool
     has_fallen: bool
 
-    def supersedes(self, other: "StatedToll") -> bool:
+    def supersedes(self, other: "ReportedToll") -> bool:
         is_later, is_earlier = self.report.is_later(other.report), other.report.is_later(self.report)
         if self.count < other.count:
             is_correction = is_later and self.source == other.source and not self.is_lower_bound
@@ -41,7 +41,7 @@ class StatedToll:
 def current_tolls(stating: Sequence[ReportText], name: str, provenance: Provenance) -> dict[int, float]:
     """The reports whose toll no other supersedes, each with a weight that decays with its age. The undated get 1."""
     order = {one.id: at for story in provenance.stories for at, one in enumerate(story)}
-    tolls: dict[tuple[int, int], StatedToll] = {}
+    tolls: dict[tuple[int, int], ReportedToll] = {}
     of_report = {}
     for report in sorted(stating, key=lambda one: order[one.id]):
         key = provenance.story_of[report.id], getattr(report.event, name)
@@ -58,15 +58,15 @@ def current_tolls(stating: Sequence[ReportText], name: str, provenance: Provenan
     }
 
 
-def _stated(report: ReportText, name: str, source: str | int) -> StatedToll:
+def _stated(report: ReportText, name: str, source: str | int) -> ReportedToll:
     count = getattr(report.event, name)
     if not (span := report.span_of(name)):
-        return StatedToll(count, report, source, False, False, False)
+        return ReportedToll(count, report, source, False, False, False)
     start = max(span.start - _CUE_REACH, 0)
     text = analyse(report.text[start : span.end])
     wording, figure = Wording(text, report.language), text.token_at(span.start - start)
     before = wording.around(range(figure, figure + 1), _CUE_TOKENS, 0)
     is_bound = wording.precedes("lower bound", figure) or wording.starts("lower bound", figure)
-    return StatedToll(
+    return ReportedToll(
         count, report, source, is_bound, wording.has("revised up", before), wording.has("revised down", before)
     )

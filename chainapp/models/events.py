@@ -86,7 +86,8 @@ class EventRecord(models.Model):
             cls.Status.REJECTED,
         ):  # an accepted report leads, and a rejected one is alone
             return models.Q(status=status)
-        return models.Q(status=status) | models.Exists(cls.objects.filter(lead=models.OuterRef("pk"), status=status))
+        others = cls.objects.filter(lead=models.OuterRef("pk"), status=status)
+        return models.Q(status=status) | models.Q(models.Exists(others))
 
     @property
     def is_reviewed(self) -> bool:

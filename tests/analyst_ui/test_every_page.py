@@ -45,7 +45,7 @@ def add_rows(user, number):
 
 @pytest.fixture
 def addresses(admin):
-    alert()
+    alert(), wire()
     record = add_rows(admin.user, 1)
     keys = {
         "documents": record.document_id,
