@@ -1,4 +1,4 @@
-"""Model-written wordings for the benchmark's questions. Neither training nor tuning uses them."""
+"""Model-written wordings for the benchmark's questions. Training does not use them."""
 
 from chainapp.ask.synthetic_questions import Templates
 

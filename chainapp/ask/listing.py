@@ -142,7 +142,8 @@ def _apt(
     if query.field == "target":  # "Which embassy was bombed?"
         asked = {term.stem for term in question.terms if term.side == "" and not term.is_name}
         return [one for one in values if asked.intersection(stems_of(one.name))] or values
-    if query.field != "victim" or not (asked := _FATES.get(question.cues[0][1].meanings[0]) if question.cues else None):
+    fate = _FATES.get(question.cues[0][1].meanings[0]) if question.cues else None
+    if query.field != "victim" or not fate:
         return values
     # "Who was killed?" does not mean the driver who was wounded, nor "who was kidnapped?" the guard who was killed.
     tolls = [toll for toll in find_tolls(archive.passages(record.document_id).text, "en") if toll.people]
@@ -152,5 +153,5 @@ def _apt(
         told = {str(toll.kind) for toll in tolls if toll.people and stems_of(toll.people.text)[-1:] == head}
         return told or ({"killed"} if one.role == "victim" and record.type == "assassination" else set())
 
-    is_told = any(asked in fates(one) for one in values) and record.type == "assassination"
-    return [one for one in values if asked in fates(one) or not (fates(one) or is_told)]
+    is_told = any(fate in fates(one) for one in values) and record.type == "assassination"
+    return [one for one in values if fate in fates(one) or not (fates(one) or is_told)]
