@@ -15,6 +15,7 @@ PAGES = [
     "ask",
     "api",
     "adding",
+    "sheets",
     "originals",
     "sources",
     "feeds",
@@ -22,6 +23,7 @@ PAGES = [
     "policy_controls",
     "why",
     "upkeep",
+    "codebook",
     "types",
 ]
 

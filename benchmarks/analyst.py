@@ -9,7 +9,7 @@ from chainapp.chain.episode import Episode
 from chainapp.documents.processing import extraction_of, store_runs
 from chainapp.documents.storing import store
 from chainapp.events import Event
-from chainapp.events.comparison import date_credit, place_credit, toll_credit
+from chainapp.events.comparison import date_credit, place_credit, same_value, toll_credit
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import similarity
 from chainapp.feedback.rewards import current_verdict
@@ -98,6 +98,9 @@ def _corrected(said: Event, label: Event) -> Event:
     }
     wrong = [field for field, right in is_right.items() if not right and field not in label.unlabelled]
     wrong += [f"{toll}_span" for toll in _TOLLS if toll in wrong]
+    for name, value in label.fields.items():
+        if not any(same_value(said.fields.get(name), right) for right in (value, *label.also.fields.get(name, ()))):
+            said = said.with_field(name, value)
     return said.but(unlabelled=label.unlabelled, **{field: getattr(label, field) for field in wrong})
 
 

@@ -11,6 +11,11 @@ from chainapp.extraction.trained.dataset import example_of
 from chainapp.intake.reading import read_sources
 
 CORPORA = ("muc4", "shootings", "popcorn")
+CODED = ("outbreaks", "conflict")  # under codebooks of their own. For measuring only: no shipped model may learn them
+
+
+def codebook_path(folder: Path, corpus: str) -> Path:
+    return folder / corpus / "codebook.toml"
 
 
 def load(folder: Path, corpus: str, split: str) -> list[Submission]:

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks import cli, corpora, scoring
+from benchmarks import cli, corpora, desk_scoring, scoring
 from chainapp.events import Event, Submission
 
 MEASURES = {"muc4": scoring.muc4, "shootings": scoring.shootings, "popcorn": scoring.types}
+SIZES = {"outbreaks": (0, 30, 100, 1000), "conflict": (100, 1000, 3000)}  # of the first documents of train
 
 
 def _unwrapped(text: str) -> str:
@@ -59,6 +60,9 @@ class FreshInstall:
     def run(self, *arguments: str, documents: Sequence[Submission]) -> CommandResult:
         path = self.folder / "documents.jsonl"
         path.write_text("".join(map(_line, documents)), encoding="utf-8")
+        return self.run_on(path, *arguments)
+
+    def run_on(self, path: Path, *arguments: str) -> CommandResult:
         shared = {"CHAINAPP_DATABASE_URL": "", "CHAINAPP_BROKER_URL": ""}  # never a real desk's servers
         environment = os.environ | shared | {"CHAINAPP_HOME": str(self.folder / "home")}
         command = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), *arguments, str(path)]
@@ -96,15 +100,30 @@ def measure(desk: FreshInstall, corpus: str, train: Sequence[Submission], test: 
     return figures
 
 
+def measure_codebook(codebook: Path, train: Sequence[Submission], test: Sequence[Submission]) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        desk = FreshInstall(Path(folder))
+        desk.run_on(codebook, "codebook")
+        seconds = desk.run("teach", documents=train).cpu_seconds if train else 0
+        scores = desk_scoring.desk(corpora.labels(test), desk.run("extract", documents=test).events())
+    return scores | {"teach_seconds": round(seconds)}
+
+
 def main() -> None:
     parser = cli.parser(__doc__)
-    parser.add_argument("--only", choices=corpora.CORPORA, action="append", help="a corpus to measure; all by default")
+    names = (*corpora.CORPORA, *corpora.CODED)
+    parser.add_argument("--only", choices=names, action="append", help="a corpus to measure; all by default")
+    parser.add_argument("--taught", type=int, nargs="+", help="how many documents to teach, where there is a codebook")
     arguments = parser.parse_args()
-    figures = {}
-    for corpus in arguments.only or corpora.CORPORA:
+    figures: dict[str, dict[str, Any]] = {}
+    for corpus in arguments.only or names:
         train, test = (corpora.load(arguments.corpora, corpus, split) for split in ("train", arguments.split))
-        with tempfile.TemporaryDirectory() as folder:
-            figures[corpus] = measure(FreshInstall(Path(folder)), corpus, train, test)
+        if corpus in corpora.CODED:
+            codebook, sizes = corpora.codebook_path(arguments.corpora, corpus), arguments.taught or SIZES[corpus]
+            figures[corpus] = {str(size): measure_codebook(codebook, train[:size], test) for size in sizes}
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                figures[corpus] = measure(FreshInstall(Path(folder)), corpus, train, test)
     cli.report(figures)
 
 

@@ -30,15 +30,15 @@ def muc4(gold: Events, predicted: Events) -> dict[str, float]:
         total.update(_template_counts(said, labels))
         total.update(_edit_counts(said, labels))
         total.update(flagged=bool(said), relevant=bool(labels), both=bool(said and labels))
-    precision, recall = _share(total["right"], total["said"]), _share(total["found"], total["wanted"])
-    return _percentages(
+    precision, recall = share(total["right"], total["said"]), share(total["found"], total["wanted"])
+    return percentages(
         precision=precision,
         recall=recall,
-        date=_share(total["dates right"], total["dates"]),
-        place=_share(total["places right"], total["places"]),
-        document_f1=_share(2 * total["both"], total["flagged"] + total["relevant"]),
-        work_saved=1 - _share(total["edits left"], total["edits from blank"]),
-        template_f1=_share(2 * precision * recall, precision + recall),
+        date=share(total["dates right"], total["dates"]),
+        place=share(total["places right"], total["places"]),
+        document_f1=share(2 * total["both"], total["flagged"] + total["relevant"]),
+        work_saved=1 - share(total["edits left"], total["edits from blank"]),
+        template_f1=share(2 * precision * recall, precision + recall),
     )
 
 
@@ -48,8 +48,8 @@ def shootings(gold: Events, predicted: Events) -> dict[str, float]:
     for id_, (label,) in gold.items():
         for field, right in shooting_marks(next(iter(predicted.get(id_, ())), Event("shooting")), label):
             marks[field].append(right)
-    accuracy = {field: _share(sum(rights), len(rights)) for field, rights in marks.items()}
-    return _percentages(**accuracy, mean=fmean(accuracy.values()))
+    accuracy = {field: share(sum(rights), len(rights)) for field, rights in marks.items()}
+    return percentages(**accuracy, mean=fmean(accuracy.values()))
 
 
 def types(gold: Events, predicted: Events) -> dict[str, float]:
@@ -59,21 +59,19 @@ def types(gold: Events, predicted: Events) -> dict[str, float]:
     for id_, labels in gold.items():
         expected, given = {label.type for label in labels}, {event.type for event in predicted.get(id_, ())} & known
         right, said, wanted = right + len(expected & given), said + len(given), wanted + len(expected)
-    return _percentages(
-        precision=_share(right, said), recall=_share(right, wanted), f1=_share(2 * right, said + wanted)
-    )
+    return percentages(precision=share(right, said), recall=share(right, wanted), f1=share(2 * right, said + wanted))
 
 
 def shooting_marks(event: Event, label: Event) -> Iterator[tuple[str, bool]]:
     if label.participants:
-        shooter = next((_plain(participant.name) for participant in event.named("perpetrator")), "")
-        yield "shooter", not set(shooter.split()).isdisjoint(_plain(label.participants[0].name).split())
+        shooter = next((plain(participant.name) for participant in event.named("perpetrator")), "")
+        yield "shooter", not set(shooter.split()).isdisjoint(plain(label.participants[0].name).split())
     if label.killed:
         yield "killed", event.killed == label.killed
     if label.wounded:
         yield "wounded", event.wounded == label.wounded
     if label.place:
-        yield "city", event.place is not None and _plain(event.place.name) == _plain(label.place.name)
+        yield "city", event.place is not None and plain(event.place.name) == plain(label.place.name)
 
 
 def _template_counts(said: Sequence[Event], labels: Sequence[Event]) -> Counter[str]:
@@ -83,7 +81,7 @@ def _template_counts(said: Sequence[Event], labels: Sequence[Event]) -> Counter[
         distinct.setdefault((label.type, label.also.type, *(p for p in label.participants if p.role in SLOTS)), label)
     templates = list(distinct.values())[::-1]
     counts = Counter(said=sum(map(_slots_filled, said)), wanted=sum(map(_slots_filled, templates)))
-    for event, label in _pairs(said, templates, _template_gain):
+    for event, label in best_pairs(said, templates, _template_gain):
         counts.update(_matches(event, label))
     return counts
 
@@ -121,7 +119,7 @@ def _edit_counts(said: Sequence[Event], labels: Sequence[Event]) -> dict[str, in
         return 1 + _edits(blank, label) - _edits(event, label)
 
     from_blank = sum(_edits(blank, label) for label in labels)
-    left = from_blank + len(said) - sum(spared(*pair) for pair in _pairs(said, labels, spared))
+    left = from_blank + len(said) - sum(spared(*pair) for pair in best_pairs(said, labels, spared))
     return {"edits from blank": from_blank, "edits left": left}
 
 
@@ -135,7 +133,7 @@ def _edits(event: Event, label: Event) -> int:
     return sum(wrong) + sum(names)
 
 
-def _pairs(
+def best_pairs(
     said: Sequence[Event], labels: Sequence[Event], gain: Callable[[Event, Event], float]
 ) -> list[tuple[Event, Event]]:
     gains = np.array([max(gain(event, label), 0) for event in said for label in labels]).reshape(len(said), len(labels))
@@ -164,25 +162,25 @@ def _date_is_right(date: DateRange | None, label: Event) -> bool:
 def _place_is_right(place: Place | None, label: Event) -> bool:
     """Whether the place is an accepted one, or one that the label puts around it, in the same country."""
     accepted = [other for other in (label.place, *label.also.place) if other]
-    answers = {(_plain(name), other.country) for other in accepted for name in (other.name, *other.within)}
-    return place is not None and (_plain(place.name), place.country) in answers
+    answers = {(plain(name), other.country) for other in accepted for name in (other.name, *other.within)}
+    return place is not None and (plain(place.name), place.country) in answers
 
 
 def _right(event: Event, label: Event, role: Role) -> int:
     accepted = set().union(*_wordings(label, role))
-    return sum(_plain(participant.name) in accepted for participant in event.named(role))
+    return sum(plain(participant.name) in accepted for participant in event.named(role))
 
 
 def _found(event: Event, label: Event, role: Role) -> int:
-    given = {_plain(participant.name) for participant in event.named(role)}
+    given = {plain(participant.name) for participant in event.named(role)}
     return sum(not given.isdisjoint(wordings) for wordings in _wordings(label, role))
 
 
 def _wordings(label: Event, role: Role) -> list[set[str]]:
-    return [set(map(_plain, (participant.name, *participant.aliases))) for participant in label.named(role)]
+    return [set(map(plain, (participant.name, *participant.aliases))) for participant in label.named(role)]
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     """The name without case, accents, punctuation or English articles."""
     letters = unicodedata.normalize("NFKD", name).lower()
     kept = "".join(
@@ -191,9 +189,9 @@ def _plain(name: str) -> str:
     return " ".join(word for word in kept.split() if word not in {"a", "an", "the"})
 
 
-def _share(part: float, whole: float) -> float:
+def share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def _percentages(**shares: float) -> dict[str, float]:
+def percentages(**shares: float) -> dict[str, float]:
     return {name: round(100 * share, 1) for name, share in shares.items()}

@@ -1,6 +1,7 @@
 """What the commands that read documents share."""
 
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 
 from tqdm import tqdm
@@ -9,14 +10,21 @@ from chainapp.errors import UserError
 from chainapp.events import Submission
 from chainapp.intake.batching import batches
 from chainapp.intake.reading import expected_count, read_sources
-from chainapp.intake.rows import Unreadable
+from chainapp.intake.rows import ANY_COLUMNS, ChosenColumns, Unreadable
+
+
+def add_column_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--text-column", default="", metavar="HEADING", help="in a file of rows, where the text is")
+    parser.add_argument("--date-column", default="", metavar="HEADING", help="and where its date of publication is")
 
 
 class Inputs:
     """The documents in files, folders and URLs, with a progress bar. What is unreadable is named; the rest go on."""
 
-    def __init__(self, sources: Sequence[str], doing: str, labelled: bool = False) -> None:
-        self.sources, self.doing, self.labelled = sources, doing, labelled
+    def __init__(
+        self, sources: Sequence[str], doing: str, labelled: bool = False, columns: ChosenColumns = ANY_COLUMNS
+    ) -> None:
+        self.sources, self.doing, self.labelled, self.columns = sources, doing, labelled, columns
         self.failures = 0
 
     def __iter__(self) -> Iterator[Submission]:
@@ -43,7 +51,7 @@ class Inputs:
             raise UserError(f"{self.failures:,} of the files or rows could not be read.")
 
     def _readable(self, source: str) -> Iterator[Submission]:
-        for reading in read_sources([source], self.labelled):
+        for reading in read_sources([source], self.labelled, self.columns):
             if isinstance(reading, Unreadable):
                 self.report(reading)
             else:

@@ -13,7 +13,10 @@ router = Router(tags=["Events"])
 
 @router.get("/events", response=Events)
 def list_events(request: HttpRequest, query: Query[EventQuery]) -> Page[EventRecord]:
-    """One event for each incident. Latest date first, and undated events last."""
+    """One event for each incident. Latest date first, and undated events last.
+
+    A parameter `field.NAME` filters by a field of the codebook, as in `field.cases=100..500`.
+    """
     require(request, VIEWER)
     events = EventFilter.from_params(request.GET).events()
     return page_of(events, query.after, query.limit, load=EventRecord.objects.select_related("report"))

@@ -5,25 +5,27 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Body, Field, Query, Router, Schema
+from ninja import Body, Field, Query, Router
 from pydantic import RootModel
 
 from analyst_ui.access import ANALYST, VIEWER, require
-from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback
+from analyst_ui.api.schemas import EventJson, FeedbackList, Id, Paging, StoredFeedback, Strict
 from chainapp import review
+from chainapp.events import Event
 from chainapp.intake.labels import labels_of
 from chainapp.models import Document, EventRecord, Trace, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review.correcting.corrections import located
 from chainapp.search.paging import Page, newest_first
 
 router = Router(tags=["Feedback"])
 
 
-class Keyed(Schema):
+class Keyed(Strict):
     key: UUID | None = Field(None, description="A request that is sent again with the same key counts once")
 
 
-class SeenEvent(Schema):
+class SeenEvent(Strict):
     event: Id
     revision: Id
 
@@ -43,15 +45,26 @@ class EventDecision(Keyed, SeenEvent):
 
 
 class Edit(Keyed, SeenEvent):
-    """Replace an event's value. An unreviewed event stays so until it is accepted."""
+    """Replace an event's value. A field of the desk's own that is not sent keeps its value.
+
+    An unreviewed event stays so until it is accepted.
+    """
 
     action: Literal["edit"]
     value: EventJson
 
     def perform(self, user: User) -> Trace:
         record, [event] = self.record(), labels_of([self.value])
+        event = _with_unsent_fields(event, record.value)
         event = event if event.place == record.value.place else located(event)
         return review.edit(user, record.document, self.seen(), event, self.key)
+
+
+def _with_unsent_fields(event: Event, stored: Event) -> Event:
+    """So that a program which knows nothing of a field does not erase it."""
+    event, stored = map(current_knowledge().codebook.updated, (event, stored))
+    unsent = stored.without_fields(event.fields)
+    return event.but(fields={**unsent.fields, **event.fields}, field_spans={**unsent.field_spans, **event.field_spans})
 
 
 class Add(Keyed):

@@ -9,7 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.parser import Parser
 
-from analyst_ui.api import ask, documents, events, feedback, incidents
+from analyst_ui.api import ask, codebook, documents, events, feedback, incidents
 from analyst_ui.api.access import Token
 from analyst_ui.api.schemas import Problem
 from chainapp.errors import UserError
@@ -45,7 +45,7 @@ api = NinjaAPI(
     openapi_url=None,  # served by analyst_ui.views.api, to people who have signed in
     urls_namespace="api",
 )
-for module in (documents, events, feedback, ask, incidents):
+for module in (documents, events, feedback, ask, incidents, codebook):
     api.add_router("", module.router)
 
 

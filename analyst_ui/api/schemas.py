@@ -1,7 +1,7 @@
 """What the API takes and returns."""
 
 import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 from ninja import Field, Schema
@@ -12,6 +12,7 @@ from chainapp.events import Event
 from chainapp.intake.text import storable
 from chainapp.models import Document, EventRecord, Trace
 from chainapp.registry.actors import current_names
+from chainapp.search.field_filters import PREFIX
 from chainapp.search.filters import MEANINGS
 from chainapp.search.paging import PAGE_SIZE
 
@@ -39,11 +40,25 @@ Text = Annotated[str, AfterValidator(storable)]
 EventJson = Annotated[dict[str, Any], WithJsonSchema(schema_of(Event))]
 
 
+class Strict(Schema):
+    """A request's body. A key that it does not know is refused, since it would otherwise be lost."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_other_key(cls, given: Any) -> Any:
+        data = getattr(given, "_obj", given)  # Ninja wraps it
+        for name in data if isinstance(data, dict) else ():
+            if name not in cls.model_fields:
+                raise UserError(f"There is no key “{name[:50]}”. Choose from: {', '.join(cls.model_fields)}.")
+        return given
+
+
 class Problem(Schema):
     detail: str
 
 
 class Paging(Schema):
+    takes_fields: ClassVar[bool] = False
     after: str = Field("", description="The `next` of the page before")
     limit: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
 
@@ -52,7 +67,7 @@ class Paging(Schema):
         """Refuse unknown parameters, since a misspelled filter would otherwise list everything."""
         known = type(self).model_fields
         for name in info.context["request"].GET if info.context else ():
-            if name not in known:
+            if name not in known and not (self.takes_fields and name.startswith(PREFIX)):
                 raise UserError(f"There is no parameter “{name[:50]}”. Choose from: {', '.join(known)}.")
         return self
 
@@ -63,6 +78,7 @@ class DocumentQuery(Paging):
 
 
 class EventQuery(DocumentQuery):
+    takes_fields: ClassVar[bool] = True
     type: str = Field("", description=MEANINGS["type"])
     since: str = Field("", description=MEANINGS["since"])
     until: str = Field("", description=MEANINGS["until"])
@@ -121,7 +137,7 @@ class StoredDocument(DocumentSummary):
     events: list[StoredEvent]
 
 
-class NewDocument(Schema):
+class NewDocument(Strict):
     text: str = Field(min_length=1, examples=["A bomb killed three people in Quetta on Monday."])
     id: str = Field("", max_length=1000, description="Your own name for it")
     title: str = Field("", max_length=2000)

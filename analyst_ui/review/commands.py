@@ -4,6 +4,7 @@ import re
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
@@ -13,10 +14,12 @@ from analyst_ui.review.editors import Line, entries, merged_lines, posted_lines
 from chainapp import review
 from chainapp.documents.second_reading import second_reading
 from chainapp.errors import UserError
-from chainapp.events import ROLES, Event
+from chainapp.events import Codebook, Event, Field
+from chainapp.events.comparison import items_of
 from chainapp.models import Document, EventRecord, Extraction, Trace, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review import ConflictError, Seen
-from chainapp.review.correcting.corrections import corrected, type_named
+from chainapp.review.correcting.corrections import EditorInput, corrected, type_named
 from chainapp.review.correcting.source import SourceText
 from chainapp.review.history import state_at
 from chainapp.review.tracing import EVENT_GONE, Status
@@ -45,6 +48,23 @@ class Command:
             return uuid.uuid4()
         return uuid.uuid5(uuid.NAMESPACE_OID, ascii((self.action, self.user.pk, self.document.pk, sent)))
 
+    @cached_property
+    def codebook(self) -> Codebook:
+        return current_knowledge().codebook
+
+    @cached_property
+    def field(self) -> Field | None:
+        return self.codebook.field(self.posted.get("field", ""))
+
+    @property
+    def field_name(self) -> str:
+        """The name of the editor that sent it. A field may have been renamed since the page was drawn."""
+        return self.field.name if self.field else self.posted.get("field", "")
+
+    def current(self, event: Event) -> Event:
+        """A stored event in today's names. A worker rewrites events after a renaming, but may not have come to it."""
+        return self.codebook.updated(event)
+
     def all_seen(self, name: str) -> list[Seen]:
         pairs = re.findall("([0-9]{1,18}):([0-9]{1,9})", " ".join(self.posted.getlist(name)))
         return [Seen(int(event), int(revision)) for event, revision in pairs]
@@ -60,14 +80,17 @@ class Command:
         raise ConflictError(EVENT_GONE)
 
     def entered(self, record: EventRecord) -> tuple[list[Line], Seen]:
-        """The editor's lines and the revision that they apply to, after merging a role with what others did to it."""
-        field, lines, seen = self.posted.get("field", ""), posted_lines(self.posted), self.seen()
-        if field not in ROLES or seen.revision == record.revision or not (state := state_at(record, seen.revision)):
+        """The editor's lines and the revision that they apply to, after merging a list with what others did to it."""
+        field, lines, seen = self.field, posted_lines(self.posted), self.seen()
+        if not (field and field.is_list) or seen.revision == record.revision:
             return lines, seen
-        before, now = Event.from_json(state["data"]), record.value
+        if not (state := state_at(record, seen.revision)):
+            return lines, seen
+        before, now = self.current(Event.from_json(state["data"])), self.current(record.value)
         lines, is_clean = merged_lines(field, lines, before, now)
         # Any other change has to be seen first, because an edit vouches for the whole of an accepted event.
-        is_all = state["status"] == record.status and before.but(participants=now.participants) == now
+        rest = [one.but(participants=()) if field.is_built_in else field.cleared_in(one) for one in (before, now)]
+        is_all = state["status"] == record.status and rest[0] == rest[1]
         return lines, seen._replace(revision=record.revision) if is_clean and is_all else seen
 
 
@@ -91,25 +114,30 @@ def _bulk(give: Callable[[User, list[Seen], uuid.UUID], list[Trace]], verb: str)
 
 
 def _edit(command: Command) -> Done:
-    source, field, record = SourceText(command.document), command.posted.get("field", ""), command.record()
-    lines, seen = command.entered(record)
-    return _save(
-        command, seen, record.value, corrected(record.value, field, entries(field, lines, source), source), field
-    )
+    source, name, record = SourceText(command.document), command.field_name, command.record()
+    (lines, seen), before = command.entered(record), command.current(record.value)
+    after = corrected(before, name, entries(name, lines, source), source)
+    return _save(command, seen, before, after, command.field.title if command.field else "Type")
 
 
 def _remove(command: Command) -> Done:
-    event, index = command.record().value, number(command.posted.get("remove", ""))
-    kept = tuple(one for at, one in enumerate(event.participants) if at != index)
-    return _save(command, command.seen(), event, event.but(participants=kept), "participants")
+    """Remove a participant, or an item of the list that is named in `from`."""
+    event, index = command.current(command.record().value), number(command.posted.get("remove", ""))
+    field = command.codebook.field(command.posted.get("from", ""))
+    if not field or field.is_built_in:
+        kept = tuple(one for at, one in enumerate(event.participants) if at != index)
+        return _save(command, command.seen(), event, event.but(participants=kept), "Participants")
+    rest = [EditorInput(str(item)) for at, item in enumerate(items_of(field.value_in(event))) if at != index]
+    after = corrected(event, field.name, rest or [EditorInput("")], SourceText(command.document))
+    return _save(command, command.seen(), event, after, field.title)
 
 
-def _save(command: Command, seen: Seen, before: Event, after: Event, field: str) -> Done:
+def _save(command: Command, seen: Seen, before: Event, after: Event, title: str) -> Done:
     if after == before:
         return Done("It had that value already", seen.event, can_undo=False)
     trace = review.edit(command.user, command.document, seen, after, command.key)
     merged = ", with someone else’s changes" if seen != command.seen() else ""
-    return Done(f"{field.capitalize()} saved{merged}{_consequence(trace)}", seen.event)
+    return Done(f"{title} saved{merged}{_consequence(trace)}", seen.event)
 
 
 def _consequence(trace: Trace) -> str:
@@ -176,7 +204,7 @@ def _undo(command: Command) -> Done:
 
 
 COMMANDS: dict[str, Callable[[Command], Done]] = {
-    "accept": _verdict(review.accept, "Accepted"),
+    "accept": _verdict(partial(review.accept, as_shown=True), "Accepted"),
     "reject": _verdict(review.reject, "Rejected"),
     "ignore": _verdict(review.ignore, "Ignored"),
     "accept_all": _bulk(review.accept_all, "Accepted"),

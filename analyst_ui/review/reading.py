@@ -28,6 +28,7 @@ _SPACED_BREAK = re.compile(r"(?<=[.!?”\"])  +")
 class Highlight:
     field: str  # empty for the evidence of an event that is not the open one
     span: Span
+    kind: str = ""  # of the field, which gives the colour
 
 
 def is_shouted(text: str) -> bool:
@@ -69,7 +70,8 @@ def _pieces(text: str, start: int, end: int, highlights: Sequence[Highlight]) ->
     for left, right in pairwise(sorted(cuts)):
         covering = [highlight for highlight in inside if highlight.span.start <= left and right <= highlight.span.end]
         if fields := " ".join(dict.fromkeys(highlight.field for highlight in covering if highlight.field)):
-            yield format_html('<mark data-field="{}">{}</mark>', fields, text[left:right])
+            kind = next(highlight.kind for highlight in covering if highlight.field)
+            yield format_html('<mark data-field="{}" data-colour="{}">{}</mark>', fields, kind, text[left:right])
         elif covering:
             yield format_html('<span class="elsewhere">{}</span>', text[left:right])
         else:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from analyst_ui.review.editors import KEYS, Editor, Line
+from analyst_ui.review.editors import Editor, Line
+from analyst_ui.review.keys import keys_of, slug
 from analyst_ui.review.listing import QueueListing, as_seen
 from analyst_ui.review.reading import Highlight, is_shouted, marked_up
-from chainapp.events import ROLES, Event
+from chainapp.events import ROLES, Codebook, Event, Field
 from chainapp.events.evidence import evidence
 from chainapp.models import Comment, Document, EventRecord, Extraction
 from chainapp.review.correcting.source import SourceText
@@ -23,10 +24,7 @@ class Refusal:
     field: str  # the editor to open again, if any: a field of the event, or "new"
     lines: list[Line]
     seen_revision: int | None  # of the event that was open
-
-    @property
-    def is_of_role(self) -> bool:
-        return self.field in ROLES
+    is_of_list: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,10 @@ class Card:
 
 
 class Sheet:
-    def __init__(self, document: Document, listing: QueueListing, event: int | None, refusal: Refusal | None) -> None:
+    def __init__(
+        self, document: Document, listing: QueueListing, codebook: Codebook, event: int | None, refusal: Refusal | None
+    ) -> None:
+        self.codebook = codebook
         self.document, self.refusal, self._position = document, refusal, listing.position
         self.source = SourceText(document)
         self.records = list(document.events.order_by("pk"))
@@ -52,9 +53,9 @@ class Sheet:
     def text(self) -> str:
         highlights = [Highlight("", span) for card in self.cards for _, span in evidence(card.event)]
         if self.active:
-            highlights += [
-                Highlight(name, span) for name, span in evidence(self.source.with_evidence(self.active.value))
-            ]
+            kinds = {editor.name: editor.kind for editor in self.editors}
+            found = evidence(self.source.with_evidence(self.editors[0].event, self.codebook))
+            highlights += [Highlight(slug(name), span, kinds[name]) for name, span in found if name in kinds]
         return marked_up(self.document.text, highlights)
 
     def untranslated_text(self) -> str:
@@ -82,20 +83,37 @@ class Sheet:
         return [
             Card(
                 record,
-                record.value,
+                self.codebook.updated(record.value),
                 self._position.but(event=record.pk).url(self.document.pk),
                 " ".join(key for key, step in (("n", 1), ("p", -1)) if index == (at + step) % count),
             )
             for index, record in enumerate(self.records)
         ]
 
+    @cached_property
     def editors(self) -> list[Editor]:
+        """The open event's type, the fields of that type, and any other that has a value or refused input."""
         suggester = Suggester.of(self.records, self.active, self.source)
-        editors = [Editor.of(suggester.event, name, suggester.suggest(name)) for name in KEYS]
-        return [self._with_refusal(editor) for editor in editors]
+        event, keys = suggester.event, keys_of(self.codebook.fields)
+        shown, usual = self.codebook.fields_shown(event), self.codebook.fields_of(event.type)
+        if (refused := self.refusal and self.codebook.field(self.refusal.field)) and refused not in shown:
+            shown += (refused,)
+        roles = tuple(field for field in shown if field.name in ROLES)
+
+        def editor(name: str, field: Field | None) -> Editor:
+            remark = "" if not field or field in usual else "not for this type" if name in keys else "retired"
+            return Editor(name, event, suggester.suggest(name), field, keys.get(name, ""), remark, roles=roles)
+
+        editors = [editor("type", None), *(editor(field.name, field) for field in shown)]
+        return list(map(self._with_refusal, editors))
+
+    def idle_keys(self) -> str:
+        """The keys of the fields that are only for other types."""
+        shown = {editor.key for editor in self.editors}
+        return " ".join(key for key in keys_of(self.codebook.fields).values() if key not in shown)
 
     def new_event_editor(self) -> Editor:
-        return self._with_refusal(Editor("new", [{}], Suggester.of([], None, self.source).suggest("type")))
+        return self._with_refusal(Editor("new", Event(""), Suggester.of([], None, self.source).suggest("type")))
 
     @cached_property
     def history(self) -> list[HistoryEntry]:
@@ -115,5 +133,5 @@ class Sheet:
 
     def _with_refusal(self, editor: Editor) -> Editor:
         if self.refusal and self.refusal.field == editor.name:
-            editor.lines, editor.error = self.refusal.lines, self.refusal.message
+            editor.refused, editor.error = self.refusal.lines, self.refusal.message
         return editor

@@ -8,20 +8,25 @@ from django.utils.cache import add_never_cache_headers
 
 from analyst_ui.review.commands import Command, Done
 from analyst_ui.review.editors import posted_lines
+from analyst_ui.review.keys import keys_of
 from analyst_ui.review.listing import QueueListing
 from analyst_ui.review.position import Position, Review
 from analyst_ui.review.sheet import Refusal, Sheet
 from chainapp.errors import UserError
 from chainapp.models import Document, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review.queue import Queue
 
 
 class Workspace:
     def __init__(self, user: User, position: Position, document: Document | None, refusal: Refusal | None = None):
         self.listing = QueueListing(user, position, document)
+        self.codebook = current_knowledge().codebook
         self.is_front = document is None  # so a phone shows the queue, and not its first document
         self.document = document or (self.listing.open and Document.objects.get(pk=self.listing.open.pk))
-        self.sheet = self.document and Sheet(self.document, self.listing, position.event, refusal)
+        self.sheet = (
+            Sheet(self.document, self.listing, self.codebook, position.event, refusal) if self.document else None
+        )
         # Actions are addressed to a document, and undo has to work when the queue has run out of them.
         latest = user.traces.order_by("-pk").values_list("document", flat=True)
         self.addressee = self.document.pk if self.document else latest.first()
@@ -45,18 +50,23 @@ class Workspace:
         record = command.document.events.filter(pk=seen.event).first() if seen else None
         # Whatever the cause, the next try goes against the new revision, so what it replaces has to be shown.
         revision = seen.revision if seen and record else None
-        field = "" if seen and not record else command.posted.get("field", "")
+        has_editor = (record or not seen) and (command.field or command.field_name in ("type", "new"))
+        field = command.field_name if has_editor else ""
         lines = command.entered(record)[0] if record else posted_lines(command.posted)
-        refusal = Refusal(str(error), field, lines, revision)
+        refusal = Refusal(str(error), field, lines, revision, bool(command.field and command.field.is_list))
         return cls(command.user, position.but(event=seen.event if seen else None), command.document, refusal)
 
     @property
     def url(self) -> str:
         return self.listing.position.url(self.document.pk if self.document else None)
 
+    def _field_keys(self) -> list[tuple[str, str]]:
+        titles = {"type": "Type", **{field.name: field.title for field in self.codebook.fields}}
+        return [(key, titles[name]) for name, key in keys_of(self.codebook.fields).items()]
+
     def response(self, request: HttpRequest, status: int = 200) -> HttpResponse:
         template = "review/fragment.html" if request.headers.get("HX-Target") == "desk" else "review/page.html"
-        context = {**vars(self), "nonce": uuid.uuid4(), "links": self.listing.links()}
+        context = {**vars(self), "nonce": uuid.uuid4(), "links": self.listing.links(), "field_keys": self._field_keys()}
         response = render(request, template, context, status=status)
         add_never_cache_headers(response)  # or Back could show the fragment in place of the page
         return response

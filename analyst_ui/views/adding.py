@@ -14,6 +14,7 @@ from chainapp.documents.receiving import Receipt, pasted, receive
 from chainapp.intake.limits import COLLECTION_BYTES, DOCUMENT_BYTES, MEGABYTE, TEXT_CHARACTERS
 from chainapp.intake.media import SUFFIXES
 from chainapp.intake.reading import read_file, read_url
+from chainapp.intake.rows import ChosenColumns
 from chainapp.models import Document
 
 
@@ -32,15 +33,26 @@ class UploadForm(forms.Form):
         label="Files",
         help_text=(
             f"Text, HTML, PDF, DOCX or e-mail (EML, MSG), up to {DOCUMENT_BYTES // MEGABYTE} MB each. A mailbox "
-            "(mbox), or CSV, XLSX or JSON Lines with a document in each row and a column named “text”, up to "
+            "(mbox), or CSV, XLSX or JSON Lines with a document in each row, up to "
             f"{COLLECTION_BYTES // MEGABYTE} MB."
         ),
         error_messages={"required": "Choose at least one file."},
     )
+    text_column = forms.CharField(
+        label="Column with the text (optional)",
+        required=False,
+        max_length=100,
+        help_text="Its heading, if that is not a usual one such as “text”, “summary” or “report”.",
+    )
+    date_column = forms.CharField(
+        label="Column with the date of publication (optional)", required=False, max_length=100
+    )
 
     def receive(self) -> Iterable[Receipt]:
         uploads: list[UploadedFile] = self.cleaned_data["uploads"]
-        return (receive(str(file.name), read_file(str(file.name), file, file.size or 0)) for file in uploads)
+        columns = ChosenColumns(self.cleaned_data["text_column"], self.cleaned_data["date_column"])
+        for file in uploads:
+            yield receive(str(file.name), read_file(str(file.name), file, file.size or 0, columns=columns))
 
 
 class AddressForm(forms.Form):

@@ -14,12 +14,14 @@ from analyst_ui.access import ANALYST, VIEWER, require
 from analyst_ui.parameters import number
 from chainapp.errors import UserError
 from chainapp.incidents import decisions
-from chainapp.incidents.evidence import SHOWN_FIELDS
+from chainapp.incidents.evidence import shown_fields
+from chainapp.incidents.fields import title_of
 from chainapp.incidents.merge_preview import MergePreview
 from chainapp.incidents.overview import Overview
 from chainapp.incidents.settling import settle
 from chainapp.incidents.suggestions import one_for_each_pair, open_suggestions
 from chainapp.models import Decision, EventRecord, Incident, Report, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.filters import FilterError
 from chainapp.search.paging import newest_first
 
@@ -70,7 +72,10 @@ def incident(request: HttpRequest, pk: int, refused: QueryDict | None = None) ->
         return redirect("incident", found.current().pk)
     overview = Overview.of(pk)
     reports = {record.pk: record.report.pk for record in overview.records}
-    context = {"incident": overview, "reports": reports, "fields": SHOWN_FIELDS, "refused": refused, "new_key": uuid4}
+    codebook, given = current_knowledge().codebook, {finding.field for finding in overview.findings}
+    usual = {field.name for field in codebook.fields_of(overview.dossier.event.type)} if overview.dossier else set()
+    fields = [(name, title_of(name, codebook)) for name in shown_fields(codebook) if name in {"type", *usual, *given}]
+    context = {"incident": overview, "reports": reports, "fields": fields, "refused": refused, "new_key": uuid4}
     return render(request, "incidents/incident.html", context, status=422 if refused else 200)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.decorators import login_not_required
@@ -13,9 +14,11 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
+from chainapp.events.shipped_codebooks import SHIPPED, shipped_codebook
 from chainapp.models import User
 from chainapp.registry.rates import TooOftenError
 from chainapp.review import accounts
+from chainapp.review.codebook import adopt, is_untouched
 
 
 def client_address(request: HttpRequest) -> str:
@@ -54,6 +57,13 @@ class Login(LoginView):
 
 
 class FirstAdminForm(UserCreationForm):
+    codebook = forms.ChoiceField(
+        choices=SHIPPED,
+        required=False,
+        label="What the desk records",
+        help_text="You can change it, and add your own types and fields, under Admin → Codebook.",
+    )
+
     class Meta:
         model = User
         fields = ["username"]
@@ -68,7 +78,11 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.is_setup_secret(secret):
         raise Http404
     form = FirstAdminForm(request.POST or None, instance=User(role=User.Role.ADMIN))
+    if not is_untouched():  # a command has already set it, or events are stored under it
+        del form.fields["codebook"]
     if form.is_valid():
+        if name := form.cleaned_data.get("codebook"):
+            adopt(shipped_codebook(name))
         auth.login(request, form.save())
         return redirect(settings.LOGIN_REDIRECT_URL)
     return render(request, "accounts/setup.html", {"form": form})

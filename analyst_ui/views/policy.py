@@ -8,7 +8,7 @@ from django.utils import formats, timezone
 from analyst_ui.access import ADMIN, require
 from analyst_ui.charts import Chart, line_chart
 from chainapp.dashboard import insight, trends, usage
-from chainapp.dashboard.fields import FIELD_NAMES
+from chainapp.dashboard.fields import field_names
 from chainapp.dashboard.summary import summarise
 from chainapp.dashboard.values import by_language
 from chainapp.dashboard.versions import live_version
@@ -33,7 +33,7 @@ def progress(request: HttpRequest) -> HttpResponse:
         "periods": periods,
         "charts": charts,
         "measures": {measure: title for measure, (title, _) in CHARTS.items()},
-        "field_names": FIELD_NAMES,
+        "field_names": field_names(),
         "fields": _field_charts(periods),
         "feedback": feedback,
         "actions": sum(kind.number for kind in feedback),
@@ -69,7 +69,7 @@ def _chart(measure: str, periods: list[trends.TrendPoint]) -> Chart | None:
 def _field_charts(periods: list[trends.TrendPoint]) -> list[Chart]:
     """A line for each field that has needed any correction, all on one scale that starts at 0."""
     series = {
-        name: values for field, name in FIELD_NAMES.items() if any(values := [one.by_field[field] for one in periods])
+        name: values for field, name in field_names().items() if any(values := [one.by_field[field] for one in periods])
     }
     if not series:
         return []

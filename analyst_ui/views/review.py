@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from analyst_ui.access import ADMIN, ANALYST, VIEWER, require
 from analyst_ui.parameters import number
 from analyst_ui.review.commands import COMMANDS, Command
+from analyst_ui.review.keys import slug
 from analyst_ui.review.position import Position
 from analyst_ui.review.workspace import Workspace
 from chainapp.errors import UserError
@@ -59,9 +60,9 @@ def suggest(request: HttpRequest, pk: int, field: str) -> HttpResponse:
     records = list(document.events.order_by("pk"))
     active = next((record for record in records if record.pk == number(request.GET.get("open", ""))), None)
     typed = request.GET.get("value", "").replace("\0", "").strip()[:MAX_NAME_LENGTH]
-    suggestions = Suggester.of(records, active, SourceText(document)).suggest(
-        "type" if field == "new" else field, typed
-    )
+    suggester = Suggester.of(records, active, SourceText(document))
+    names = {slug(one.name): one.name for one in (*suggester.codebook.fields, *suggester.codebook.retired_fields)}
+    suggestions = suggester.suggest("type" if field == "new" else names.get(field, field), typed)
     return render(request, "review/suggestions.html", {"suggestions": suggestions, "name": field})
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from analyst_ui.access import ADMIN, require
 from analyst_ui.parameters import number
+from analyst_ui.views.codebook import codebook
 from chainapp.errors import UserError
 from chainapp.models import EventType
 from chainapp.nlp.word_lists import LANGUAGES
@@ -19,23 +20,13 @@ from chainapp.review.triggers import TriggerList
 KINDS = ("verb", "noun")
 
 
-def types(request: HttpRequest, error: str = "") -> HttpResponse:
-    require(request, ADMIN)
-    rows = [
-        {"type": type_, "depth": range(depth), "triggers": [_count(type_, language) for language in LANGUAGES]}
-        for type_, depth in event_types.tree()
-    ]
-    context = {"rows": rows, "languages": LANGUAGES, "types": EventType.objects.all(), "error": error}
-    return render(request, "types/list.html", context, status=422 if error else 200)
-
-
 @require_POST
 def add_type(request: HttpRequest) -> HttpResponse:
     require(request, ADMIN)
     try:
         added = event_types.add(request.POST.get("name", ""), _chosen(request.POST.get("parent", "")))
     except UserError as error:
-        return types(request, str(error))
+        return codebook(request, {"type": str(error)})
     return redirect("type", added.pk)
 
 
@@ -64,6 +55,7 @@ def one_type(request: HttpRequest, pk: int, errors: dict[str, str] | None = None
 # A form's one field names the change, and holds what was typed or chosen.
 CHANGES: dict[str, Callable[[EventType, str, str], None]] = {
     "name": lambda type_, _, name: event_types.rename(type_, name),
+    "description": lambda type_, _, typed: event_types.describe(type_, typed),
     "parent": lambda type_, _, pk: event_types.move(type_, _chosen(pk)),
     "verb": lambda type_, language, typed: TriggerList(type_, language, "verb").add(typed),
     "noun": lambda type_, language, typed: TriggerList(type_, language, "noun").add(typed),
@@ -93,12 +85,8 @@ def remove_type(request: HttpRequest, pk: int) -> HttpResponse:
         event_types.remove(type_, successor)
     except UserError as error:
         return one_type(request, pk, {"successor": str(error)})
-    messages.success(request, f"Merged “{type_}” into “{successor}”." if successor else f"Removed “{type_}”.")
-    return redirect("types")
-
-
-def _count(type_: EventType, language: str) -> int:
-    return sum(not entry.is_removed for kind in KINDS for entry in TriggerList(type_, language, kind).entries())
+    messages.success(request, f"Merged “{type_}” into “{successor}”." if successor else f"Retired “{type_}”.")
+    return redirect("codebook")
 
 
 def _language(request: HttpRequest) -> str:
@@ -115,7 +103,6 @@ def _chosen(pk: str) -> EventType | None:
 
 
 urlpatterns = [
-    path("types/", types, name="types"),
     path("types/add", add_type, name="add_type"),
     path("types/<int:pk>", one_type, name="type"),
     path("types/<int:pk>/change", change_type, name="change_type"),

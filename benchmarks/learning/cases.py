@@ -25,7 +25,7 @@ from learning.replay.tree import ReplayTree
 
 SETUP = Setup()
 # Two depend on what a machine has installed, and the third would take documents out of the learner's hands.
-LEFT_OUT = ("neural", "translate", "novelty")
+LEFT_OUT = ("neural", "translate", "novelty", "fields")
 
 
 def trained_toolbox(documents: Sequence[Submission]) -> Toolbox:

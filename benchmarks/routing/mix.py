@@ -12,7 +12,7 @@ from benchmarks.curves import spread
 from benchmarks.routing.chart import draw
 from benchmarks.routing.resampling import resampled_policies
 from chainapp.chain.fixed import expert, first_of, full
-from chainapp.chain.policy.options import MEMORIES
+from chainapp.chain.policy.options import ENDINGS
 from chainapp.chain.policy.replay import CachedEpisode, replay, start
 from chainapp.chain.runner import Policy, run
 from chainapp.chain.service import Stage
@@ -67,7 +67,7 @@ def _fixed_chains() -> dict[str, Policy]:
     """Every set of services, each called in its turn wherever it suits."""
     toolbox = current_toolbox()
     always = [name for name, service in toolbox.items() if service.stage <= Stage.IDENTIFY]
-    optional = [name for name in toolbox if name not in (*always, *MEMORIES)]
+    optional = [name for name in toolbox if name not in (*always, *ENDINGS)]
     sets = (chosen for size in range(len(optional) + 1) for chosen in combinations(optional, size))
     return {"expert": expert, "full": full} | {" ".join(one): partial(first_of, [*always, *one]) for one in sets}
 

@@ -5,6 +5,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.cli import parser, report
+from benchmarks.corpora import CODED, codebook_path
 from benchmarks.stream.figures import draw, summary
 from benchmarks.stream.running import on_a_new_desk
 from benchmarks.stream.streams import STREAMS, arrivals
@@ -23,8 +24,9 @@ if min(given.length, given.jobs_every, given.window) < 1:
 streams = {name: arrivals(given.corpora, name, given.split, given.length, given.seed) for name in given.streams}
 scores, figures = {}, {}
 for name, stream in streams.items():
+    codebook = codebook_path(given.corpora, name) if name in CODED else None
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        scores[name], versions, seconds = process.submit(on_a_new_desk, stream, given.jobs_every).result()
+        scores[name], versions, seconds = process.submit(on_a_new_desk, stream, given.jobs_every, codebook).result()
     means = summary(scores[name], given.window)
     figures[name] = {**means, "versions": versions, "cpu_seconds": seconds}
     print(f"{name}: corrections per document\n{'reviews':>9} {'learning':>9} {'never':>9}")

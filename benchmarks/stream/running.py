@@ -2,7 +2,10 @@
 
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from django.core.management import call_command
 
 from benchmarks.scratch import scratch_desk
 from benchmarks.stream.figures import DocumentScore
@@ -15,11 +18,13 @@ class Played(NamedTuple):
     cpu_seconds: float
 
 
-def on_a_new_desk(stream: Sequence[Arrival], jobs_every: int) -> Played:
+def on_a_new_desk(stream: Sequence[Arrival], jobs_every: int, codebook: Path | None = None) -> Played:
     with scratch_desk():
         from benchmarks.stream.playing import play
         from chainapp.models import Version
 
+        if codebook:
+            call_command("codebook", str(codebook))
         scores = play(stream, jobs_every)
         versions: dict[str, dict[str, int]] = {}
         for name, test in Version.objects.order_by("name").values_list("name", "gate"):

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from benchmarks import corpora
 from chainapp.events import Event, Submission
 
-STREAMS = {"muc4": ("muc4",), "wire": ("wire",), "changing": ("outbreaks", "conflict", "wire")}
+STREAMS = {
+    **{name: (name,) for name in ("muc4", "wire", *corpora.CODED)},
+    "changing": ("outbreaks", "conflict", "wire"),  # under the default codebook, and so without their own fields
+}
 _COUNTRY_ONLY = ("wire", "outbreaks")  # their labels give no town or province, even when the text does
 
 
@@ -28,9 +31,15 @@ def arrivals(folder: Path, stream: str, split: str, length: int, seed: int) -> l
     sample = []
     for part, name in enumerate(names):
         documents = corpora.load(folder, name, split)
+        if stream not in corpora.CODED:
+            documents = [_without_own_fields(document) for document in documents]
         size = length * (part + 1) // len(names) - length * part // len(names)
         sample += [Arrival(name, document) for document in rng.sample(documents, min(size, len(documents)))]
     return sample
+
+
+def _without_own_fields(document: Submission) -> Submission:
+    return document.but(events=tuple(event.without_fields(event.fields) for event in document.events or ()))
 
 
 def _accepting(label: Event, said: Sequence[Event]) -> Event:

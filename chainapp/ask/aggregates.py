@@ -171,6 +171,7 @@ class Aggregation:
     @cached_property
     def _name_tests(self) -> list[Callable[[Participant], bool]]:
         named = (one for one in self.query.filters if FIELDS[one.field].kind == "names" and not one.negated)
+        named = (one for one in named if not FIELDS[one.field].own)  # those are indexed as they are counted
         each = ([NameTest(value) for value in one.values] for one in named if one.values)
         return [lambda who, tests=tests: any(test(who) for test in tests) for tests in each]  # type: ignore[misc]
 
@@ -272,4 +273,6 @@ def _with_people(query: TableQuery, selection: Selection) -> Selection:
 
 
 def _written(number: Any, query: TableQuery) -> str:
-    return f"{number:g}%" if query.measure == "share" else f"{number:g}" if isinstance(number, float) else str(number)
+    return (
+        f"{number:g}%" if query.measure == "share" else f"{number:.15g}" if isinstance(number, float) else str(number)
+    )

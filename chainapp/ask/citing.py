@@ -41,6 +41,7 @@ def cite(
     record = next((one for one in reports if _toll(one.value, name) == value), reports[0])
     event, passages = record.value, archive.passages(record.document_id)
     spans = {"date": event.date and event.date.span, "killed": event.killed_span, "wounded": event.wounded_span}
+    spans |= {own: found[0] for own, found in event.field_spans.items() if found}
     words = span.text if (span := spans.get(name)) else str(value or "").split(",")[0]
     return archive.evidence(
         record.document_id, SourcedEvent(event, passages, {}).sentence_for(question, words), record.pk
@@ -48,4 +49,4 @@ def cite(
 
 
 def _toll(event: Event, name: str) -> object:
-    return getattr(event, name) if name in ("killed", "wounded") else event
+    return getattr(event, name) if name in ("killed", "wounded") else event.fields.get(name, event)

@@ -15,6 +15,7 @@ from chainapp.ask.question import Question
 from chainapp.ask.reply import Reply, name_answer
 from chainapp.ask.selection import Selection, filtered, select
 from chainapp.ask.validation import validate
+from chainapp.search.field_filters import PREFIX
 from chainapp.search.filters import EventFilter
 
 _GROUPS = ("perpetrator", "organization", "claimant")
@@ -76,9 +77,10 @@ def _unknown(query: TableQuery) -> str:
         )
         if field.known and field.kind != "names" and condition.values and (condition.negated or is_bound):
             others = filtered(EventFilter().events(), [one for one in query.filters if one != condition])
-            stated = Q(**{f"{column}__isnull": False for column in field.columns}) if is_bound else field.known
+            is_toll = is_bound and not field.own
+            stated = Q(**{f"{column}__isnull": False for column in field.columns}) if is_toll else field.known
             if count := others.exclude(stated).count():
-                noun = f"number {field.label}" if is_bound else field.label
+                noun = f"number {field.label}" if is_toll else field.label
                 events = "event, which is" if count == 1 else "events, which are"
                 return f"The {noun} is unknown in {count:,} {events} left out."
     return ""
@@ -104,5 +106,7 @@ def _parameters(condition: Condition) -> dict[str, str]:
     (value,) = condition.values
     if condition.field == "date":
         return {name: end for name, end in zip(("since", "until"), ends_of(value), strict=True) if end}
+    if (own := FIELDS[condition.field].own) and own.kind not in ("names", "actor"):
+        return {PREFIX + own.name: value}
     name = _PARAMETERS.get(condition.field)
     return {name: f'"{value}"' if name == "q" else value} if name else {}

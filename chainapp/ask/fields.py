@@ -3,17 +3,19 @@
 import calendar
 import datetime
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial, reduce
-from typing import Any, Literal
 
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 
 from chainapp.ask.names import naming
+from chainapp.ask.own_fields import OwnFields
 from chainapp.ask.query import ends_of
+from chainapp.ask.query_field import QueryField
 from chainapp.ask.reply import date_answer, place_answer
 from chainapp.ask.words import KILLING, WOUNDING, words_for
 from chainapp.events import ROLES, Participant, Role
@@ -24,8 +26,6 @@ from chainapp.nlp.places.lookup import country_code
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.filters import EventFilter
 
-FieldKind = Literal["choice", "names", "number", "date", "text"]
-WHOLE_EVENT = ("id", "data", "combined")
 DESCRIPTION = "description"
 CONTINENTS = {
     "AF": "Africa", "AS": "Asia", "EU": "Europe", "NA": "North America", "OC": "Oceania", "SA": "South America",
@@ -33,28 +33,6 @@ CONTINENTS = {
 _AGENTS: tuple[Role, ...] = ("organization", "perpetrator")
 _PATIENTS: tuple[Role, ...] = ("target", "victim", "affected")
 _OUTCOMES = {"killed": KILLING, "wounded": WOUNDING}
-
-
-@dataclass(frozen=True)
-class QueryField:
-    """A row needs only its first four entries. The others make it quicker, or its words better."""
-
-    name: str
-    kind: FieldKind
-    label: str  # a noun
-    read: Callable[[EventRecord], Sequence[Any]] | None  # the incident's values, of which an unknown field has none
-    columns: tuple[str, ...] = WHOLE_EVENT  # that `read` needs
-    where: Callable[[str], Q] | None = None  # the events with one value. Without it, each event is read
-    known: Q | None = None  # the events with any value
-    expression: Any = None  # to order by in the database
-    wording: str = ""  # a condition in words, with {} for its values
-    choices: Callable[[], Iterable[str]] = tuple  # the values that a question may name
-    is_time: bool = False  # so that its groups come in their own order
-
-    @property
-    def nouns(self) -> list[str]:
-        """What a question may call it."""
-        return words_for("fields", self.name) or ([self.label] if self.name not in BUILT_IN else [])
 
 
 def any_of(conditions: Iterable[Q]) -> Q:
@@ -89,6 +67,12 @@ def _names(name: str, label: str, wording: str, *tiers: tuple[Role, ...]) -> Que
         return next(filter(None, ([one for role in tier for one in event.named(role)] for tier in tiers)), [])
 
     return QueryField(name, "names", label, read, where=partial(naming, roles), known=naming(roles), wording=wording)
+
+
+def _involving(name: str) -> Q:
+    """The events with the name in any role, or in any of the desk's own fields of names."""
+    own = (row.where(name) for row in FIELDS.values() if row.own and row.kind == "names" and row.where)
+    return naming(ROLES, name) | any_of(own)
 
 
 def _attributed(name: str, label: str, wording: str, is_suspected: bool) -> QueryField:
@@ -205,7 +189,7 @@ _ROWS = (
     _names("target", "target", "against {}", _PATIENTS[:1], _PATIENTS[1:]),
     _names("victim", "victim", "that harmed {}", _PATIENTS[1:]),
     _names("weapon", "weapon", "that used {}", ("weapon",)),
-    _names("participant", "participant", "that involved {}", ROLES),
+    replace(_names("participant", "participant", "that involved {}", ROLES), where=_involving),
     QueryField(
         *("status", "choice", "status", lambda record: [record.status], ("status",)),
         where=lambda name: Q(status=name),
@@ -215,5 +199,5 @@ _ROWS = (
     QueryField("words", "text", "words", None, where=mentioning, wording="whose reports mention {}"),
     QueryField(DESCRIPTION, "text", "description", None, wording="that fit {}"),
 )
-FIELDS = {row.name: row for row in _ROWS}
-BUILT_IN = frozenset(FIELDS)
+BUILT_IN = frozenset(row.name for row in _ROWS)
+FIELDS: Mapping[str, QueryField] = ChainMap({row.name: row for row in _ROWS}, OwnFields(BUILT_IN))  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """Finding events by the words of a participant's name."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Concat
@@ -17,8 +18,11 @@ def naming(roles: Sequence[str], name: str = "") -> Q:
 
 
 def mentions(roles: Sequence[str], name: str) -> QuerySet[Mention]:
+    return named_in(Mention.objects.filter(role__in=roles), name)
+
+
+def named_in(found: QuerySet[Any], name: str) -> QuerySet[Any]:
     """A registered actor is found by its aliases, and anything else by its words: "schools" finds "girls' school"."""
-    found = Mention.objects.filter(role__in=roles)
     if aliases := _aliases(name):
         return found.filter(key__in=aliases)
     found = found.annotate(padded=Concat(Value(" "), "key", Value(" ")))

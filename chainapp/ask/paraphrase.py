@@ -15,7 +15,7 @@ _LINKS = word_set("the a of on at by and - ' . s")
 def paraphrase(query: TableQuery) -> str:
     """For example, "The number killed in events of type bombing, not in Mali, by month"."""
     label = FIELDS[query.field].label if query.field else ""
-    is_number = bool(query.field) and FIELDS[query.field].kind == "number"
+    is_number = bool(query.field) and FIELDS[query.field].kind == "number" and not FIELDS[query.field].own
     fate = FIELDS[query.fate].label if query.fate in FIELDS else query.fate
     measure = {
         "events": "The",
@@ -25,7 +25,7 @@ def paraphrase(query: TableQuery) -> str:
         "share": "The share of",
         "distinct": f"The number of different values of {label} among",
         "sum": f"The total {label} in",
-        "average": f"The average number {label} in",
+        "average": f"The average {'number ' * is_number}{label} in",
         "people": f"The number of {' '.join(filter(None, [query.who or 'people', fate]))}, as reports state it, in",
     }[query.measure]
     parts = [f"{measure} {_events(query)} {_all_of(query.filters)}".strip()]
@@ -97,6 +97,8 @@ def _number_words(value: str) -> str:
     low, high = ends_of(value)
     if low and high:
         return low if low == high else f"{low} to {high}"
+    if value.startswith(("<", ">")):
+        return f"more than {low}" if low else f"less than {high}"
     return f"at least {low}" if low else f"at most {high}"
 
 

@@ -57,6 +57,8 @@ def as_range(low: object, high: object) -> str:
 
 
 def ends_of(value: str) -> tuple[str, str]:
-    """The ends of a range, of which an open one is empty. A single value is both."""
+    """The ends of a range, of which an open one is empty. A single value is both. ">6" and "<6" leave out 6."""
+    if value.startswith(("<", ">")):
+        return (value[1:], "") if value[0] == ">" else ("", value[1:])
     low, dots, high = value.partition("..")
     return low, high if dots else low

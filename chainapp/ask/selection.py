@@ -10,9 +10,10 @@ from django.db.models import Count, Max, Q, QuerySet
 
 from chainapp.ask.archive import DocumentArchive
 from chainapp.ask.description import described
-from chainapp.ask.fields import DESCRIPTION, FIELDS, WHOLE_EVENT, QueryField, any_of
+from chainapp.ask.fields import DESCRIPTION, FIELDS, any_of
 from chainapp.ask.names import NameTest
 from chainapp.ask.query import BY_MEASURE, Condition, QueryError, TableQuery, ends_of
+from chainapp.ask.query_field import WHOLE_EVENT, QueryField
 from chainapp.events.comparison import index_key
 from chainapp.models import EventRecord
 from chainapp.search.filters import EventFilter, counted_events
@@ -102,7 +103,8 @@ def _test(one: QueryField, wanted: str) -> Callable[[Any], bool]:
 
 def is_within(number: float, bounds: str) -> bool:
     low, high = ends_of(bounds)
-    return float(low or "-inf") <= number <= float(high or "inf")
+    is_open_end = bounds.startswith(("<", ">")) and number == float(low or high)
+    return not is_open_end and float(low or "-inf") <= number <= float(high or "inf")
 
 
 def sort_key(one: QueryField, record: EventRecord) -> Any:

@@ -7,7 +7,8 @@ from chainapp.ask.fields import DESCRIPTION, FIELDS, QueryField
 from chainapp.ask.query import BY_MEASURE, LOOKUPS, Condition, QueryError, TableQuery, ends_of
 from chainapp.nlp.places.lookup import country_code
 
-_NUMBER = re.compile(r"-?[0-9]{1,10}")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,9})?")
+_WHOLE = re.compile(r"(-?[0-9]{1,10})?(\.\.(-?[0-9]{1,10})?)?")
 _OF_A_FIELD = ("values", "distinct", "sum", "average")
 _GROUPED = ("count", "sum", "average", "distinct", "share", "people")
 
@@ -48,17 +49,18 @@ def _check_condition(condition: Condition) -> None:
         _require(not choices or value in choices, f"There is no {field.label} “{value}”.")
         _require(field.name != "country" or country_code(value), f"“{value}” is not a known country.")
         _require(field.kind not in ("number", "date") or _is_range(value, field.kind), f"“{value}” is not a range.")
+        _require(field.kind != "number" or field.own or _WHOLE.fullmatch(value), "A toll is a whole number.")
 
 
 def _is_range(value: str, kind: str) -> bool:
     ends = [end for end in ends_of(value) if end]
     if kind == "number":
-        return bool(ends) and all(map(_NUMBER.fullmatch, ends))
+        return bool(ends) and all(map(_NUMBER.fullmatch, ends)) and float(ends[0]) <= float(ends[-1])
     try:
         days = [datetime.date.fromisoformat(end) for end in ends]
     except ValueError:
         return False
-    return bool(days) and days == sorted(days) and ends == list(map(str, days))
+    return bool(days) and days == sorted(days) and ends == list(map(str, days)) and value[0] not in "<>"
 
 
 def _field(name: str) -> QueryField:

@@ -99,9 +99,9 @@ class Episode:
 
     def _after_call(self, service: Service, step: Step) -> Self:
         values, step = self.call(service, step) if self._is_ready(service) else ({}, step)
-        if "events" in values:  # lists, models and remote services may know a type by a name that the desk has dropped
+        if "events" in values:  # lists, models and remote services may give types and fields that the desk has dropped
             current = map(service.knowledge.under_current_types, values["events"])
-            values = {**values, "events": tuple(filter(None, current))}
+            values = {**values, "events": tuple(map(service.knowledge.codebook.conformed, filter(None, current)))}
         resource = self.resource.annotated(values, service.name, service.version)
         return replace(self, resource=resource, steps=(*self.steps, step))
 

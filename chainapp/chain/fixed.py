@@ -6,13 +6,13 @@ from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.runner import Choice
 from chainapp.chain.service import Stage
 
-NOVELTY = "novelty"
+NOVELTY, FIELDS = "novelty", "fields"
 
 
 def expert(episode: Episode) -> Choice:
-    """Read the document, translate it only if the gazetteers cannot read it, extract, and place what was found."""
+    """Read the document, translate it only if the gazetteers cannot read it, extract, and complete the events."""
     if "events" in episode.resource:
-        return first_of(["geocode"], episode)
+        return first_of(["geocode", FIELDS], episode)
     # The trained extractor is the last resort, for a language that only the desk's own examples cover.
     return first_of(["normalise", "language", "gazetteer", "translate", "trained"], episode)
 

@@ -6,7 +6,7 @@ from functools import partial
 from chainapp.chain.knowledge import Example
 from chainapp.chain.resource import Resource
 from chainapp.events import Answers, DateRange, Event, Span
-from chainapp.events.comparison import spelling_key
+from chainapp.events.comparison import items_of, spelling_key
 from chainapp.events.document import publication_day
 from chainapp.events.evidence import evidence
 from chainapp.events.pairing import best_pairing
@@ -52,9 +52,9 @@ def carried_over(original: Example, resource: Resource) -> tuple[Event, ...] | N
 def _has_lost_a_name(original: Example, text: str) -> bool:
     """Whether a labelled name is missing from the copy. It goes by wording, since labels need not have spans."""
     before, after = (f" {spelling_key(one)} " for one in (original.text, text))
-    names = {
-        f" {spelling_key(one.name)} " for event in original.events for one in (event.place, *event.participants) if one
-    }
+    labelled = [one.name for event in original.events for one in (event.place, *event.participants) if one]
+    labelled += [str(item) for event in original.events for value in event.fields.values() for item in items_of(value)]
+    names = {f" {spelling_key(name)} " for name in labelled}
     return any(name in before and name not in after for name in names)
 
 
@@ -76,6 +76,7 @@ def _respanned(event: Event, moved: Callable[[Span | None], Span | None]) -> Eve
         participants=tuple(one.but(span=moved(one.span), aliases=()) for one in event.participants),
         killed_span=moved(event.killed_span),
         wounded_span=moved(event.wounded_span),
+        field_spans={name: tuple(map(moved, spans)) for name, spans in event.field_spans.items()},
         confidence=CONFIDENCE,
         runners_up=Answers(),
         also=Answers(),

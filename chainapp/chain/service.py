@@ -21,6 +21,7 @@ class Stage(IntEnum):
     RE_EXTRACT = 70
     CONSULT = 80
     ENRICH = 90
+    FILL = 100  # once the events are final
 
 
 class Service(ABC):

@@ -9,7 +9,7 @@ from django.db.models.functions import Substr
 from chainapp.chain.episode import STOP, Step
 from chainapp.chain.policy.descriptors import LONG, kind_of
 from chainapp.chain.policy.learned import CONDITIONS, LearnedPolicy
-from chainapp.chain.policy.options import MEMORIES
+from chainapp.chain.policy.options import ENDINGS
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.updating import latest_replays
 from chainapp.models import Run, Version
@@ -79,7 +79,7 @@ def contributions() -> dict[str, float]:
     def mean_reward(without: str) -> float:
         return fmean((_reward(replay, rules, without) for replay in replays), weights)
 
-    optional = [name for name in current_toolbox() if replays and name not in {*forced, *MEMORIES}]
+    optional = [name for name in current_toolbox() if replays and name not in {*forced, *ENDINGS}]
     with_all = mean_reward("") if replays else 0
     return {name: with_all - mean_reward(name) for name in optional}
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from chainapp.dashboard import trends
 from chainapp.dashboard.arrivals import event_share_warning, novel_share
 from chainapp.dashboard.changes import StreamChange, stream_changes
-from chainapp.dashboard.fields import FIELD_NAMES, counted
+from chainapp.dashboard.fields import counted, field_names
 from chainapp.dashboard.precedents import FollowedCorrection, followed_corrections
 from chainapp.dashboard.routes import Route, recent_replays, routes
 from chainapp.dashboard.taught import TaughtEstimate, taught_estimate
@@ -73,7 +73,7 @@ def _progress(periods: Sequence[trends.TrendPoint], taught: TaughtEstimate | Non
         yield f"Analysts made {last:.2f} corrections per document in their latest {lately}{earlier}."
         field, most = max(periods[-1].by_field.items(), key=lambda item: item[1])
         if most:
-            yield f"The largest part, {most:.2f}, was for {FIELD_NAMES[field].lower()}."
+            yield f"The largest part, {most:.2f}, was for {field_names()[field].lower()}."
     if taught:
         documents, (used, expert) = counted(taught.documents, "taught document"), taught.total
         yield (

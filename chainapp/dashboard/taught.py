@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chainapp.dashboard.fields import FIELD_NAMES, mean_by_field
+from chainapp.dashboard.fields import field_names, mean_by_field
 from chainapp.dashboard.routes import RecentReplay, follow
 from chainapp.dashboard.trends import Comparison
 from chainapp.models import Trace
@@ -25,7 +25,7 @@ class TaughtEstimate(NamedTuple):
 
 
 def taught_estimate(rules: Rules, replays: Sequence[RecentReplay]) -> TaughtEstimate | None:
-    renamed = current_knowledge().renamed
+    renamed = current_knowledge().as_extracted
     used, expert = list[dict[str, float]](), list[dict[str, float]]()
     for reward, replayed in replays:
         if reward.action == Trace.Action.TEACH and replayed.expert is not None:
@@ -35,5 +35,5 @@ def taught_estimate(rules: Rules, replays: Sequence[RecentReplay]) -> TaughtEsti
     if not used:
         return None
     means = mean_by_field(used), mean_by_field(expert)
-    pairs = {name: Comparison(*(mean[field] for mean in means)) for field, name in FIELD_NAMES.items()}
+    pairs = {name: Comparison(*(mean[field] for mean in means)) for field, name in field_names().items()}
     return TaughtEstimate(len(used), {name: pair for name, pair in pairs.items() if any(pair)})

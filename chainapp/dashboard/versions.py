@@ -4,13 +4,14 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from chainapp.chain.fixed import FIELDS
 from chainapp.chain.policy.learned import LearnedPolicy
 from chainapp.chain.service import Trainable
 from chainapp.dashboard.changes import StreamChange, stream_changes
 from chainapp.dashboard.fields import counted
 from chainapp.dashboard.routes import RecentReplay, Route, routes
 from chainapp.models import Version
-from chainapp.registry.knowledge import current_toolbox
+from chainapp.registry.knowledge import current_knowledge, current_toolbox
 from chainapp.registry.versions import POLICY, frozen_names
 
 SHOWN = 10
@@ -35,6 +36,8 @@ class History:
 
 def versioned_names() -> list[str]:
     trainable = [name for name, service in current_toolbox().items() if isinstance(service, Trainable)]
+    if not current_knowledge().codebook.own_fields:
+        trainable = [name for name in trainable if name != FIELDS]
     stored = Version.objects.order_by("name").values_list("name", flat=True).distinct()
     return list(dict.fromkeys([POLICY, *trainable, *stored]))
 

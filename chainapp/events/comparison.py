@@ -14,7 +14,7 @@ import unicodedata
 from functools import lru_cache
 
 from chainapp.core.folding import fold, unicode_words
-from chainapp.events.event import DateRange, Event, Participant, Place
+from chainapp.events.event import DateRange, Event, FieldValue, Participant, Place
 
 ENGLISH_ARTICLES = frozenset({"a", "an", "the"})
 LONGEST_NAME = 200
@@ -77,6 +77,28 @@ def date_credit(date: DateRange | None, label: Event) -> float:
 def toll_credit(field: str, count: int | None, label: Event) -> float:
     """1 for a count that the label accepts in the field, and otherwise 0. Unknown is not 0."""
     return count in (getattr(label, field), *getattr(label.also, field))
+
+
+def items_of(value: FieldValue | None) -> tuple[FieldValue, ...]:
+    """The value of a desk's own field as a list: nothing if it is unknown, and one item unless it holds several."""
+    return () if value is None else value if isinstance(value, tuple) else (value,)
+
+
+def same_item(one: FieldValue | None, other: FieldValue | None) -> bool:
+    """Whether two numbers or flags are equal, or two names or choices differ only in spelling."""
+    if isinstance(one, str) and isinstance(other, str):
+        return one == other or (bool(name_key(one)) and same_name(one, other))
+    return one == other
+
+
+def same_value(one: FieldValue | None, other: FieldValue | None) -> bool:
+    """Whether two values of a desk's own field have the same items, in any order."""
+    first, second = items_of(one), items_of(other)
+    return all(
+        any(same_item(item, candidate) for candidate in among)
+        for items, among in ((first, second), (second, first))
+        for item in items
+    )
 
 
 def share_a_day(one: DateRange, other: DateRange) -> bool:

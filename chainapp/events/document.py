@@ -19,6 +19,7 @@ class Submission(Value, frozen=True):
     events: tuple[Event, ...] | None = None  # None is unlabelled; () is labelled as having no event
     reviewed: bool = True  # False if `events` are an extractor's, as in an export of documents still in the queue
     story: str = ""  # shared by the versions of one feed item
+    unused_keys: tuple[str, ...] = ()  # of a labelled line, so that `teach` can say that it does not keep them
 
 
 def publication_day(published: str) -> datetime.date | None:

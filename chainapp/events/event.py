@@ -1,11 +1,13 @@
 """An event, and its form in JSON."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
 import msgspec
 from msgspec import Meta, Struct
+
+from chainapp.events.frozen import EMPTY, freeze
 
 Role = Literal["perpetrator", "organization", "target", "victim", "affected", "weapon"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -13,6 +15,7 @@ Precision = Literal["exact", "town", "near", "province", "country"]
 Attribution = Literal["suspected", "claimed"]
 Toll = Annotated[int, Meta(ge=0, le=2_000_000_000)]
 FIELDS = ("date", "place", "participants", "killed", "wounded")
+FieldValue = bool | int | float | str | tuple[str, ...]  # of a desk's own field
 
 
 class Value(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +77,10 @@ class Answers(Value, frozen=True):
     participants: tuple[Participant, ...] = ()
     killed: tuple[Toll, ...] = ()
     wounded: tuple[Toll, ...] = ()
+    fields: Mapping[str, tuple[FieldValue | None, ...]] = EMPTY  # where a field holds a list, each is a single item
+
+    def __post_init__(self) -> None:
+        freeze(self, "fields")
 
 
 class Event(Value, frozen=True):
@@ -92,6 +99,11 @@ class Event(Value, frozen=True):
     runners_up: Answers = Answers()  # what the extractor nearly chose, offered to the analyst
     also: Answers = Answers()  # in labels: other answers that count as right
     unlabelled: frozenset[str] = frozenset()  # in labels: the FIELDS that teach nothing
+    fields: Mapping[str, FieldValue | None] = EMPTY  # the desk's own. In labels, a missing key teaches nothing
+    field_spans: Mapping[str, tuple[Span, ...]] = EMPTY  # their evidence
+
+    def __post_init__(self) -> None:
+        freeze(self, "fields", "field_spans")
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -108,3 +120,27 @@ class Event(Value, frozen=True):
 
     def named(self, role: Role) -> list[Participant]:
         return [participant for participant in self.participants if participant.role == role]
+
+    def with_field(self, name: str, value: FieldValue | None, spans: Iterable[Span] = ()) -> Self:
+        """The event with one of the desk's own fields set, and that field's evidence replaced."""
+        evidence = {**self.field_spans, name: tuple(spans)}
+        return self.but(
+            fields={**self.fields, name: value}, field_spans={key: found for key, found in evidence.items() if found}
+        )
+
+    def without_fields(self, names: Iterable[str]) -> Self:
+        """The event with no trace of these of the desk's own fields."""
+        dropped = set(names)
+
+        def rest(mapping: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in mapping.items() if name not in dropped}
+
+        def without(answers: Answers) -> Answers:
+            return answers.but(fields=rest(answers.fields)) if answers.fields else answers
+
+        return self.but(
+            fields=rest(self.fields),
+            field_spans=rest(self.field_spans),
+            runners_up=without(self.runners_up),
+            also=without(self.also),
+        )

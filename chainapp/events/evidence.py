@@ -12,5 +12,6 @@ def evidence(event: Event) -> list[tuple[str, Span]]:
         ("killed", event.killed_span),
         ("wounded", event.wounded_span),
         *((participant.role, participant.span) for participant in event.participants),
+        *((name, span) for name, found in event.field_spans.items() for span in found),
     ]
     return [(field, span) for field, span in spans if span]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chainapp.events.comparison import same_name
+from chainapp.events.comparison import items_of, same_item, same_name
 from chainapp.events.event import Event
 
 
@@ -23,9 +23,27 @@ def joined(first: Event, second: Event) -> Event:
         for other in second.participants
         if not any(same_name(other.name, one.name) for one in first.named(other.role))
     ]
+    first = _with_own_fields(first, second)
     return first.but(
         **filled,
         participants=(*first.participants, *further),
         runners_up=first.runners_up.but(**runners_up),
         unlabelled=first.unlabelled & second.unlabelled,
     )
+
+
+def _with_own_fields(first: Event, second: Event) -> Event:
+    """Lists are pooled, as participants are."""
+    for name, theirs in second.fields.items():
+        ours, spans = first.fields.get(name), second.field_spans.get(name, ())
+        further = [item for item in items_of(theirs) if not any(same_item(item, own) for own in items_of(ours))]
+        if ours is None:
+            first = first.with_field(name, theirs, spans)
+        elif further and isinstance(ours, tuple):
+            evidence = dict.fromkeys((*first.field_spans.get(name, ()), *spans))
+            first = first.with_field(name, (*ours, *map(str, further)), evidence)
+        elif further:
+            near = first.runners_up.fields
+            others = tuple(dict.fromkeys((*further, *near.get(name, ()))))
+            first = first.but(runners_up=first.runners_up.but(fields={**near, name: others}))
+    return first

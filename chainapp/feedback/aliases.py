@@ -6,19 +6,21 @@ from functools import cache
 from itertools import permutations
 
 import msgspec
+from django.db.models import Q
 
 from chainapp.chain.knowledge import Knowledge
-from chainapp.events import Participant, Place
-from chainapp.events.comparison import index_key, same_name, spelling_key
+from chainapp.events import Event, Participant, Place
+from chainapp.events.comparison import index_key, items_of, same_name, spelling_key
 from chainapp.extraction.rules.extraction import RuleExtractor
 from chainapp.extraction.rules.names import is_proper_name
 from chainapp.jobs.queue import enqueue
-from chainapp.models import ActorAlias, Document, Extraction, Mention, PlaceAlias, Reward
+from chainapp.models import ActorAlias, Document, Extraction, FieldItem, Mention, PlaceAlias, Reward
+from chainapp.nlp.places.coded import is_unlisted
 from chainapp.nlp.places.lookup import resolve
 from chainapp.nlp.tokens import analyse
 from chainapp.nlp.word_lists import LANGUAGES
 from chainapp.registry import actors
-from chainapp.registry.knowledge import knowledge_changed
+from chainapp.registry.knowledge import current_knowledge, knowledge_changed
 from chainapp.registry.verdict import PASSIVE, Verdict
 
 _WITNESSES = 200  # the latest reviews that are asked whether they teach a withdrawn alias too
@@ -33,7 +35,7 @@ def learn_from(document: Document, verdict: Verdict | None) -> None:
     _learn_places(document, [event.place for event in events if event.place], text)
     is_firm = verdict and verdict.settled and verdict.weight == 1
     groups = [group for event in events for group in event.named("organization")] if is_firm else []
-    missed = _missed_names(document, groups)
+    missed = _missed_names(document, groups) + (_coded_actors(events) if is_firm else [])
     withdraw_actors(document, but=[*_actor_names(document, groups, text), *missed])
     for name, wordings in _actor_names(document, groups, text):  # afresh, since each may build on those before it
         actors.learn(name, wordings, document)
@@ -48,7 +50,9 @@ def withdraw_actors(document: Document, but: Sequence[ActorNames] = ()) -> None:
     if withdrawn := [alias for alias in taught if (alias.actor, alias.key) not in kept]:
         keys = ActorAlias.objects.filter(actor__in={alias.actor for alias in withdrawn}).values("key")
         mentioning = Mention.objects.filter(key__in=keys, role="organization").values("event__document")
-        witnesses = Reward.objects.filter(document__in=mentioning).exclude(document=document).order_by("-judged")
+        coding = FieldItem.objects.filter(field__in=_actor_fields(), key__in=keys).values("event__document")
+        witnesses = Reward.objects.filter(Q(document__in=mentioning) | Q(document__in=coding))
+        witnesses = witnesses.exclude(document=document).order_by("-judged")
         witness_ids = list(witnesses.values_list("document", flat=True)[:_WITNESSES])
         if actors.unlearn(withdrawn):
             enqueue("judge", witness_ids)
@@ -60,6 +64,7 @@ def _learn_places(document: Document, places: list[Place], text: str) -> None:
         for place in places
         if place.span and place.lat is not None and _is_alias(place, place.span.text, document, text)
     }
+    meant |= {place.name: place for place in places if is_unlisted(place, document.text, document.language)}
     stored = PlaceAlias.objects.filter(document=document)
     if {row.wording: msgspec.convert(row.place_data, Place) for row in stored} != meant:
         stored.delete()
@@ -97,6 +102,16 @@ def _missed_names(document: Document, groups: list[Participant]) -> list[ActorNa
         for group in proper
         if not any(same_name(name, other) for name in (group.name, *group.aliases) for other in shown)
     ]
+
+
+def _coded_actors(events: Sequence[Event]) -> list[ActorNames]:
+    """The values of the desk's fields of actors."""
+    fields = _actor_fields()
+    return [(str(name), []) for event in events for field in fields for name in items_of(event.fields.get(field))]
+
+
+def _actor_fields() -> list[str]:
+    return [field.name for field in current_knowledge().codebook.own_fields if field.kind == "actor"]
 
 
 def _is_a_state(name: str) -> bool:

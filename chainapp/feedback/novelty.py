@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from chainapp.chain.fixed import NOVELTY
+from chainapp.chain.fixed import FIELDS, NOVELTY
 from chainapp.chain.resource import NOVEL
 from chainapp.chain.service import Trainable
 from chainapp.chain.toolbox import Toolbox
@@ -43,7 +43,7 @@ def keep_up() -> None:
 
 
 def own_models() -> list[str]:
-    """The services, other than the detector, that run a model of the desk's own."""
+    """The services, other than the detector and `fields`, that run a model of the desk's own."""
     return [name for name in _trainable(current_toolbox()) if name in current_knowledge().models]
 
 
@@ -71,4 +71,4 @@ def _detector() -> NoveltyDetector | None:
 
 
 def _trainable(toolbox: Toolbox) -> list[str]:
-    return [name for name, service in toolbox.items() if isinstance(service, Trainable) and name != NOVELTY]
+    return [name for name, one in toolbox.items() if isinstance(one, Trainable) and name not in (NOVELTY, FIELDS)]

@@ -33,6 +33,8 @@ def judge_documents(keys: Sequence[str]) -> None:
     is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
     enqueue("learn", delay=0 if is_young else LEARN_DELAY)
     enqueue("train", delay=TRAIN_DELAY)
+    if current_knowledge().codebook.own_fields:
+        enqueue("train_fields")
 
 
 def _needs_replay(document: Document, verdict: Verdict) -> bool:
@@ -43,6 +45,8 @@ def _needs_replay(document: Document, verdict: Verdict) -> bool:
 
 def current_verdict(document: Document) -> Verdict | None:
     """The document's verdict, in today's names for types, which traces are not rewritten to follow."""
+    if not document.text:  # a coded row may have none, and there is then nothing to learn from
+        return None
     verdict = verdict_of(document.traces.all(), {record.pk: record.value for record in document.events.all()})
     if verdict is None:
         return None

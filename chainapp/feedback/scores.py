@@ -7,7 +7,7 @@ import msgspec
 
 from chainapp.chain.fixed import NOVELTY
 from chainapp.chain.policy.learned import NOVEL_STATE
-from chainapp.chain.policy.options import MEMORIES
+from chainapp.chain.policy.options import ENDINGS
 from chainapp.chain.policy.replay import Replayed
 from chainapp.events import Event
 from chainapp.feedback.scored_replay import ScoredReplay, outcome
@@ -33,12 +33,14 @@ class _Result(NamedTuple):
 def scores_of(document: Document, verdict: Verdict, setup: Setup) -> dict[str, Any]:
     """The fields of the document's Reward that score the chain which was used, and the expert's beside it."""
     knowledge = current_knowledge()
+    comparable = knowledge.as_extracted
+    verdict = verdict._replace(events=comparable(verdict.events), unjudged=comparable(verdict.unjudged))
     fields: dict[str, Any] = {}
     chains: list[Outcome] = []
     replayed = used = expert = None
     if stored := Replay.objects.filter(document=document).first():
         replayed = Replayed.from_bytes(bytes(stored.content))
-        replayed = msgspec.structs.replace(replayed, extractions=list(map(knowledge.renamed, replayed.extractions)))
+        replayed = msgspec.structs.replace(replayed, extractions=list(map(comparable, replayed.extractions)))
         scored = ScoredReplay.of(replayed, verdict.events, verdict.unjudged, setup, knowledge.types)
         chains = scored.outcomes
         fields |= {"lesson": scored.to_bytes(), "policy_version": stored.policy_version}
@@ -47,7 +49,7 @@ def scores_of(document: Document, verdict: Verdict, setup: Setup) -> dict[str, A
     if shown := shown_extraction(document):
         run = shown.run
         wait_ms = sum(step.wait_ms for step in run.steps)
-        used = _Result(run.chain, knowledge.renamed(shown.events), run.cpu_ms, wait_ms, run.price)
+        used = _Result(run.chain, comparable(shown.events), run.cpu_ms, wait_ms, run.price)
         fields["policy_version"] = run.policy_version
         if _was_met_by_analysts(document):
             fields["field_corrections"] = edits_by_field(used.events, verdict.events, verdict.unjudged)
@@ -98,5 +100,5 @@ def _followed_expert(run: Run, expert: _Result | None) -> bool:
 
 def _alike(chain: str, other: str) -> bool:
     """Whether two chains differ only in steps that are nobody's choice, and that a replay may lack."""
-    first, second = ([action for action in one.split() if action not in (NOVELTY, *MEMORIES)] for one in (chain, other))
+    first, second = ([action for action in one.split() if action not in (NOVELTY, *ENDINGS)] for one in (chain, other))
     return first == second

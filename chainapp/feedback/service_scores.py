@@ -5,7 +5,7 @@ from statistics import fmean
 
 from chainapp.chain.fixed import NOVELTY, first_of
 from chainapp.chain.knowledge import Example
-from chainapp.chain.policy.options import MEMORIES
+from chainapp.chain.policy.options import ENDINGS
 from chainapp.chain.policy.replay import start
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import run
@@ -22,7 +22,7 @@ READING_ALL = 0.3  # what a filter that keeps all of the text loses, against 1 f
 def score(toolbox: Toolbox, name: str, example: Example, preferences: Preferences) -> float:
     """Score a service by what it provides: the quality of events, 1 - the Brier score, or what passages keep."""
     around = {one.name for one in toolbox.values() if not Stage.IDENTIFY < one.stage < Stage.ENRICH and not one.remote}
-    chain = [other for other in toolbox if other in {name, *around} - {NOVELTY, *MEMORIES}]
+    chain = [other for other in toolbox if other in {name, *around} - {NOVELTY, *ENDINGS}]
     document = Submission("", example.text, title=example.title, published=example.published)
     resource = run(start(toolbox, document), partial(first_of, chain)).resource
     provides = toolbox[name].provides

@@ -60,7 +60,7 @@ def fixed_examples() -> list[_Case]:
 
 
 def _arrivals() -> list[_Case]:
-    latest = Document.objects.filter(status=Document.Status.PROCESSED).order_by("-pk")
+    latest = Document.objects.filter(status=Document.Status.PROCESSED).exclude(text="").order_by("-pk")
     unreviewed, reviewed = latest.filter(reward=None)[:ARRIVALS], latest.filter(reward__is_example=True)[:ARRIVALS]
     rewards, renamed = Reward.objects.in_bulk([one.pk for one in reviewed]), current_knowledge().renamed
     return [

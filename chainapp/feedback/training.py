@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chainapp.chain.fixed import NOVELTY
+from chainapp.chain.fixed import FIELDS, NOVELTY
 from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.chain.service import Trainable
 from chainapp.chain.toolbox import Toolbox
@@ -80,7 +80,7 @@ def train(progress: Progress = quietly, afresh: bool = False) -> list[Version]:
 
 def _to_train(knowledge: Knowledge) -> list[str]:
     """A frozen model keeps its detector, or it would be trusted with documents that it never learned from."""
-    frozen = frozen_names()
+    frozen = frozen_names() | {FIELDS}  # which has a training of its own
     held = frozen | {NOVELTY} if frozen.intersection(novelty.own_models()) else frozen
     return [
         name for name, one in Toolbox.installed(knowledge).items() if isinstance(one, Trainable) and name not in held

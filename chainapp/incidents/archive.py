@@ -13,6 +13,7 @@ from chainapp.events.comparison import is_area
 from chainapp.incidents.report_text import ReportText
 from chainapp.models import Document, EventRecord
 from chainapp.registry.actors import current_names
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.full_text import Sql
 from chainapp.search.ranking import Ranker
 
@@ -47,16 +48,16 @@ class ReportArchive:
         return [*self._ranker.best(report.query, RESULTS), *_nearby(report)]
 
     def _read(self, documents: Collection[int]) -> dict[int, list[ReportText]]:
-        events, names = defaultdict(list), current_names()
+        events, names, codebook = defaultdict(list), current_names(), current_knowledge().codebook
         standing = EventRecord.objects.filter(document__in=documents).exclude(status=EventRecord.Status.REJECTED)
         for pk, document, data in standing.order_by("pk").values_list("pk", "document", "data"):
-            events[document].append((pk, names.applied(Event.from_json(data))))
+            events[document].append((pk, names.applied(codebook.updated(Event.from_json(data)))))
         written_in = Case(When(untranslated_text="", then="language"), default=Value("en"))
         columns = "pk", "text", "title", "published", written_in, "source"
         texts = Document.objects.filter(pk__in=events).values_list(*columns)
         return {
             document: [
-                ReportText(pk, document, event, text, title, published, position, language, source)
+                ReportText(pk, document, event, text, title, published, position, language, source, codebook)
                 for position, (pk, event) in enumerate(events[document])
             ]
             for document, text, title, published, language, source in texts

@@ -10,7 +10,7 @@ from math import log1p
 import numpy as np
 
 from chainapp.events import ROLES, Event
-from chainapp.incidents.fields import CONTESTED, TOLLS, span_of, value_of, wording
+from chainapp.incidents.fields import contested, kind_of, runners_up, span_of, value_of, wording
 from chainapp.incidents.inquiry import TERMS, ExpansionTerm, Inquiry
 from chainapp.incidents.reconciling import value_confidence
 from chainapp.incidents.report_text import ReportText
@@ -39,13 +39,13 @@ def case_of(
     for row, ranking in zip(results, rankings, strict=False):
         row[: len(ranking)] = [reports.index(one) for one in ranking]
     featuriser = _ValueFeatures(inquiry, list(dict.fromkeys([*reports, *inquiry.page])))
-    numbers = {"": 0}
-    names = [[numbers.setdefault(wording(one.event, field), len(numbers)) for field in CONTESTED] for one in reports]
+    numbers, fields = {"": 0}, contested(inquiry.source.codebook)
+    names = [[numbers.setdefault(wording(one.event, field), len(numbers)) for field in fields] for one in reports]
     documents = 1 + TERMS * RESULTS_READ
     case = Case(
-        values=_padded([[featuriser.features(one, field) for field in CONTESTED] for one in reports], documents),
+        values=_padded([[featuriser.features(one, field) for field in fields] for one in reports], documents),
         names=_padded(names, documents),
-        credit=_padded([[credit(one.event, field) for field in CONTESTED] for one in reports], documents),
+        credit=_padded([[credit(one.event, field) for field in fields] for one in reports], documents),
         terms=_padded([term.features for term in terms], TERMS),
         results=results,
     )
@@ -68,7 +68,7 @@ class _ValueFeatures:
         }
         self._votes: dict[tuple[str, str], np.ndarray] = {}
         for one, match_scores in self.match_scores.items():
-            for field in CONTESTED:
+            for field in contested(self.source.codebook):
                 key = field, wording(one.event, field)
                 self._votes[key] = self._votes.get(key, 0) + match_scores * value_confidence(one.event, field)
 
@@ -77,10 +77,10 @@ class _ValueFeatures:
         if value is None:
             return [0.0] * _FEATURES
         stems = _stems_of(report.event, field)
-        is_source, is_toll = report is self.source, field in TOLLS
+        is_source, is_toll = report is self.source, kind_of(field, self.source.codebook) == "number"
         others = [(one, weight) for one, weight in self._weights.items() if one is not report]
         naming = (weight for one, weight in others if stems and stems <= one.bag.counts.keys())
-        tempted = (weight for one, weight in others if is_toll and value in getattr(one.event.runners_up, field))
+        tempted = (weight for one, weight in others if is_toll and value in runners_up(one.event, field))
         return [
             self.match_scores[report][0] * confidence,
             confidence,
@@ -95,7 +95,7 @@ class _ValueFeatures:
             bool(stems) and stems <= self.source.bag.counts.keys(),
             # The value in its own text
             value == 0,
-            log1p(value) / 3 if is_toll else 0,
+            log1p(abs(value)) / 3 if is_toll else 0,
             log1p(min((report.bag.counts[stem] for stem in stems), default=0)) / 2,
             bool(stems) and stems <= report.gist_idf.keys(),
             *self._context(report, field, stems),

@@ -20,6 +20,9 @@ def is_copy(one: ReportText, other: ReportText) -> bool:
     ours, theirs = one.event, other.event
     if ours.type != theirs.type or any(getattr(ours, name) != getattr(theirs, name) for name in TOLLS):
         return False
+    extracted = (field.name for field in one.codebook.own_fields if field.kind in ("number", "choice"))
+    if any(len({ours.fields.get(name), theirs.fields.get(name)} - {None}) == 2 for name in extracted):
+        return False
     if ours.place and theirs.place and not agree(ours, theirs, "place"):
         return False
     least = _MIN_BIGRAMS

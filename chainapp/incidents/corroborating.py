@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.cases import case_of
 from chainapp.incidents.dossiers import dossiers_of, records_of
-from chainapp.incidents.fields import CONTESTED
+from chainapp.incidents.fields import contested
 from chainapp.incidents.inquiry import Inquiry
 from chainapp.incidents.live import live_agent, live_matcher
 from chainapp.incidents.matching import SUGGEST_THRESHOLD
@@ -26,11 +26,8 @@ def corroborate(keys: Sequence[str]) -> None:
         inquiry = Inquiry(dossier.reports[0], archive.search, matcher, types)
         case, reports = case_of(inquiry, inquiry.feedback_terms)
         (chosen_documents,) = reconcile(weights, Case.stacked([case]))
-        _store(
-            incident,
-            inquiry,
-            {field: reports[document_index] for field, document_index in zip(CONTESTED, chosen_documents, strict=True)},
-        )
+        taken = zip(contested(dossier.codebook), chosen_documents, strict=True)
+        _store(incident, inquiry, {field: reports[document_index] for field, document_index in taken})
 
 
 def _store(incident: int, inquiry: Inquiry, taken: dict[str, ReportText]) -> None:

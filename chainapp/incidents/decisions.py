@@ -7,12 +7,13 @@ from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.incidents import settling
 from chainapp.incidents.dossiers import dossiers_of, records_of
-from chainapp.incidents.fields import FIELDS, with_value, wording
+from chainapp.incidents.fields import field_names, with_value, wording
 from chainapp.incidents.publishing import publish, without_spans
 from chainapp.incidents.typed_values import with_typed
 from chainapp.jobs.queue import enqueue
 from chainapp.models import Decision, EventRecord, Incident, Match, Report, User
 from chainapp.registry.actors import current_names
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review import ConflictError
 
 Action = Decision.Action
@@ -70,9 +71,10 @@ def take(user: User, report: int, field: str, seen: str, key: UUID | None = None
 
     def change(decision: Decision) -> set[int]:
         record = EventRecord.objects.filter(report=report).exclude(status=EventRecord.Status.REJECTED).first()
-        if not record or wording(current_names().applied(record.value), field).split() != seen.split():
+        event = record and current_names().applied(current_knowledge().codebook.updated(record.value))
+        if not (record and event) or wording(event, field).split() != seen.split():
             raise ConflictError(STALE)
-        return _choose(decision, record.report.incident_id, field, record.value)
+        return _choose(decision, record.report.incident_id, field, event)
 
     return _decide(user, Action.TAKE, report, change, key)
 
@@ -106,8 +108,8 @@ def undo(user: User, earlier: Decision, key: UUID | None = None) -> Decision:
 
 
 def _check(field: str) -> None:
-    if field not in FIELDS:
-        raise UserError(f"There is no field “{field}”. Choose from: {', '.join(FIELDS)}.")
+    if field not in (names := field_names(current_knowledge().codebook)):
+        raise UserError(f"There is no field “{field}”. Choose from: {', '.join(names)}.")
 
 
 def _choose(decision: Decision, incident: int, field: str, donor: Event) -> set[int]:

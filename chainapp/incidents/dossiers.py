@@ -39,8 +39,14 @@ def dossiers_of(records: dict[int, list[EventRecord]]) -> dict[int, Dossier]:
     return dossiers
 
 
+def chosen_field(decision: Decision) -> str:
+    """Today's name for the field in which an analyst chose a value."""
+    field = current_knowledge().codebook.field(decision.detail["field"])
+    return field.name if field else decision.detail["field"]
+
+
 def chosen_value(decision: Decision) -> Event:
-    """An event with the value that an analyst chose, in today's names for types and actors."""
+    """An event with the value that an analyst chose, in today's names for types, fields and actors."""
     return current_names().applied(current_knowledge().renamed([Event.from_json(decision.detail["event"])])[0])
 
 
@@ -57,7 +63,7 @@ def _chosen(choices: Sequence[Decision], reports: Sequence[ReportText]) -> tuple
     held: dict[str, Event] = {}
     lapsed: dict[str, Event] = {}
     for decision in choices:
-        field, event = decision.detail["field"], chosen_value(decision)
+        field, event = chosen_field(decision), chosen_value(decision)
         words = wording(event, field)
         if decision.action == Decision.Action.SET or any(wording(one.event, field) == words for one in reports):
             held[field] = event

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from chainapp.incidents.fields import FIELDS, TOLLS, wording
+from chainapp.events import Codebook
+from chainapp.incidents.fields import FIELDS, TOLLS, field_names, title_of, wording
 from chainapp.incidents.reconciling import Dossier, stating
 from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.words import sentence_around
 
 MAX_QUOTES = 5  # for one value
-SHOWN_FIELDS = (*TOLLS, *(field for field in FIELDS if field not in TOLLS))
 
 
 class Quote(NamedTuple):
@@ -36,6 +36,7 @@ class Claim:
 @dataclass(frozen=True)
 class Finding:
     field: str
+    title: str
     wording: str
     basis: str  # see Dossier.basis
     claims: list[Claim]
@@ -51,9 +52,15 @@ class Finding:
         return [claim for claim in self.claims if not claim.agrees]
 
 
+def shown_fields(codebook: Codebook) -> list[str]:
+    """The tolls and the desk's own fields first."""
+    return sorted(field_names(codebook), key=lambda name: name in FIELDS and name not in TOLLS)
+
+
 def findings(dossier: Dossier) -> list[Finding]:
     decided = {*dossier.held, *dossier.lapsed}
-    return [_finding(dossier, field) for field in SHOWN_FIELDS if field in decided or stating(dossier.reports, field)]
+    fields = shown_fields(dossier.codebook)
+    return [_finding(dossier, field) for field in fields if field in decided or stating(dossier.reports, field)]
 
 
 def _finding(dossier: Dossier, field: str) -> Finding:
@@ -76,7 +83,8 @@ def _finding(dossier: Dossier, field: str) -> Finding:
     dissent = (one for claim in claims if not claim.agrees for one in givers[claim.wording])
     is_new = any(one.id not in dossier.accepted and (one.published or latest) >= latest for one in dissent)
     lapsed = wording(dossier.lapsed[field], field) if field in dossier.lapsed else ""
-    return Finding(field, chosen, basis, claims, is_new and basis in ("set", "accepted"), lapsed)
+    offers_more = is_new and basis in ("set", "accepted")
+    return Finding(field, title_of(field, dossier.codebook), chosen, basis, claims, offers_more, lapsed)
 
 
 def _quotes(dossier: Dossier, reports: Sequence[ReportText], field: str) -> list[Quote]:

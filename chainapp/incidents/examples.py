@@ -9,7 +9,7 @@ from chainapp.events.document import publication_day
 from chainapp.extraction.rules.extraction import RuleExtractor
 from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.dossiers import dossiers_of, records_of
-from chainapp.incidents.fields import CONTESTED, value_of
+from chainapp.incidents.fields import contested, value_of
 from chainapp.incidents.report_text import OPENING, ReportText, report_texts
 from chainapp.models import Decision, Document, Extraction, Reward
 from chainapp.nlp.language import identify
@@ -32,19 +32,18 @@ def examples() -> list[SettledExample]:
 def _reviewed() -> Iterator[SettledExample]:
     """Examples from reviews of one event. An unknown field is left out: it makes no other report's value wrong."""
     rewards = Reward.objects.filter(is_example=True, event_data__0__isnull=False, event_data__1__isnull=True)
+    codebook = current_knowledge().codebook
     for reward in rewards.order_by("-judged", "-draw")[:MAX_EXAMPLES]:
-        (label,) = reward.events
-        yield SettledExample(
-            reward.pk, label, tuple(field for field in CONTESTED if value_of(label, field) is not None)
-        )
+        (label,) = map(codebook.updated, reward.events)
+        known = tuple(field for field in contested(codebook) if value_of(label, field) is not None)
+        yield SettledExample(reward.pk, label, known)
 
 
 def _chosen() -> Iterator[SettledExample]:
     choices = Decision.objects.filter(incident__isnull=False, undone_by=None).order_by("-pk")
     for dossier in dossiers_of(records_of(set(choices.values_list("incident", flat=True)[:MAX_EXAMPLES]))).values():
-        yield SettledExample(
-            dossier.reports[0].document, dossier.event, tuple(one for one in CONTESTED if one in dossier.held)
-        )
+        held = tuple(field for field in contested(dossier.codebook) if field in dossier.held)
+        yield SettledExample(dossier.reports[0].document, dossier.event, held)
 
 
 class MachineArchive(ReportArchive):
@@ -66,10 +65,11 @@ class MachineArchive(ReportArchive):
     def _read(self, documents: Collection[int]) -> dict[int, list[ReportText]]:
         extractions = Extraction.objects.filter(run__document__in=documents, shown=True).order_by("-pk")
         first = dict(extractions.values_list("run__document", "event_data"))
-        found = {}
+        found, knowledge = {}, self._rules.knowledge
         for pk, text, title, published in Document.objects.filter(pk__in=documents).values_list(
             "pk", "text", "title", "published"
         ):
             events = list(map(Event.from_json, first[pk])) if pk in first else self.read_by_rule(text, published)
-            found[pk] = report_texts(pk, self._rules.knowledge.renamed(events), text, title, published)
+            renamed = knowledge.renamed(events)
+            found[pk] = report_texts(pk, renamed, text, title, published, codebook=knowledge.codebook)
         return found

@@ -11,7 +11,7 @@ from chainapp.events.comparison import days_apart, is_area, kilometres
 from chainapp.events.similarity import type_similarity
 from chainapp.extraction.rules.type_compatibility import common_type
 from chainapp.incidents import hazards
-from chainapp.incidents.fields import TOLLS, agree, span_of, value_of, wording
+from chainapp.incidents.fields import TOLLS, agree, differ_in_a_choice, span_of, value_of, wording
 from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.words import Word, content_words, mean_vector
 from chainapp.nlp.periods import MONTHS, WEEKDAYS
@@ -53,6 +53,8 @@ def pair_features(one: ReportText, other: ReportText, frequencies: Mapping[str, 
         named["names differ"] = 1
         if _is_one_pattern(one, other):
             named["one pattern, other names"] = 1
+    if differ_in_a_choice(one.event, other.event, one.codebook):
+        named["another choice"] = 1
     if one.date and other.date:
         named["two dated articles"] = min(len(one.bag.counts) / _ARTICLE, 1) ** 2
         named["dated, and no toll"] = not any(report.event.killed or report.event.wounded for report in (one, other))

@@ -1,9 +1,11 @@
 """The matcher and the agent that the desk runs."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from chainapp.chain.knowledge import Model
+from chainapp.incidents.fields import CONTESTED, contested
 from chainapp.incidents.matching import Matcher
 from chainapp.registry.knowledge import current_knowledge
 
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from learning.network import Weights
 
 MATCHER, AGENT = "matcher", "corroborator"  # their names among the versions
+_FIELDS = "fields"
 
 
 def live_matcher() -> Matcher:
@@ -19,17 +22,34 @@ def live_matcher() -> Matcher:
 
 
 def has_agent() -> bool:
-    return AGENT in current_knowledge().models
+    return live_agent() is not None
 
 
 def live_agent() -> "Weights | None":
-    """The live agent's weights, or None until one passes the promotion test. The confidence rule stands in for it."""
-    model = current_knowledge().models.get(AGENT)
-    return _weights(model) if model else None
+    """The live agent's weights, or None until one for today's fields passes the promotion test.
+
+    The confidence rule stands in for it.
+    """
+    knowledge = current_knowledge()
+    if not (model := knowledge.models.get(AGENT)):
+        return None
+    weights, fields = _agent(model)
+    return weights if fields == contested(knowledge.codebook) else None
+
+
+def agent_bytes(weights: "Weights", fields: Sequence[str]) -> bytes:
+    """An agent as it is stored. It has a decision for each field, so it keeps their names."""
+    import numpy as np
+
+    from learning.network import to_bytes
+
+    return to_bytes(weights | {_FIELDS: np.array(fields)})
 
 
 @lru_cache(maxsize=1)
-def _weights(model: Model) -> "Weights":
+def _agent(model: Model) -> "tuple[Weights, tuple[str, ...]]":
     from learning.network import from_bytes
 
-    return from_bytes(model.read())
+    weights = from_bytes(model.read())
+    fields = tuple(map(str, weights.pop(_FIELDS, CONTESTED)))
+    return weights, fields

@@ -24,7 +24,7 @@ WEIGHTS = Path(__file__).with_name("matcher.json")
 # However alike their words are, reports with one of these are at most suggested: much news is written to a pattern.
 _CONFLICTS = frozenset(
     {"far apart", "days between", "weeks between", "days differ", "one pattern, other names"}
-    | {"another target and no toll", "another victim", "another story", "another hazard"}
+    | {"another target and no toll", "another victim", "another story", "another hazard", "another choice"}
 )
 
 
@@ -38,6 +38,11 @@ class RankingExample(NamedTuple):
 
     features: Sequence[Features]
     same: Sequence[bool]
+
+
+@cache
+def _shipped_weights() -> dict[str, float]:
+    return msgspec.json.decode(WEIGHTS.read_bytes())
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ class Members:
     dates: set[DateRange] = field(default_factory=set)
     told_apart: set[int] = field(default_factory=set)  # other reports, that analysts say are of something else
     is_reviewed: bool = False
+    is_coded: bool = False  # whether one is a row of an imported spreadsheet
 
     def add(self, other: "Members") -> None:
         self.reports |= other.reports
@@ -29,9 +30,12 @@ class Members:
         self.dates |= other.dates
         self.told_apart |= other.told_apart
         self.is_reviewed |= other.is_reviewed
+        self.is_coded |= other.is_coded
 
     def kept_apart(self, other: "Members") -> bool:
         """Whether an analyst has said that one of these is not the same occurrence as one of those."""
+        if self.is_coded and other.is_coded:  # whoever coded them as two rows has said so
+            return True
         return not (self.told_apart.isdisjoint(other.reports) and other.told_apart.isdisjoint(self.reports))
 
     def may_join(self, other: "Members") -> bool:
@@ -48,6 +52,7 @@ class Membership:
         apart = defaultdict(set)
         for one, other in Match.objects.filter(report__in=rows, chance=0).values_list("report", "other"):
             apart[one].add(other)
+        coded = set(rows.filter(event__coded_row__isnull=False).values_list("pk", flat=True))
         self.of_report: dict[int, Members] = {}
         self.of_incident: dict[int, Members] = defaultdict(Members)
         # The join leaves out those whose event is gone.
@@ -55,7 +60,7 @@ class Membership:
         for pk, incident, document, event, revision, start, end in rows.values_list(*columns):
             date = dates[event] if event in dates else end and DateRange(start, end)
             known = {DateRange(date.start, date.end)} if date and date.start else set()
-            self.of_report[pk] = Members({pk}, {document}, known, apart[pk], bool(revision))
+            self.of_report[pk] = Members({pk}, {document}, known, apart[pk], bool(revision), pk in coded)
             self.of_incident[incident].add(self.of_report[pk])
 
     def is_worked_on(self, incident: int) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from chainapp.errors import UserError
 from chainapp.events import Event
-from chainapp.incidents.fields import CONTESTED, TOLLS, wording
+from chainapp.incidents.fields import contested, kind_of, title_of, wording
 from chainapp.incidents.overview import Overview
 from chainapp.incidents.reconciling import Dossier
 from chainapp.models import Incident
@@ -29,7 +29,8 @@ class MergePreview:
         (ours, dossier), (theirs, other_dossier) = _standing(incident), _standing(other)
         if ours.id == theirs.id:
             raise UserError("Those are one incident already.")
-        return cls(ours, theirs, [_compared(dossier, other_dossier.event, name) for name in ("type", *CONTESTED)])
+        names = ("type", *contested(dossier.codebook))
+        return cls(ours, theirs, [_compared(dossier, other_dossier.event, name) for name in names])
 
     @property
     def conflicts(self) -> list[str]:
@@ -49,4 +50,5 @@ def _compared(dossier: Dossier, other: Event, name: str) -> ComparedField:
     ours, theirs = wording(one, name), wording(other, name)
     agrees = dossier.supports(one, other, name) or dossier.supports(other, one, name)
     # Reports of one occurrence often differ in their tolls.
-    return ComparedField(name, ours, theirs, bool(ours and theirs) and not agrees and name not in TOLLS)
+    conflicts = bool(ours and theirs) and not agrees and kind_of(name, dossier.codebook) != "number"
+    return ComparedField(title_of(name, dossier.codebook).lower(), ours, theirs, conflicts)

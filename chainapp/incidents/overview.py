@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from chainapp.incidents.dossiers import chosen_value, dossiers_of, records_of
+from chainapp.incidents.dossiers import chosen_field, chosen_value, dossiers_of, records_of
 from chainapp.incidents.evidence import Finding, findings
-from chainapp.incidents.fields import TOLLS, wording
+from chainapp.incidents.fields import TOLLS, field_names, kind_of, title_of, value_of, wording
 from chainapp.incidents.reconciling import Dossier
 from chainapp.incidents.suggestions import suggestions_for
 from chainapp.models import Decision, Document, EventRecord, Match
+from chainapp.registry.knowledge import current_knowledge
 
 LATEST_DECISIONS = 30
 
@@ -43,13 +44,25 @@ class Overview:
         return {one.id for one in {*self.dossier.reports} - {*self.dossier.counted}} if self.dossier else set()
 
     @cached_property
-    def tolls(self) -> dict[str, dict[str, int | None]]:
-        """The low, best and high figure of each toll that a counted report states."""
+    def numbers(self) -> dict[str, dict[str, float | None]]:
+        """The low, best and high figure of each number that a counted report states."""
+        if not (dossier := self.dossier):
+            return {}
         return {
-            name: {"low": bounds[0], "best": getattr(self.dossier.event, name), "high": bounds[1]}
-            for name in TOLLS
-            if self.dossier and (bounds := self.dossier.toll_range(name))
+            name: {"low": bounds[0], "best": value_of(dossier.event, name), "high": bounds[1]}
+            for name in field_names(dossier.codebook)
+            if kind_of(name, dossier.codebook) == "number" and (bounds := dossier.toll_range(name))
         }
+
+    @property
+    def tolls(self) -> dict[str, dict[str, float | None]]:
+        return {name: figures for name, figures in self.numbers.items() if name in TOLLS}
+
+    @property
+    def ranges(self) -> list[tuple[str, str, dict[str, float | None]]]:
+        """The numbers, each after its field's name and title."""
+        codebook = current_knowledge().codebook
+        return [(name, title_of(name, codebook), figures) for name, figures in self.numbers.items()]
 
     @cached_property
     def documents(self) -> dict[int, Document]:
@@ -79,4 +92,4 @@ class Overview:
     @cached_property
     def chosen(self) -> dict[int, str]:
         """The value of each decision that chose one, in words."""
-        return {one.pk: wording(chosen_value(one), one.detail["field"]) for one in self.decisions if one.incident_id}
+        return {one.pk: wording(chosen_value(one), chosen_field(one)) for one in self.decisions if one.incident_id}

@@ -51,6 +51,8 @@ def _summary(dossier: Dossier, standing: Sequence[EventRecord]) -> dict[str, Any
 
 
 def without_spans(data: Any) -> Any:
+    """An event's JSON without its evidence. The keys under "fields" are the desk's own names, such as "wingspan"."""
     if isinstance(data, dict):
-        return {key: without_spans(value) for key, value in data.items() if not key.endswith("span")}
+        kept = (key for key in data if not key.endswith(("span", "spans")))
+        return {key: data[key] if key == "fields" else without_spans(data[key]) for key in kept}
     return list(map(without_spans, data)) if isinstance(data, list) else data

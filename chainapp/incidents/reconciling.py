@@ -5,9 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from chainapp.events import ROLES, Answers, Event, Taxonomy
+from chainapp.events import ROLES, Answers, Codebook, Event, Taxonomy
 from chainapp.events.comparison import same_place
-from chainapp.incidents.fields import FIELDS, POOLED, TOLLS, agree, distinct, span_of, value_of, with_value, wording
+from chainapp.incidents.fields import (
+    FIELDS,
+    agree,
+    field_names,
+    is_pooled,
+    kind_of,
+    pooled,
+    runners_up,
+    span_of,
+    value_of,
+    with_value,
+    wording,
+)
 from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.revisions import current_tolls
 from chainapp.incidents.sources import Provenance
@@ -28,6 +40,10 @@ class Dossier:
     picks: Mapping[str, int] = field(default_factory=dict)  # a field -> the report that the agent took it from
     lapsed: Mapping[str, Event] = field(default_factory=dict)  # as `held`, for values that no report gives any more
 
+    @property
+    def codebook(self) -> Codebook:
+        return self.reports[0].codebook
+
     @cached_property
     def provenance(self) -> Provenance:
         return Provenance(self.reports)
@@ -42,8 +58,9 @@ class Dossier:
         """The reconciled event. Its spans point into several texts."""
         confidence = max((report.event.confidence or 0 for report in self.counted), default=0) or None
         event = self.counted[0].event.but(confidence=confidence, runners_up=Answers(), also=Answers())
-        for name in FIELDS:
-            event = with_value(event, name, self._donor(name))
+        for name in field_names(self.codebook):
+            if name in (*FIELDS, *self.held) or any(name in report.event.fields for report in self.counted):
+                event = with_value(event, name, self._donor(name))
         return event.but(unlabelled=frozenset())
 
     def basis(self, name: str) -> str:
@@ -54,10 +71,10 @@ class Dossier:
             return "accepted"
         return "agent" if self._picked(self._weights(name), name) else "rule"
 
-    def toll_range(self, name: str) -> tuple[int, int] | None:
+    def toll_range(self, name: str) -> tuple[float, float] | None:
         """The lowest and highest stated count. A 0 that no words state is an extractor's guess, and bounds nothing."""
-        stated = (one.event for one in self.counted if getattr(one.event, name) or span_of(one.event, name))
-        counts = [count for event in (self.event, *stated) if (count := getattr(event, name)) is not None]
+        stated = (one.event for one in self.counted if value_of(one.event, name) or span_of(one.event, name))
+        counts = [count for event in (self.event, *stated) if (count := value_of(event, name)) is not None]
         return (min(counts), max(counts)) if counts else None
 
     def supports(self, one: Event, claimed: Event, name: str) -> bool:
@@ -67,9 +84,8 @@ class Dossier:
     def _donor(self, name: str) -> Event:
         if name in self.held:
             return self.held[name]
-        if name in POOLED or not (weights := self._weights(name)):
-            named = (one for report in self.counted for one in report.event.participants if one.role == name)
-            return Event("", participants=distinct(named))
+        if is_pooled(name, self.codebook) or not (weights := self._weights(name)):
+            return pooled([report.event for report in self.counted], name)
         picked = self._picked(weights, name) if self.counted is self.reports else None
         donor = (picked or self._most_confident(weights, name)).event
         if name == "place" and donor.place and donor.place.lat is None:  # another report may have it on the map
@@ -77,10 +93,13 @@ class Dossier:
             return next((event for event in located if event.place and same_place(event.place, donor.place)), donor)
         return donor
 
+    def _is_number(self, name: str) -> bool:
+        return kind_of(name, self.codebook) == "number"
+
     def _weights(self, name: str) -> dict[ReportText, float]:
         """The reports that can give the field its value, each with a weight for how fresh that is."""
         reports = stating(self.counted, name)
-        if name not in TOLLS or len({getattr(one.event, name) for one in reports}) < 2:
+        if not self._is_number(name) or len({value_of(one.event, name) for one in reports}) < 2:
             return dict.fromkeys(reports, 1)
         current = current_tolls(reports, name, self.provenance)
         return {one: current[one.id] for one in reports if one.id in current}
@@ -104,7 +123,11 @@ class Dossier:
             support = sum(
                 value * _REPEAT_DISCOUNT**at for some in by_source.values() for at, value in enumerate(some.values())
             )
-            return weight[report] * support, getattr(report.event, name) if name in TOLLS else 0, *report.fullness
+            return (
+                weight[report] * support,
+                value_of(report.event, name) if self._is_number(name) else 0,
+                *report.fullness,
+            )
 
         return max(list(voices.values())[:_MAX_RANKED], key=rank)
 
@@ -126,5 +149,5 @@ def value_confidence(event: Event, name: str) -> float:
         exactness = 1 if value[0].actor or value[0].name[:1].isupper() else 0.4
     else:
         exactness = 1 if value or span_of(event, name) else 0.3  # a 0 that no words state
-    rivals = 0 if name in ROLES else len(getattr(event.runners_up, name))
+    rivals = len(runners_up(event, name))
     return (event.confidence or 1) * exactness / (1 + rivals / 4)

@@ -4,10 +4,14 @@ import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from chainapp.core.folding import fold
-from chainapp.events import ROLES, DateRange, Event, Span
-from chainapp.incidents.fields import TOLLS, span_of, value_of
+from chainapp.events import Codebook, DateRange, Event, Span
+from chainapp.events.codebook import DEFAULT_CODEBOOK
+from chainapp.events.comparison import items_of
+from chainapp.extraction.fields.figures import figures
+from chainapp.incidents.fields import TOLLS, kind_of, span_of, value_of
 from chainapp.incidents.words import BagOfWords, Word, bag_of, content_words, sentence_around
 from chainapp.nlp.datelines import without_dateline
 from chainapp.nlp.tokens import analyse
@@ -37,6 +41,7 @@ class ReportText:
     position: int = 0  # among its document's events
     language: str = ""  # of the text
     source: str = ""  # as in Document
+    codebook: Codebook = DEFAULT_CODEBOOK  # that the event is coded in
 
     @property
     def fullness(self) -> tuple[int, int]:
@@ -155,9 +160,12 @@ class ReportText:
         if field in TOLLS:
             tolls = find_tolls(analyse(opening), self.language or None)
             return next((one.span for one in tolls if (one.kind, one.count) == (field, value)), None)
-        if field not in (*ROLES, "place"):
+        if (kind := kind_of(field, self.codebook)) == "number":
+            return next((span for number, span in figures(analyse(opening), self.language) if number == value), None)
+        if kind not in ("place", "names", "actor", "choice") or value is None:
             return None
-        name = (value[0] if field in ROLES else value).name
+        first = items_of(value)[0]
+        name = str(getattr(first, "name", first))
         start = fold(opening).find(fold(name))
         return Span.of(opening, start, start + len(name)) if name and start >= 0 else None
 
@@ -167,7 +175,7 @@ Search = Callable[[str], Sequence[Sequence[ReportText]]]
 
 
 def report_texts(
-    document: int, events: Sequence[Event], text: str, title: str = "", published: str = ""
+    document: int, events: Sequence[Event], text: str, title: str = "", published: str = "", **more: Any
 ) -> list[ReportText]:
     """Reports for events that have no rows, with their positions as ids."""
-    return [ReportText(at, document, event, text, title, published, at) for at, event in enumerate(events)]
+    return [ReportText(at, document, event, text, title, published, at, **more) for at, event in enumerate(events)]

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from chainapp.incidents.fields import value_of
 from chainapp.incidents.report_text import ReportText
 from chainapp.incidents.sources import Provenance
 from chainapp.nlp.tokens import analyse
@@ -19,7 +20,7 @@ _CUE_TOKENS = 7
 class ReportedToll:
     """One story's figure, dated by the first report to give it: a copy that is published late is no news."""
 
-    count: int
+    count: float
     report: ReportText
     source: str | int
     is_lower_bound: bool  # "at least 12"
@@ -41,10 +42,10 @@ class ReportedToll:
 def current_tolls(stating: Sequence[ReportText], name: str, provenance: Provenance) -> dict[int, float]:
     """The reports whose toll no other supersedes, each with a weight that decays with its age. The undated get 1."""
     order = {one.id: at for story in provenance.stories for at, one in enumerate(story)}
-    tolls: dict[tuple[int, int], ReportedToll] = {}
+    tolls: dict[tuple[int, float], ReportedToll] = {}
     of_report = {}
     for report in sorted(stating, key=lambda one: order[one.id]):
-        key = provenance.story_of[report.id], getattr(report.event, name)
+        key = provenance.story_of[report.id], value_of(report.event, name)
         if key not in tolls:
             tolls[key] = _stated(report, name, provenance.source_of[report.id])
         of_report[report.id] = tolls[key]
@@ -59,7 +60,7 @@ def current_tolls(stating: Sequence[ReportText], name: str, provenance: Provenan
 
 
 def _stated(report: ReportText, name: str, source: str | int) -> ReportedToll:
-    count = getattr(report.event, name)
+    count = value_of(report.event, name)
     if not (span := report.span_of(name)):
         return ReportedToll(count, report, source, False, False, False)
     start = max(span.start - _CUE_REACH, 0)

@@ -12,9 +12,9 @@ from chainapp.incidents.archive import ReportArchive
 from chainapp.incidents.cases import case_of
 from chainapp.incidents.examples import MachineArchive, SettledExample, examples
 from chainapp.incidents.features import symmetric_features
-from chainapp.incidents.fields import CONTESTED, agree
+from chainapp.incidents.fields import agree, contested
 from chainapp.incidents.inquiry import Inquiry
-from chainapp.incidents.live import AGENT, MATCHER, live_agent, live_matcher
+from chainapp.incidents.live import AGENT, MATCHER, agent_bytes, live_agent, live_matcher
 from chainapp.incidents.matching import MERGE_THRESHOLD, Matcher, RankingExample, softmax_with_null
 from chainapp.incidents.reconciling import Dossier
 from chainapp.incidents.report_text import ReportText, report_texts
@@ -23,7 +23,6 @@ from chainapp.registry.knowledge import current_knowledge
 from chainapp.registry.versions import frozen_names, offer
 from learning import corroboration
 from learning.corroboration import SOURCE, Case, CorroborationConfig, reconcile
-from learning.network import to_bytes
 from learning.promotion import compare
 
 MIN_EXAMPLES, MIN_PAIRS = 40, 12
@@ -53,7 +52,7 @@ def train_agent(keys: Sequence[str] = ()) -> list[Version]:
     tests, live = Case.stacked([case for case, _ in held_out]), live_agent()
     live_scores = tests.accuracy(reconcile(live, tests)).tolist() if live else [one.by_rule for one in held_out]
     promotion_test = compare(tests.accuracy(reconcile(candidate, tests)).tolist(), live_scores, [1] * len(held_out))
-    return [offer(AGENT, to_bytes(candidate), promotion_test)]
+    return [offer(AGENT, agent_bytes(candidate, contested(current_knowledge().codebook)), promotion_test)]
 
 
 def _training_cases(example: SettledExample, archive: MachineArchive) -> Iterator[_TrainingCase]:
@@ -63,7 +62,7 @@ def _training_cases(example: SettledExample, archive: MachineArchive) -> Iterato
         grouped = [source, *(one for one in inquiry.page if inquiry.pair_probability(one) >= MERGE_THRESHOLD)]
         by_rule = Dossier([replace(one, id=at) for at, one in enumerate(grouped)], types).event
         case, _ = case_of(inquiry, inquiry.feedback_terms, credit)
-        yield _TrainingCase(case, sum(credit(by_rule, field) for field in CONTESTED))
+        yield _TrainingCase(case, sum(credit(by_rule, field) for field in example.fields))
 
 
 def _sources(example: SettledExample, archive: MachineArchive) -> Iterator[ReportText]:
@@ -72,7 +71,7 @@ def _sources(example: SettledExample, archive: MachineArchive) -> Iterator[Repor
         yield whole
         if whole.headline != whole.text:
             events = archive.read_by_rule(whole.headline, whole.published) or [Event(whole.event.type)]
-            yield report_texts(0, events, whole.headline, published=whole.published)[0]
+            yield report_texts(0, events, whole.headline, published=whole.published, codebook=whole.codebook)[0]
 
 
 def _credit(example: SettledExample, event: Event, field: str) -> float:

@@ -20,12 +20,16 @@ _ATTRIBUTED = re.compile(r"(.+) \((suspected|claimed)\)", re.IGNORECASE)
 def with_typed(dossier: Dossier, field: str, typed: str) -> Event:
     """The incident's event with one field replaced. Its first report says what "yesterday" or "Tripoli" means."""
     words = one_line(storable(typed))
-    parts = [part.strip() for part in words.split(";")] if field in ROLES else [words]
+    spec = dossier.codebook.field(field)
+    is_list = spec and spec.is_list and words not in spec.choices
+    parts = [part.strip() for part in words.split(";")] if is_list else [words]
     if not words:
         raise UserError("Type a value, or “unknown”.")
-    if max(map(len, parts)) > LONGEST_NAME:
+    if max(map(len, parts)) > LONGEST_NAME and not (spec and spec.kind == "text"):
         raise UserError(f"A value may be at most {LONGEST_NAME} characters long.")
-    entries = [_participant(part, cast(Role, field)) for part in parts] if field in ROLES else [EditorInput(words)]
+    if spec and spec.kind == "text" and is_unknown(words):
+        parts = [""]
+    entries = [_participant(part, cast(Role, field)) if field in ROLES else EditorInput(part) for part in parts]
     return corrected(dossier.event, field, entries, SourceText(Document.objects.get(pk=dossier.counted[0].document)))
 
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from chainapp.errors import UserError
 from chainapp.events import Submission
@@ -20,13 +20,14 @@ from chainapp.intake.typography import whole_words
 # What people call each field, the likeliest first.
 FIELD_NAMES = {
     "text": ("text", "body", "content", "fulltext", "articletext", "texte", "texto", "article", "summary",
-             "description", "notes"),
+             "description", "notes", "report"),
     "id": ("id", "documentid", "docid"),
     "title": ("title", "headline", "subject", "titre", "titulo", "título"),
     "url": ("url", "link", "sourceurl"),
-    "published": ("published", "publishedat", "publisheddate", "datepublished", "publicationdate", "pubdate", "date",
-                  "fecha"),
+    "published": ("published", "publishedat", "publisheddate", "datepublished", "publicationdate", "pubdate",
+                  "reportdate", "datereported", "date", "fecha"),
 }  # fmt: skip
+_DERIVED = ("events", "reviewed", "language", "chain", "cpums")  # read apart, or worked out again
 _LINE = re.compile(LINE.encode())
 
 
@@ -47,6 +48,27 @@ Reading = Submission | Unreadable
 @lru_cache(maxsize=1024)
 def plain_name(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower())
+
+
+class ChosenColumns(NamedTuple):
+    """The headings that a user has named, in place of the likeliest."""
+
+    text: str = ""
+    published: str = ""
+
+    def renamed(self, names: Iterable[str]) -> list[str]:
+        """A row's plain names, with each chosen one under its field's name, and the rivals for that field blank."""
+        chosen = {plain_name(heading): field for field, heading in self._asdict().items() if heading}
+        rivals = {name for field in chosen.values() for name in FIELD_NAMES[field]}
+        return [chosen.get(name) or ("" if name in rivals else name) for name in names]
+
+    def check(self, renamed: Collection[str]) -> None:
+        for field, heading in self._asdict().items():
+            if heading and field not in renamed:
+                raise UserError(f"It has no column headed “{heading}”.")
+
+
+ANY_COLUMNS = ChosenColumns()
 
 
 def field_of(row: Mapping[str, Any], field: str) -> Any:
@@ -77,7 +99,7 @@ def submission_of(
     )
 
 
-def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+def read_json_lines(name: str, data: bytes, labelled: bool, columns: ChosenColumns = ANY_COLUMNS) -> Iterator[Reading]:
     check_lines(data, LINES)
     if not json.detect_encoding(data).startswith("utf-8"):
         data = decode(data).encode()
@@ -89,12 +111,12 @@ def read_json_lines(name: str, data: bytes, labelled: bool) -> Iterator[Reading]
 
     @cache
     def date_order() -> Order | None:
-        return order_of(_publication_dates(lines()))
+        return order_of(_publication_dates(lines(), columns))
 
     for number, line in enumerate(lines(), 1):
         try:
             if line.strip():
-                yield _json_document(_json_row(line), f"{name}:{number}", labelled, date_order)
+                yield _json_document(_json_row(line, columns), f"{name}:{number}", labelled, date_order)
         except UserError as error:
             yield Unreadable(f"{name}, {'line' if items is None else 'item'} {number}", str(error))
 
@@ -104,10 +126,10 @@ def _decoded_lines(data: bytes) -> Iterator[str]:
     return (decode(line[0], "utf-8" if line[0].isascii() else None) for line in _LINE.finditer(data))
 
 
-def _publication_dates(lines: Iterable[str]) -> Iterator[object]:
+def _publication_dates(lines: Iterable[str], columns: ChosenColumns) -> Iterator[object]:
     for line in lines:
         with suppress(UserError):
-            yield field_of(_json_row(line), "published")
+            yield field_of(_json_row(line, columns), "published")
 
 
 def _one_json_value(data: bytes) -> list[Any] | None:
@@ -119,7 +141,7 @@ def _one_json_value(data: bytes) -> list[Any] | None:
     return None
 
 
-def _json_row(line: str) -> dict[str, Any]:
+def _json_row(line: str, columns: ChosenColumns) -> dict[str, Any]:
     check_size(len(line), DOCUMENT_BYTES)
     try:
         parsed = json.loads(line, strict=False)
@@ -129,7 +151,9 @@ def _json_row(line: str) -> dict[str, Any]:
         raise UserError(f"It is not JSON ({getattr(error, 'msg', error)}). Write one object a line.") from None
     if not isinstance(parsed, dict):
         raise UserError('It must be one object, such as {"id": "1", "text": "…"}.')
-    return {plain_name(key): value for key, value in parsed.items()}
+    row = dict(zip(columns.renamed(map(plain_name, parsed)), parsed.values(), strict=True))
+    columns.check(row)
+    return row
 
 
 def _json_document(
@@ -141,4 +165,6 @@ def _json_document(
     if not labelled:
         return submission
     events = labels_of(row["events"], drop_reversed_dates=True)
-    return submission.but(events=events, reviewed=row.get("reviewed") is not False)
+    used = {next((name for name in names if name in row), "") for names in FIELD_NAMES.values()}
+    unused = tuple(key for key, value in row.items() if key not in (*used, *_DERIVED) and value not in (None, ""))
+    return submission.but(events=events, reviewed=row.get("reviewed") is not False, unused_keys=unused)

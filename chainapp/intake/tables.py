@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from chainapp.errors import UserError
 from chainapp.intake import gtd
@@ -15,7 +15,16 @@ from chainapp.intake.limits import COLUMNS, LINE_CHARACTERS, LINES, TEXT_CHARACT
 from chainapp.intake.markup import without_markup
 from chainapp.intake.office import sheet_rows, worksheets
 from chainapp.intake.published import Order, order_of
-from chainapp.intake.rows import FIELD_NAMES, Reading, Unreadable, field_of, plain_name, submission_of
+from chainapp.intake.rows import (
+    ANY_COLUMNS,
+    FIELD_NAMES,
+    ChosenColumns,
+    Reading,
+    Unreadable,
+    field_of,
+    plain_name,
+    submission_of,
+)
 from chainapp.intake.text import LINE
 from chainapp.intake.typography import whole_words
 
@@ -25,7 +34,10 @@ logger = logging.getLogger(__name__)
 Rows = Callable[[], Iterator[tuple[int, list[Any] | UserError]]]
 _ROWS_ABOVE_HEADER = 30
 _KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
-_NO_HEADER = "No column is headed text, body, content or summary, so it is not clear where the documents are."
+_NO_HEADER = (
+    "No column is headed text, body, content or summary, so it is not clear where the documents are. Name the "
+    "column: on the page under the files, or with --text-column."
+)
 
 
 class _Header(NamedTuple):
@@ -34,30 +46,39 @@ class _Header(NamedTuple):
     known: int
     width: int
     earliness: int
-    names: list[str]
+    names: list[str]  # with any chosen column under the name of its field
+    written: list[str]
 
 
-def read_csv(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+def read_csv(name: str, data: bytes, labelled: bool, columns: ChosenColumns = ANY_COLUMNS) -> Iterator[Reading]:
     check_lines(data, LINES)
     text = decode_file(data)
     csv.field_size_limit(TEXT_CHARACTERS)
-    readings = [partial(_csv_rows, text, separator) for separator in ",;\t|"]
-    headed = [(header, rows) for rows in readings if (header := _header(rows))]
+    readings = [partial(csv_rows, text, separator) for separator in ",;\t|"]
+    headed = [(header, rows) for rows in readings if (header := _header(rows, columns))]
     if not headed:
-        raise UserError(_NO_HEADER)
-    yield from _documents(name, *max(headed, key=lambda pair: pair[0]), labelled)
+        _refuse_headless(columns)
+    header, rows = max(headed, key=lambda pair: pair[0])
+    columns.check(header.names)
+    yield from _documents(name, header, rows, labelled)
 
 
-def read_xlsx(name: str, data: bytes, labelled: bool) -> Iterator[Reading]:
+def read_xlsx(name: str, data: bytes, labelled: bool, columns: ChosenColumns = ANY_COLUMNS) -> Iterator[Reading]:
     with worksheets(data) as sheets:
         readings = {sheet.title: partial(sheet_rows, sheet) for sheet in sheets}
-        headers = {title: header for title, rows in readings.items() if (header := _header(rows))}
+        headers = {title: header for title, rows in readings.items() if (header := _header(rows, columns))}
         if not headers:
-            raise UserError(_NO_HEADER)
+            _refuse_headless(columns)
         # Beside a real table, a sheet with one column headed "Notes" is only notes.
         tables = {title: header for title, header in headers.items() if header.width > 1 or "text" in header.names}
         for title, header in (tables or headers).items():
+            columns.check(header.names)
             yield from _documents(f"{name}:{title}" if len(tables) > 1 else name, header, readings[title], labelled)
+
+
+def _refuse_headless(columns: ChosenColumns) -> NoReturn:
+    columns.check(["published"])
+    raise UserError(_NO_HEADER)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -66,7 +87,7 @@ def _lines(text: str) -> Iterator[str]:
         yield match[0]
 
 
-def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | UserError]]:
+def csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | UserError]]:
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     while True:
@@ -79,12 +100,14 @@ def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[Any] | User
             yield number, UserError(f"Its quotation marks do not pair up, or a cell is too long ({error}).")
 
 
-def _header(rows: Rows) -> _Header | None:
+def _header(rows: Rows, columns: ChosenColumns) -> _Header | None:
     candidates = []
     for number, cells in islice(rows(), _ROWS_ABOVE_HEADER):
-        names = [] if isinstance(cells, UserError) else _names(cells)
+        written = [] if isinstance(cells, UserError) else _names(cells)
+        names = columns.renamed(written)
         if set(names).intersection(FIELD_NAMES["text"]):
-            candidates.append(_Header(len(_KNOWN_NAMES.intersection(names)), sum(map(bool, names)), -number, names))
+            known, width = len(_KNOWN_NAMES.intersection(names)), sum(map(bool, written))
+            candidates.append(_Header(known, width, -number, names, written))
     return max(candidates, default=None)
 
 
@@ -103,7 +126,7 @@ def _records(header: _Header, rows: Rows) -> Iterator[tuple[int, Mapping[str, An
             yield number, cells
         elif not all(map(_is_blank, cells[len(names) :])):
             yield number, UserError("It has more cells than the header. Put text with a separator in quotation marks.")
-        elif not all(map(_is_blank, cells)) and _names(cells[:3]) != names[:3]:  # pasted tables repeat their header
+        elif not all(map(_is_blank, cells)) and _names(cells[:3]) != header.written[:3]:  # as in pasted tables
             yield number, blank_row | dict(zip(names, cells, strict=False))
 
 

@@ -19,12 +19,15 @@ KindName = Literal[
     "judge",
     "learn",
     "train",
+    "train_fields",
     "train_ask",
     "retype",
     "forget",
     "rebuild",
     "relearn",
     "rank",
+    "import_sheet",
+    "learn_sheets",
     "process_slow",
 ]
 
@@ -72,11 +75,22 @@ KINDS: dict[KindName, Kind] = {
     "judge": Kind("chainapp.feedback.rewards.judge_documents", "learning", batch=16),
     "learn": Kind("chainapp.feedback.updating.update_policy", "learning"),
     "train": Kind("chainapp.feedback.training.train_if_due", "training", seconds=4 * 3600),
+    "train_fields": Kind("chainapp.feedback.fields.train_fields", "learning", seconds=1800),
     "train_ask": Kind("chainapp.ask.training.train", "training", seconds=1800),
-    "retype": Kind("chainapp.review.event_types.retype_events", "slow", seconds=3600),
+    "retype": Kind("chainapp.review.renaming.rewrite_events", "slow", seconds=3600),
     "forget": Kind("chainapp.feedback.forgetting.forget", "training", batch=500, seconds=4 * 3600),
     "rebuild": Kind("chainapp.feedback.updating.rebuild", "learning", seconds=4 * 3600),
     "relearn": Kind("chainapp.feedback.relearning.relearn", "training", seconds=4 * 3600),
+    "import_sheet": Kind(
+        "chainapp.sheets.uploads.import_sheets", "slow", seconds=3600, gave_up="chainapp.sheets.uploads.import_failed"
+    ),
+    "learn_sheets": Kind(
+        "chainapp.sheets.uploads.learn_from_sheets",
+        "training",
+        batch=50,
+        seconds=4 * 3600,
+        gave_up="chainapp.sheets.uploads.learning_failed",
+    ),
     "rank": Kind("chainapp.feedback.novelty.rank_queue", "learning"),
     "process_slow": Kind("chainapp.documents.processing.process", "slow", gave_up="chainapp.documents.processing.fail"),
 }

@@ -6,16 +6,24 @@ from chainapp.models.asking import AnswerMark
 from chainapp.models.documents import Document, Original
 from chainapp.models.events import EventRecord
 from chainapp.models.feeds import Feed, FeedEntry, Site, Tombstone
-from chainapp.models.finding import Mention, SavedFilter
+from chainapp.models.finding import FieldItem, Mention, SavedFilter
 from chainapp.models.incidents import Decision, GroupingLock, Incident, Match, Report, WebSearch
 from chainapp.models.jobs import Job
 from chainapp.models.learning import Anchor, LearningSetup, PlaceAlias, Precedent, Replay, Reward
 from chainapp.models.reviewing import Comment, ReviewRules
 from chainapp.models.runs import Extraction, Run
+from chainapp.models.sheets import CodedRow, FailedRow, IdPrefix, SavedMapping, SheetImport
 from chainapp.models.traces import Trace
 from chainapp.models.users import User
 from chainapp.models.versions import Version
-from chainapp.models.vocabulary import EventType, FormerTypeName, KnowledgeRevision, Spending, TriggerEdit
+from chainapp.models.vocabulary import (
+    CodebookField,
+    EventType,
+    FormerTypeName,
+    KnowledgeRevision,
+    Spending,
+    TriggerEdit,
+)
 
 __all__ = [
     "Actor",
@@ -23,16 +31,21 @@ __all__ = [
     "Anchor",
     "AnswerMark",
     "ApiToken",
+    "CodebookField",
+    "CodedRow",
     "Comment",
     "Decision",
     "Document",
     "EventRecord",
     "EventType",
     "Extraction",
+    "FailedRow",
     "Feed",
     "FeedEntry",
+    "FieldItem",
     "FormerTypeName",
     "GroupingLock",
+    "IdPrefix",
     "Incident",
     "Job",
     "KnowledgeRevision",
@@ -49,6 +62,8 @@ __all__ = [
     "Reward",
     "Run",
     "SavedFilter",
+    "SavedMapping",
+    "SheetImport",
     "Site",
     "Spending",
     "Tombstone",

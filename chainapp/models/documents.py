@@ -57,7 +57,7 @@ class Document(models.Model):
         """The document as a chain takes it. A file is read again only when its unread parts are being retried."""
         about = {"title": self.title, "url": self.url, "published": self.published}
         is_retried = self.unread and self.status == self.Status.QUEUED and not hasattr(self, "entry")
-        if self.text and not (is_retried and hasattr(self, "original")):
+        if (self.text and not is_retried) or not hasattr(self, "original"):  # a coded row may have neither
             return Submission(self.name, self.untranslated_text or self.text, PLAIN_TEXT, **about)  # type: ignore[arg-type]
         return Submission(self.name, bytes(self.original.content), self.media_type, **about)  # type: ignore[arg-type]
 

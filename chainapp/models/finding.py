@@ -26,6 +26,19 @@ class Mention(models.Model):
         ]
 
 
+class FieldItem(models.Model):
+    """A value of one of the desk's own fields, or one item of a list, copied out of an event's JSON to be indexed."""
+
+    event = models.ForeignKey("EventRecord", models.CASCADE, related_name="+")
+    field = models.CharField(max_length=60)
+    number = models.FloatField(null=True)  # a flag is 0 or 1
+    key = models.CharField(max_length=200)  # as in Mention
+    text = models.CharField(max_length=200)  # its start, as it is spelled
+
+    class Meta:
+        indexes = [models.Index(name="field_items_by_value", fields=["field", "key", "number", "event"])]
+
+
 class SavedFilter(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="saved_filters")
     name = models.CharField(max_length=80)

@@ -3,15 +3,38 @@ import uuid
 from django.db import models
 
 
+class _InUse(models.Manager["EventType"]):
+    def get_queryset(self) -> models.QuerySet["EventType"]:
+        return super().get_queryset().filter(is_retired=False)
+
+
 class EventType(models.Model):
     name = models.CharField(max_length=60, unique=True)
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="children")
+    description = models.TextField(blank=True)
+    position = models.PositiveIntegerField(default=0)  # in the codebook
+    is_retired = models.BooleanField(default=False)  # its events keep it, and no more are extracted
+
+    objects = _InUse()
+    with_retired = models.Manager()  # noqa: DJ012 (the rule takes it for a field)
 
     class Meta:
         ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name
+
+
+class CodebookField(models.Model):
+    """A stored `chainapp.events.Field`. With no rows at all, a desk has the built-in fields."""
+
+    name = models.CharField(max_length=60, unique=True)
+    position = models.PositiveIntegerField()
+    is_retired = models.BooleanField(default=False)
+    definition = models.JSONField()  # the other keys of its entry in a codebook's file
+
+    class Meta:
+        ordering = ["position"]
 
 
 class KnowledgeRevision(models.Model):

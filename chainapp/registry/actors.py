@@ -19,16 +19,25 @@ from chainapp.registry.knowledge import current_knowledge, knowledge_changed
 class RegisteredNames:
     """The register's name for each wording. The `actor` in a stored event is only as it was when that was read."""
 
-    def __init__(self, actors: Mapping[str, str]) -> None:
+    def __init__(self, actors: Mapping[str, str], fields: Collection[str] = ()) -> None:
+        self._fields = fields  # the desk's own that hold an actor
         self._by_key = {index_key(alias): name for alias, name in actors.items()}
 
     def get(self, wording: str) -> str | None:
         return self._by_key.get(index_key(wording)) if self._by_key else None
 
     def applied(self, event: Event) -> Event:
-        return event.but(participants=tuple(one.but(actor=self.get(one.name)) for one in event.participants))
+        participants = tuple(one.but(actor=self.get(one.name)) for one in event.participants)
+        return event.but(participants=participants, fields=self._in_fields(event.fields))
+
+    def _in_fields(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: (name in self._fields and value and self.get(str(value))) or value for name, value in values.items()
+        }
 
     def applied_to_json(self, data: dict[str, Any]) -> dict[str, Any]:
+        if "fields" in data:
+            data = data | {"fields": self._in_fields(data["fields"])}
         if not data.get("participants"):
             return data
         return data | {"participants": self.applied(Event.from_json(data)).to_json()["participants"]}
@@ -40,7 +49,8 @@ def current_names() -> RegisteredNames:
 
 @lru_cache(maxsize=1)
 def _names(knowledge: Knowledge) -> RegisteredNames:
-    return RegisteredNames(knowledge.actors)
+    every = (*knowledge.codebook.fields, *knowledge.codebook.retired_fields)
+    return RegisteredNames(knowledge.actors, {field.name for field in every if field.kind == "actor"})
 
 
 def find(name: str) -> Actor | None:

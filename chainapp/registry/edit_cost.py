@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from chainapp.events import ROLES, Event, Role
-from chainapp.events.comparison import date_credit, participant_credit, place_credit, toll_credit
+from chainapp.events.comparison import date_credit, items_of, participant_credit, place_credit, same_item, toll_credit
 from chainapp.events.pairing import best_pairing
 
 OFF_THE_MAP = 0.5  # of a value, for a place that is only a name
@@ -16,7 +16,8 @@ _Edit = tuple[str, float, float, float]  # a field, and its share of an EditCost
 class EditCost(NamedTuple):
     """Missed values, false values, and the edits that would correct them.
 
-    Counted in values: a type, a date, a place, a toll or a participant. A wrong one is both missed and false.
+    Counted in values: a type, a date, a place, a toll, a participant, or an item of a desk's own field.
+    A wrong one is both missed and false.
     """
 
     missed: float = 0
@@ -50,12 +51,14 @@ def _edits(predicted: Sequence[Event], gold: Sequence[Event], unjudged: Sequence
     paired, found = {pair.left for pair in pairs}, {pair.right for pair in pairs}
     # A corpus that labels only types says nothing of the other values in a false event, either.
     unlabelled = frozenset.intersection(*(label.unlabelled for label in labels)) if labels else frozenset()
+    labelled = {name for label in labels for name in label.fields}
     for pair in pairs:
         if pair.right < len(gold):
             yield from _differences(predicted[pair.left], labels[pair.right])
     for index, event in enumerate(predicted):
         if index not in paired:
-            yield FALSE_EVENT, 0, _size(event, unlabelled), 1
+            unsaid = event.fields.keys() - labelled if labels else ()
+            yield FALSE_EVENT, 0, _size(event.without_fields(unsaid), unlabelled), 1
     for index, label in enumerate(gold):
         if index not in found:
             size = _size(label, label.unlabelled)
@@ -64,7 +67,8 @@ def _edits(predicted: Sequence[Event], gold: Sequence[Event], unjudged: Sequence
 
 def _size(event: Event, unlabelled: frozenset[str]) -> int:
     single = sum(getattr(event, name) is not None for name in {"date", "place", "killed", "wounded"} - unlabelled)
-    return 1 + single + (0 if "participants" in unlabelled else len(event.participants))
+    own = sum(value is not False for field in event.fields.values() for value in items_of(field))
+    return 1 + single + own + (0 if "participants" in unlabelled else len(event.participants))
 
 
 def _right_values(event: Event, label: Event) -> float:
@@ -89,6 +93,7 @@ def _differences(event: Event, label: Event) -> Iterator[_Edit]:
         yield "place", OFF_THE_MAP, 0, OFF_THE_MAP
     if "participants" not in label.unlabelled:
         yield from (_participant_differences(event, label, role) for role in ROLES)
+    yield from (_own_differences(event, label, name) for name in label.fields)
 
 
 def _type_is_right(event: Event, label: Event) -> bool:
@@ -100,3 +105,14 @@ def _participant_differences(event: Event, label: Event, role: Role) -> _Edit:
     found = sum(any(participant_credit(one, right) for one in predicted) for right in gold)
     missed, false = len(gold) - found, max(len(predicted) - found, 0)
     return "participants", missed, false, max(missed, false)
+
+
+def _own_differences(event: Event, label: Event, name: str) -> _Edit:
+    """Another accepted answer stands in for one of the label's items. A flag that is down is no value to find."""
+    predicted, gold = (items_of(one.fields.get(name)) for one in (event, label))
+    others = label.also.fields.get(name, ())
+    right = sum(any(same_item(item, accepted) for accepted in (*gold, *others)) for item in predicted)
+    missed = 0 if not predicted and None in others else max(len(gold) - right, 0)
+    false = len(predicted) - right
+    wanted, given = (sum(item is not False for item in items) for items in (gold, predicted))
+    return name, min(missed, wanted), min(false, given), max(missed, false)

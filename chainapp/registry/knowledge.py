@@ -4,27 +4,25 @@ import uuid
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import starmap
 
 import msgspec
 from django.db.models import F
 from django.utils import timezone
 
-from chainapp.chain.knowledge import Knowledge, Model, Trigger
+from chainapp.chain.knowledge import Knowledge, Model
 from chainapp.chain.toolbox import Toolbox
-from chainapp.events import Place, Taxonomy
+from chainapp.events import Place
+from chainapp.extraction.rules.inheritance import knowledge_of
 from chainapp.models import (
     ActorAlias,
-    EventType,
-    FormerTypeName,
     KnowledgeRevision,
     LearningSetup,
     PlaceAlias,
     Precedent,
     Spending,
-    TriggerEdit,
     Version,
 )
+from chainapp.registry.codebook import stored_codebook
 from chainapp.registry.memory import reviewed_like, reviewed_sentences
 from chainapp.registry.preferences import Preferences
 
@@ -53,11 +51,8 @@ def _toolbox(revision: uuid.UUID) -> Toolbox:
 
 @lru_cache(maxsize=1)
 def _load(revision: uuid.UUID) -> Knowledge:
-    knowledge: Knowledge = Knowledge(
-        types=Taxonomy(dict(EventType.objects.values_list("name", "parent__name"))),
-        former_types=dict(FormerTypeName.objects.values_list("name", "type__name")),
-        added_triggers=_triggers(is_added=True),
-        removed_triggers=_triggers(is_added=False),
+    knowledge: Knowledge = knowledge_of(
+        stored_codebook(),
         actors=dict(ActorAlias.objects.values_list("wording", "actor__name")),
         models={version.name: model_of(version) for version in Version.objects.filter(live=True)},
         places={
@@ -89,11 +84,6 @@ def without_lessons_of(documents: Collection[int], knowledge: Knowledge) -> Know
 def with_model(knowledge: Knowledge, name: str, content: bytes) -> Knowledge:
     """The knowledge with a candidate model, which is version 0 until it is stored."""
     return replace(knowledge, models={**knowledge.models, name: Model("0", lambda: content)})
-
-
-def _triggers(is_added: bool) -> list[Trigger]:
-    edits = TriggerEdit.objects.filter(is_added=is_added).order_by("pk")
-    return list(starmap(Trigger, edits.values_list("phrase", "type__name", "language", "kind")))
 
 
 def model_of(version: Version) -> Model:

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max
 
+from chainapp.chain.fixed import FIELDS
 from chainapp.errors import UserError
 from chainapp.jobs.queue import enqueue
 from chainapp.models import LearningSetup, Version
@@ -51,7 +52,7 @@ def freeze(name: str, frozen: bool = True) -> None:
     setup.frozen = sorted({*setup.frozen, name} if frozen else set(setup.frozen) - {name})
     setup.save(update_fields=["frozen"])
     if not frozen:
-        enqueue("rebuild" if name == POLICY else "train")
+        enqueue("rebuild" if name == POLICY else "train_fields" if name == FIELDS else "train")
 
 
 def frozen_names() -> set[str]:

@@ -10,15 +10,20 @@ from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.events.joining import joined
 from chainapp.models import Comment, Document, EventRecord, Trace, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review.checking import checked
 from chainapp.review.tracing import ConflictError, Draft, Review, Seen, Status, perform
 
 Action = Trace.Action
 
 
-def accept(user: User, document: Document, seen: Seen, key: UUID | None = None) -> Trace:
+def accept(user: User, document: Document, seen: Seen, key: UUID | None = None, *, as_shown: bool = False) -> Trace:
+    """Accept the event. `as_shown` says that the user saw every field of its type, and so vouches for the unknown."""
+
     def change(draft: Draft) -> None:
         record = draft.get(seen)
+        if as_shown and record.status != Status.ACCEPTED and (labelled := _labelled(record.value)) != record.value:
+            record.value = labelled
         own_proposal = record.proposer_id == user.pk
         draft.accept(record)
         if own_proposal and record.status == Status.PROPOSED:
@@ -58,11 +63,13 @@ def add(user: User, document: Document, event: Event, key: UUID | None = None, *
 
 
 def split(user: User, document: Document, seen: Seen, key: UUID | None = None) -> Trace:
-    """Add a copy of the event to be edited into the second. It has no tolls, so that no one is counted twice."""
+    """Add a copy of the event to be edited into the second. It has no numbers or notes, so that none counts twice."""
 
     def change(draft: Draft) -> None:
         record = draft.get(seen)
         copy = record.value.but(killed=None, wounded=None, killed_span=None, wounded_span=None, confidence=None)
+        fields = map(current_knowledge().codebook.field, copy.fields)
+        copy = copy.without_fields(field.name for field in fields if field and field.kind in ("number", "text"))
         draft.records.append(EventRecord.of(copy, document=draft.document))
 
     return perform(user, document.pk, Action.SPLIT, change, key, source=seen.event)
@@ -112,6 +119,14 @@ def comment(user: User, document: Document, text: str, key: UUID | None = None) 
         raise UserError(f"A comment has from 1 to {Comment.MAX_LENGTH:,} characters.")
     fields = {"user": user, "document": document, "text": text}
     return Comment.objects.get_or_create(key=key or uuid4(), defaults=fields)[0]
+
+
+def _labelled(event: Event) -> Event:
+    """The event with "unknown" in those of the desk's own fields that nothing has filled in."""
+    codebook = current_knowledge().codebook
+    event = codebook.updated(event)
+    blank = [field.name for field in codebook.fields_of(event.type) if field.kind != "text" and not field.is_built_in]
+    return event.but(fields={**dict.fromkeys(blank), **event.fields})
 
 
 def _revalue(draft: Draft, record: EventRecord, event: Event) -> None:

@@ -3,10 +3,11 @@
 import datetime
 from dataclasses import dataclass, replace
 
-from chainapp.events import ROLES, Event, Place
+from chainapp.events import ROLES, Codebook, Event, Field, Place
 from chainapp.events.wording import PLACE_PRECISIONS, date_words
 from chainapp.models import EventRecord, Trace
 from chainapp.nlp.places.lookup import label
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review.tracing import State, Status, events_of
 
 Action = Trace.Action
@@ -32,7 +33,7 @@ class HistoryEntry:
     who: str
     when: datetime.datetime
     description: str
-    differences: list[tuple[str, str, str]]  # field, before, after
+    differences: list[tuple[str, str, str]]  # a field's title, before, after
     trace: int
     revision: int = 0  # that it led to, if it changed this event
     origin: str = ""  # the event that it was done to, if that was another
@@ -41,7 +42,9 @@ class HistoryEntry:
 def history(record: EventRecord) -> list[HistoryEntry]:
     """The changes to an event, and to those that it was joined or split from, newest first."""
     traces = Trace.objects.filter(document=record.document_id, action__in=DESCRIPTIONS)
-    entries = _entries(record.pk, list(traces.select_related("user", "undoes").order_by("pk")))
+    entries = _entries(
+        record.pk, list(traces.select_related("user", "undoes").order_by("pk")), current_knowledge().codebook
+    )
     return sorted(entries, key=lambda entry: -entry.trace)
 
 
@@ -54,13 +57,13 @@ def state_at(record: EventRecord, revision: int) -> State | None:
     return None
 
 
-def _entries(event: int, traces: list[Trace]) -> list[HistoryEntry]:
+def _entries(event: int, traces: list[Trace], codebook: Codebook) -> list[HistoryEntry]:
     """One entry for each trace about the event or its forebears. Going back in time, a join or a split adds one."""
     undone, origins, entries = {trace.undoes_id for trace in traces}, {event: ""}, []
     for trace in reversed(traces):
         if not (about := [pk for pk in origins if pk in events_of(trace)]):
             continue
-        entry, origin = _entry(trace, about[0]), origins[about[0]]
+        entry, origin = _entry(trace, about[0], codebook), origins[about[0]]
         entries.append(replace(entry, revision=0, origin=origin) if origin else entry)
         source = trace.detail.get("source")
         if trace.action == Action.JOIN and source in about and trace.pk not in undone:
@@ -70,11 +73,11 @@ def _entries(event: int, traces: list[Trace]) -> list[HistoryEntry]:
     return entries
 
 
-def _entry(trace: Trace, event: int) -> HistoryEntry:
+def _entry(trace: Trace, event: int, codebook: Codebook) -> HistoryEntry:
     change = next((change for change in trace.changes if change["event"] == event), {"before": None, "after": None})
     before, after = change["before"], change["after"]
     who = trace.user.username if trace.user else "Someone"
-    differences = _differences(trace, before, after) if before and after else []
+    differences = _differences(trace, before, after, codebook) if before and after else []
     revision = after.get("revision", 0) if after else 0
     return HistoryEntry(who, trace.created, _description(trace, before, after), differences, trace.pk, revision)
 
@@ -92,25 +95,27 @@ def _description(trace: Trace, before: State | None, after: State | None) -> str
     return DESCRIPTIONS[Action(trace.action)]
 
 
-def _differences(trace: Trace, before: State, after: State) -> list[tuple[str, str, str]]:
-    old, new = Event.from_json(before["data"]), Event.from_json(after["data"])
-    fields = ("type", "date", "place", "killed", "wounded", *ROLES)
-    wordings = [(field, _words(old, field), _words(new, field)) for field in fields]
+def _differences(trace: Trace, before: State, after: State, codebook: Codebook) -> list[tuple[str, str, str]]:
+    old, new = (codebook.updated(Event.from_json(state["data"])) for state in (before, after))
+    wordings = [("Type", old.type, new.type)]
+    wordings += [
+        (field.title, _words(old, field), _words(new, field)) for field in (*codebook.fields, *codebook.retired_fields)
+    ]
     if trace.action in (Action.UNDO, Action.EDIT, Action.SPLIT, Action.JOIN):  # the others name the status they give
-        wordings.append(("status", Status(before["status"]).label, Status(after["status"]).label))
+        wordings.append(("Status", Status(before["status"]).label, Status(after["status"]).label))
     return [(field, was, now) for field, was, now in wordings if was != now]
 
 
-def _words(event: Event, field: str) -> str:
-    """All that the event says in one field, or in one role."""
-    if field == "date":
-        return date_words(event.date) if event.date else "unknown"
-    if field == "place":
-        return _place_in_full(event.place) if event.place else "unknown"
-    if field in ("type", "killed", "wounded"):
-        return "unknown" if getattr(event, field) is None else str(getattr(event, field))
-    named = [one for one in event.participants if one.role == field]
-    return "; ".join(f"{one.name} ({one.attribution})" if one.attribution else one.name for one in named) or "none"
+def _words(event: Event, field: Field) -> str:
+    """All that the event says in one field."""
+    if (value := field.value_in(event)) is None:
+        return "none" if field.is_list else "unknown"
+    if field.name in ROLES:
+        named = [one for one in event.participants if one.role == field.name]
+        return "; ".join(f"{one.name} ({one.attribution})" if one.attribution else one.name for one in named)
+    if field.kind == "place":
+        return _place_in_full(value)
+    return date_words(value) if field.kind == "date" else field.words(value)
 
 
 def _place_in_full(place: Place) -> str:

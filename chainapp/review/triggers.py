@@ -1,6 +1,9 @@
 """A desk's amendments to the trigger lists."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -48,7 +51,7 @@ class TriggerList:
     def add(self, typed: str) -> None:
         """Add the phrases between commas, semicolons or lines. Adding a shipped one that was removed restores it."""
         known = {words_of(entry.phrase): entry for entry in self.entries()}
-        for phrase in _phrases(typed):
+        for phrase in checked_phrases(re.split(r"[,;\n\t]", typed), self._where["language"]):
             entry = known.get(words_of(phrase))
             if entry and entry.is_removed:
                 TriggerEdit.objects.filter(**self._where, phrase=entry.phrase).delete()
@@ -65,15 +68,26 @@ class TriggerList:
         knowledge_changed()
 
 
+def trigger_counts() -> Counter[tuple[str, str]]:
+    """How many trigger words each type has, by the type's name and the language."""
+    knowledge = current_knowledge()
+    shipped = (trigger for language in LANGUAGES for trigger, _ in shipped_triggers(language))
+    listed = {replace(trigger, type=knowledge.current_type(trigger.type) or "") for trigger in shipped}
+    in_use = listed.union(knowledge.added_triggers).difference(knowledge.removed_triggers)
+    return Counter((trigger.type, trigger.language) for trigger in in_use)
+
+
 def types_signalled_by(typed: str) -> list[str]:
     """The event types that have a trigger among the words, in any language."""
     knowledge, text = current_knowledge(), analyse(typed[:LONGEST_PHRASE])
     hits = [hit for language in LANGUAGES for hit in TriggerIndex(knowledge, language).find(text)]
-    return sorted({hit.desk_type(knowledge) for hit in hits})
+    return sorted({hit.desk_type(knowledge) for hit in hits} & knowledge.types.parents.keys())
 
 
-def _phrases(typed: str) -> list[str]:
-    parts = (" ".join(part.lower().replace("...", "…").split()) for part in re.split(r"[,;\n\t]", typed))
+def checked_phrases(typed: Iterable[str], language: str) -> list[str]:
+    if language not in LANGUAGES:
+        raise UserError(f"Triggers are in {', '.join(LANGUAGES)}, and not in “{language}”.")
+    parts = (" ".join(part.lower().replace("...", "…").split()) for part in typed)
     phrases = {words_of(part): part for part in parts if part}
     if not 0 < len(phrases) <= MAX_PHRASES:
         raise UserError(f"Type from 1 to {MAX_PHRASES} words or phrases, with commas between them.")

@@ -8,6 +8,7 @@ from django.db import transaction
 from chainapp.errors import UserError
 from chainapp.events import Event
 from chainapp.models import EventRecord, Trace, User
+from chainapp.registry.knowledge import current_knowledge
 from chainapp.review.bulk import MAX_BULK
 from chainapp.review.tracing import ConflictError, Draft, State, perform, same, state_of
 
@@ -68,12 +69,23 @@ def _undo_or_pass(user: User, key: UUID) -> list[Trace]:
 
 def _is_overtaken(trace: Trace) -> bool:
     states = {record.pk: state_of(record) for record in EventRecord.objects.filter(document=trace.document_id)}
-    return not all(same(states.get(change["event"]), change["after"]) for change in trace.changes)
+    return not all(_is_as_left(states.get(change["event"]), change["after"]) for change in trace.changes)
+
+
+def _is_as_left(now: State | None, left: State | None) -> bool:
+    """Whether an event is as an action left it. Renaming a type, a field or a choice does not count as a change."""
+    if same(now, left) or not (now and left):
+        return same(now, left)
+    return same(*(state | {"data": _current(state)} for state in (now, left)))
+
+
+def _current(state: State) -> Event:
+    return current_knowledge().codebook.updated(Event.from_json(state["data"]))
 
 
 def _restore(draft: Draft, pk: int, before: State | None, after: State | None) -> None:
     record = next((record for record in draft.records if record.pk == pk), None)
-    if not same(state_of(record) if record else None, after):
+    if not _is_as_left(state_of(record) if record else None, after):
         raise ConflictError(OVERTAKEN)
     if before is None:
         draft.records = [other for other in draft.records if other is not record]
@@ -82,5 +94,5 @@ def _restore(draft: Draft, pk: int, before: State | None, after: State | None) -
         record = EventRecord(pk=pk, document=draft.document, extraction_id=before["extraction"])
         record.revision = before["revision"]
         draft.records.append(record)
-    record.value = Event.from_json(before["data"])
+    record.value = _current(before)
     record.status, record.proposer_id = before["status"], before["proposer"]

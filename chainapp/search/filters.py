@@ -4,7 +4,7 @@ import calendar
 import datetime
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -15,9 +15,9 @@ from django.utils.datastructures import MultiValueDict
 
 from chainapp.errors import UserError
 from chainapp.events import ROLES
-from chainapp.events.comparison import index_key
-from chainapp.models import ActorAlias, Document, EventRecord, Mention
+from chainapp.models import Document, EventRecord, Mention
 from chainapp.registry.knowledge import current_knowledge
+from chainapp.search.field_filters import PREFIX, FieldCondition, alias_keys, items_in
 from chainapp.search.full_text import ids_of
 from chainapp.search.links import DocumentLink, Link
 from chainapp.search.marks import behind
@@ -37,7 +37,7 @@ MEANINGS = {
     "until": "Some day of the event's date is in or before this year, month or day",
     "country": "Countries' names or codes, between commas",
     "place": "The event's place, or one that it lies within. Areas and a country may follow, as in Gao, Mali",
-    "actor": "A participant in any role, under any alias in the register",
+    "actor": "A participant in any role, or a name in one of the desk's own fields, under any alias in the register",
     "source": "The outlet, feed or file that the document came from",
     "status": f"One of {', '.join(EventRecord.Status.values)} or {EVERY_STATUS}. By default, all but rejected",
     "dates": f"With {BY_END}, since and until test only the last day of the event's date, as the timeline's bars do",
@@ -71,24 +71,26 @@ class EventFilter:
     status: str = ""
     dates: str = ""
     mark: str = ""
+    fields: tuple[FieldCondition, ...] = ()
 
     @classmethod
     def from_params(cls, params: Mapping[str, Any]) -> Self:
         """Reads a URL's parameters or a command's options. Raises FilterError."""
         values: dict[str, Any] = {}
-        for name in (field.name for field in fields(cls)):
+        for name in MEANINGS:
             try:
                 if given := typed_values(params, name):
                     values[name] = _read(name, given)
             except ValueError as error:
                 raise FilterError(name, str(error)) from None
-        found = cls(**values)
+        found = cls(**values, fields=_field_conditions(params))
         if found.since and found.until and found.since > found.until:
             raise FilterError("until", f"The dates end on {found.until}, before they start on {found.since}.")
         return found
 
     def params(self) -> dict[str, str]:
-        return {name: str(value) for name, value in asdict(self).items() if value}
+        fixed = {name: str(value) for name in MEANINGS if (value := getattr(self, name))}
+        return fixed | {condition.parameter: str(condition) for condition in self.fields}
 
     def query_string(self) -> str:
         return urlencode(self.params())
@@ -126,11 +128,7 @@ class EventFilter:
         if self.place:
             links.append(Link.of(place_mentions(self.place).values("event")))
         if self.actor:
-            key = index_key(self.actor)
-            aliases = ActorAlias.objects.filter(actor__aliases__key=key).values_list("key", flat=True)
-            links.append(
-                Link.of(Mention.objects.filter(key__in=list(aliases) or [key], role__in=ROLES).values("event"))
-            )
+            links.append(Link.of(_naming(self.actor)))
         if self.words:
             links.append(self.words)
         if self.source:
@@ -159,6 +157,8 @@ class EventFilter:
             found &= Q(date_end__lte=self.until) if self.dates == BY_END else _begun_by(self.until)
         if self.mark:
             found &= behind(self.mark)
+        for condition in self.fields:
+            found &= condition.holds(current_knowledge().codebook)
         if self.country:
             found &= Q(country__in=self.country.split(","))
         if self.status != EVERY_STATUS:
@@ -173,9 +173,35 @@ def typed_values(params: Mapping[str, Any], name: str) -> list[str]:
     return list(dict.fromkeys(filter(None, values)))
 
 
-def _read(name: str, given: list[str]) -> object:
+def _field_conditions(params: Mapping[str, Any]) -> tuple[FieldCondition, ...]:
+    codebook, found = current_knowledge().codebook, dict[str, FieldCondition]()
+    for name in (name for name in params if name.startswith(PREFIX) and typed_values(params, name)):
+        try:
+            _check_length(given := typed_values(params, name))
+            condition = FieldCondition.read(codebook, name.removeprefix(PREFIX), given)
+        except ValueError as error:
+            raise FilterError(name, str(error)) from None
+        if found.setdefault(condition.field.name, condition) != condition:
+            raise FilterError(name, f"The field “{condition.field.name}” is given twice, under two of its names.")
+    return tuple(condition for condition in found.values() if condition.values)
+
+
+def _naming(actor: str) -> QuerySet[Any, Any]:
+    """The ids of the events that name an actor."""
+    keys, codebook = alias_keys(actor), current_knowledge().codebook
+    in_roles = Mention.objects.filter(key__in=keys, role__in=ROLES).values("event")
+    every = (*codebook.fields, *codebook.retired_fields)
+    own = [field for field in every if field.kind in ("actor", "names") and not field.is_built_in]
+    return in_roles.union(items_in(own).filter(key__in=keys).values("event")) if own else in_roles
+
+
+def _check_length(given: list[str]) -> None:
     if sum(map(len, given)) > LONGEST_VALUE:
         raise ValueError(f"A filter's value may be at most {LONGEST_VALUE} characters long.")
+
+
+def _read(name: str, given: list[str]) -> object:
+    _check_length(given)
     if len(given) > 1 and name != "country":
         raise ValueError(f"The filter takes one value for “{name}”, and was given “{given[0]}” and “{given[1]}”.")
     return _READERS.get(name, str)(",".join(given))
@@ -207,7 +233,10 @@ def _mark(typed: str) -> str:
 
 
 def _type(typed: str) -> str:
-    return _one_of(typed, sorted(current_knowledge().types.parents), "type")
+    """A type in use or retired. A former name is taken for today's, so that links and saved filters follow it."""
+    codebook = current_knowledge().codebook
+    earlier = {**{entry.name: entry.name for entry in codebook.retired_types}, **codebook.former_types}
+    return earlier.get(typed.lower()) or _one_of(typed, sorted(codebook.taxonomy.parents), "type")
 
 
 def _one_of(typed: str, choices: list[str], noun: str) -> str:

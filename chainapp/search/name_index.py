@@ -6,10 +6,12 @@ from typing import Any
 from chainapp.db.bulk import insert_rows
 from chainapp.events.comparison import index_key
 from chainapp.models import EventRecord, Mention
+from chainapp.search.field_index import index_fields
 
 
 def index_mentions(records: Sequence[EventRecord], also: Sequence[EventRecord] = ()) -> None:
-    """Index the events' names, and those in `also`, which are the reports that give their incident its values."""
+    """Index the events' fields and names, and the names in `also`: the reports that give their incident values."""
+    index_fields(records)
     shared = {name for other in also for name in _names(other.data)}
     Mention.objects.filter(event__in=[record.pk for record in records]).delete()
     rows = ((record.pk, role, key) for record in records for role, key in _own_names(record) | shared)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from chainapp.events import ROLES
+from chainapp.events import ROLES, Field
 from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Document, EventRecord, Mention
 from chainapp.nlp.places.countries import countries, country_name
 from chainapp.registry import actors
+from chainapp.search.field_filters import items_in
 from chainapp.search.filters import counted_events
 
 MAX_SUGGESTIONS = 10
@@ -35,6 +36,17 @@ def _actors(prefix: str) -> list[str]:
     registered = actors.complete(prefix)
     known = set(map(index_key, registered))
     return [*registered, *(name for name in mentioned(prefix, ROLES) if name not in known)][:MAX_SUGGESTIONS]
+
+
+def field_values(field: Field, prefix: str) -> list[str]:
+    """The choices of a field, or the names in it, that start like this."""
+    key = index_key(prefix)
+    if field.kind == "choice":
+        return [choice for choice in field.choices if f" {key}" in f" {index_key(choice)}"][:MAX_SUGGESTIONS]
+    if field.is_built_in:
+        return mentioned(prefix, [field.name])
+    following = items_in([field]).filter(key__gte=key).order_by("key").values_list("key", "text").distinct()
+    return [text for found, text in following[:MAX_SUGGESTIONS] if text and found.startswith(key)]
 
 
 def _countries(prefix: str) -> list[str]:

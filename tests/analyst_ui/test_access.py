@@ -14,11 +14,12 @@ PUBLIC = {"healthz", "login", "logout", "setup"}
 ROLES = {
     VIEWER: """ask metrics queue document
         account add_token revoke_token api_docs openapi events search_documents suggest_filter save_filter
-        forget_filter map map_marks timeline export actors actor complete_registered_actor
+        suggest_field_filter forget_filter map map_marks timeline export actors actor complete_registered_actor
         incident incident_of doubtful_matches
         sources sources_live failed_documents document_state original""",
-    ADMIN: """jobs retry_jobs retry_job delete_document
-        rules users user set_password types add_type type change_type remove_type
+    ADMIN: """jobs retry_jobs retry_job delete_document sheets sheet failed_rows remove_sheet
+        rules users user set_password add_type type change_type remove_type
+        codebook download_codebook load_codebook codebook_field rename_choice arrange_fields
         policy policy_chains policy_values policy_versions older_versions freeze unfreeze restore policy_preferences""",
 }
 API_BODIES = {"/api/documents": {"text": "Words."}, "/api/feedback": {"action": "undo", "feedback": 0}}

@@ -18,7 +18,7 @@ from tests.reviewing import seen
 from tests.routes import address, routes
 
 MARKUP = '"><xmp>'
-QUERIES = {"ask": "?q=Who+bombed+Quetta", "search_documents": "?q=bomb"}
+QUERIES = {"ask": "?q=Who+bombed+Quetta", "search_documents": "?q=bomb", "codebook_field": "?name=killed"}
 # They would end the session, or take away what the other routes are given.
 DESTRUCTIVE = {"logout", "delete_document", "remove_actor", "remove_type"}
 ODD = {"NUL": "a\0b", "long": "9" * 5000, "huge": "9" * 30}

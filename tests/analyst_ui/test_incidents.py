@@ -118,8 +118,9 @@ def test_a_total_says_when_it_may_count_an_occurrence_twice(analyst):
 
 @pytest.mark.pipeline
 def test_every_page_and_export_names_an_actor_as_the_register_does_now(viewer):
+    headers = {"Authorization": f"Bearer {create_token(viewer.user, 'test')}"}
+
     def names():
-        headers = {"Authorization": f"Bearer {create_token(viewer.user, 'test')}"}
         (line,) = map(json.loads, downloaded(viewer, "jsonl").splitlines())
         (listed,) = viewer.get("/api/events", headers=headers).json()["items"]
         return {

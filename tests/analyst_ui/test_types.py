@@ -123,7 +123,7 @@ def test_bad_input_is_explained_and_changes_nothing(admin, fields, message):
 @pytest.mark.browser
 def test_an_admin_edits_a_list_in_the_browser(admin, page, sign_in, live_server):
     sign_in(page, admin.user)
-    page.goto(live_server.url + reverse("types"))
+    page.goto(live_server.url + reverse("codebook"))
     page.get_by_role("link", name="kidnapping").click()
     page.get_by_role("link", name="French").click()
     page.get_by_label("Verbs to add").fill("rafler")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chainapp.ask.answer_types import ROLES_OF
 from chainapp.ask.fields import DESCRIPTION, FIELDS
 from chainapp.ask.names import mentions
+from chainapp.ask.parser.own_words import own_rows, rows_naming, sides
 from chainapp.ask.parser.tagging import TaggedQuestion, TaggedToken, phrases
 from chainapp.ask.period import Period
 from chainapp.ask.query import Condition, QueryError, as_range
@@ -60,7 +61,11 @@ class ConditionReader:
             token = question.tokens[at]
             if token.tag == "TOLL":  # "who was killed?", "attacks with injuries"
                 is_outcome = self.is_lookup and token.value in FIELDS["outcome"].choices()
-                bound = Condition("outcome", (token.value,)) if is_outcome else Condition(token.value, ("1..",))
+                bound = (
+                    Condition("outcome", (token.value,))
+                    if is_outcome
+                    else Condition(token.value, (">0" if FIELDS[token.value].own else "1..",))
+                )
                 conditions.append((at, bound))
                 question.used.add(at)
         self._check_used()
@@ -146,6 +151,8 @@ class ConditionReader:
         if token.tag == "TYPE":
             return _Item("type", self._types(at), here, words=tuple(_particular(token)))
         role = self._role(at)
+        if own := self._own_field(at, role):
+            return _Item(own, [token.words], here)
         return _Item(role, self._spellings(at, role), here)
 
     def _types(self, at: int) -> list[str]:
@@ -190,6 +197,19 @@ class ConditionReader:
         if is_group or (before in _AUXILIARIES and after in ("TYPE", "TOLL", "_", "carry_out", "carried_out")):
             return "perpetrator"
         return "target" if question.tokens[at].value == "victim" else "participant"
+
+    def _own_field(self, at: int, role: str) -> str | None:
+        """The field for a name that the desk codes in its own."""
+        question, words = self.question, self.question.tokens[at].words
+        rows = [row for row in own_rows() if row.kind == "names"]
+        if question.tag(at - 1) == "DIM" and (named := question.tokens[at - 1].value) in [row.name for row in rows]:
+            return str(named)
+        if not (holding := rows_naming(words)) or (role != "participant" and mentions(ROLES, words).exists()):
+            return None
+        is_either_side = any(question.tag(at - back).startswith("involv") for back in (1, 2))
+        if role in (own := sides()) and not is_either_side and any(row.name in own.values() for row in holding):
+            return own[role]
+        return holding[0].name if len(holding) == 1 and not mentions(ROLES, words).exists() else "participant"
 
     def _spellings(self, at: int, role: str) -> list[str]:
         """The name, if some event has it. In "car bombings" it is the weapon's name and not the target's."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from chainapp.ask.fields import FIELDS
 from chainapp.ask.parser.tagging import TaggedQuestion
 from chainapp.ask.query import QueryError
 from chainapp.nlp.places.countries import country_name
@@ -62,6 +63,9 @@ def _read_fields(question: TaggedQuestion) -> None:
         is_kind = token.tag == "DIM" and token.value in _KINDS_OF_NAME.get(question.tag(at - 1), ())
         if is_kind and not question.is_plural(at) and question.tag(at - 2) not in ("which", "what"):
             question.used.add(at)
+        beside = (question.tokens[other] for other in (at - 1, at + 1) if question.tag(other) == "CHOICE")
+        if token.tag == "DIM" and any(one.value[0] == token.value for one in beside):  # "with the disease cholera"
+            question.used.add(at)
         is_in_country = question.tag(at + 1) == "DIM" and question.tokens[at + 1].value in _KINDS_OF_NAME["PLACE"]
         if is_in_country and token.tag in demonyms():  # "Nigerian towns", but not "Russian attacks"
             question.retag(at, "PLACE", ("country", country_name(demonyms()[token.tag])))
@@ -69,5 +73,9 @@ def _read_fields(question: TaggedQuestion) -> None:
     found = question.find(rf"{pair}(?! NUM| more| at least| over)")
     if found and {found["one"].value, found["other"].value} == {"killed", "wounded"}:
         question.merge(found.at, "TOLL", "casualties")
+    for at, token in enumerate(question.tokens[:-1]):
+        row = FIELDS[token.value] if token.tag == "DIM" and question.tag(at + 1) == "NAME" else None
+        if row and row.own and row.kind == "names" and question.tag(at - 1) not in ("which", "what"):
+            question.used.add(at)  # "with the supplier Acme"
     if (found := question.find(r"DIM of (?P<dim>DIM)")) and found.tokens[found.at.start].value == "type":
         question.merge(found.at, "DIM", found["dim"].value)  # "what kind of weapon"

@@ -151,4 +151,4 @@ def take_order(question: TaggedQuestion) -> TableQuery | None:
 
 
 def _limit(number: int) -> int:
-    return min(max(number, 1), MAX_ANSWERS)
+    return min(max(int(number), 1), MAX_ANSWERS)

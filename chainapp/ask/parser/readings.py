@@ -4,6 +4,7 @@ from chainapp.ask.fields import FIELDS
 from chainapp.ask.parser import amounts, lookups, rankings
 from chainapp.ask.parser.conditions import ConditionReader
 from chainapp.ask.parser.normalising import normalise
+from chainapp.ask.parser.own_words import with_own_sides
 from chainapp.ask.parser.tagging import TaggedQuestion, phrases
 from chainapp.ask.parser.thresholds import take_thresholds
 from chainapp.ask.query import BY_MEASURE, LOOKUPS, Condition, QueryError, TableQuery
@@ -22,6 +23,7 @@ def queries_for(parsed: Question) -> list[TableQuery]:
     claim = _take_claim(question)
     query, part_starts = _take_measure(question, filters)
     query, claim = _with_claim(query, claim)
+    query = with_own_sides(query)
     is_comparison = query.order_by == BY_MEASURE and not query.group_by
     is_lookup = query.measure == "values" and FIELDS[query.field].kind != "number"
     if is_lookup and not question.find("DIM", used_too=True) and not is_in_scope(parsed):

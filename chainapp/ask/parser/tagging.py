@@ -9,9 +9,12 @@ from functools import cache, lru_cache
 from typing import Any, Self
 
 from chainapp.ask.archive import LONGEST_NAME
-from chainapp.ask.fields import BUILT_IN, CONTINENTS, FIELDS
+from chainapp.ask.fields import CONTINENTS, FIELDS
+from chainapp.ask.parser.own_words import choice_phrases, own_rows
+from chainapp.ask.query_field import QueryField
 from chainapp.ask.question import Question, is_name_at
 from chainapp.ask.words import KILLING, WOUNDING, cue_for, is_stop_word, listed_stems, lists_in, words_for
+from chainapp.events import Field
 from chainapp.events.comparison import index_key
 from chainapp.models import ActorAlias, Mention
 from chainapp.nlp.inflection import noun_forms
@@ -22,12 +25,14 @@ from chainapp.nlp.places.lookup import country_code
 from chainapp.nlp.stems import stem
 from chainapp.nlp.tokens import Text, word_set, words_of
 from chainapp.nlp.word_lists import is_english_word, listed
+from chainapp.search.field_filters import items_in
 
 _USED = "_"
 _VERB = re.compile(
     r"ed\b|^(?:hit|struck|shot|blew|blown|fought|stolen?|burnt|set|went|took|held|taken|targeting|hitting)\b"
 )
 _AUXILIARIES = word_set("is are was were do does did has have had")
+_DECIMAL = re.compile(r"[0-9]{1,9}\.[0-9]{1,2}")
 _KEPT_MARKS = frozenset(",<>=%+/")
 
 
@@ -185,11 +190,20 @@ def _lexicon(text: Text) -> Iterator[Reading]:
         (words, ("_".join(words), None)) for words in _forms(words_for("filler")) if len(words) > 1
     ]
     entries += [(words, (tag.upper(), None)) for tag, nouns in lists_in("tags").items() for words in _forms(nouns)]
-    for field in FIELDS.values():
+    own = own_rows()
+    nouns = {words for field in own for words in _forms(field.nouns)}
+    entries = [entry for entry in entries if entry[0][:-1] not in nouns]  # "cases of" is no longer "incidents of"
+    entries += [
+        (words, ("CHOICE", (field.name, choice)))
+        for field in own
+        if not _is_flag(field)
+        for words, choice in choice_phrases(field)
+    ]
+    # Of two fields that are called the same, the later wins.
+    for field in (*(field for field in FIELDS.values() if not field.own), *own):
         tag = "TOLL" if field.kind == "number" else "DIM"
-        entries += [(words, (tag, field.name)) for words in _forms(field.nouns)]
-        if field.name not in BUILT_IN:
-            entries += [(words_of(choice), ("CHOICE", (field.name, choice))) for choice in field.choices()]
+        reading = ("CHOICE", (field.name, "yes")) if _is_flag(field) else (tag, field.name)
+        entries += [(words, reading) for words in _forms(field.nouns)]
     entries += [(words_of(name), ("PLACE", ("continent", name))) for name in CONTINENTS.values()]
     entries += [((word,), ("CHOICE", ("status", "accepted"))) for word in ("accepted", "reviewed")]
     entries += [(("unreviewed",), ("CHOICE", ("status", "unreviewed")))]
@@ -199,6 +213,10 @@ def _lexicon(text: Text) -> Iterator[Reading]:
     for index in range(len(text.words)):
         if (found := matcher.at(text, index)) and (len(found[0]) > 1 or not _is_in_name(text, found[0])):
             yield found[0], *found[1]
+
+
+def _is_flag(field: QueryField) -> bool:
+    return bool(field.own and field.own.kind == "flag")
 
 
 def _types(question: Question) -> Iterator[Reading]:
@@ -217,7 +235,9 @@ def _types(question: Question) -> Iterator[Reading]:
 
 def _numbers(text: Text) -> Iterator[Reading]:
     for index in range(len(text.words)):
-        if (number := number_at(text, index, "en")) and not _is_in_name(text, range(index, number[1])):
+        if _DECIMAL.fullmatch(text.words[index]):
+            yield range(index, index + 1), "NUM", float(text.words[index])
+        elif (number := number_at(text, index, "en")) and not _is_in_name(text, range(index, number[1])):
             yield range(index, number[1]), "NUM", number[0]
 
 
@@ -231,6 +251,7 @@ def _names(text: Text) -> Iterator[Reading]:
     ]
     keys = {at: index_key(text.span(at.start, at.stop).text) for at in runs}
     actors = set(ActorAlias.objects.filter(key__in=keys.values()).values_list("key", flat=True))
+    own = [row.own for row in own_rows() if row.own and row.kind == "names"]
     for at, key in keys.items():
         words = text.span(at.start, at.stop).text
         is_marked = text.capitalised(at.start) and at.start > 0
@@ -238,7 +259,7 @@ def _names(text: Text) -> Iterator[Reading]:
             continue
         if (len(key) > 3 or words.isupper()) and (code := country_code(words)):
             yield at, "PLACE", ("country", country_name(code))
-        elif role := "organization" if key in actors else _role_of(key):
+        elif role := "organization" if key in actors else _role_of(key, own):
             is_common = len(at) == 1 and not is_marked and is_english_word(key)
             if role == Mention.PLACE and (not is_common or text.word(at.start - 1) in ("in", "near", "outside")):
                 yield at, "PLACE", ("place", words)
@@ -251,6 +272,7 @@ def _can_bound_name(text: Text, at: int) -> bool:
     return word[0].isalnum() and (not is_stop_word(word) or (at > 0 and text.capitalised(at)))
 
 
-def _role_of(key: str) -> str | None:
+def _role_of(key: str, own: list[Field]) -> str | None:
     roles = (Mention.PLACE, "organization", "victim")
-    return next((role for role in roles if Mention.objects.filter(key=key, role=role).exists()), None)
+    role = next((role for role in roles if Mention.objects.filter(key=key, role=role).exists()), None)
+    return role or ("participant" if own and items_in(own).filter(key=key).exists() else None)

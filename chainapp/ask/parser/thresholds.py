@@ -1,5 +1,6 @@
 """Bounds on a number in a question: "more than 10 dead", "killed nobody", "fatal"."""
 
+from chainapp.ask.fields import FIELDS
 from chainapp.ask.parser.tagging import Found, TaggedQuestion
 from chainapp.ask.query import Condition, QueryError, as_range
 
@@ -19,7 +20,7 @@ def take_thresholds(question: TaggedQuestion) -> list[Condition]:
     ends = r"(?=$| (?:[A-Z]{4,}(?<!TYPE)(?<!EVENT)|,|_|and|or|in|on|at|since|by|w\w+|ha\w+|t\w+|d\w+|occur\w*)(?!\S))"
     bounded = question.take_all(rf"{AMOUNT}{_LINK} (?P<toll>TOLL)(?! (?:NUM|more|at least|over))")
     bounded += question.take_all(rf"(?P<toll>TOLL){_LINK} {AMOUNT}{ends}")
-    found = [Condition(one["toll"].value, (range_of(one),)) for one in bounded]
+    found = [Condition(one["toll"].value, (range_of(one, _is_whole(one["toll"].value)),)) for one in bounded]
     if len({one.field for one in found}) > 1 and question.find("_ or _"):
         raise QueryError("A query cannot ask for one toll or another.")
     nothing = question.take_all(
@@ -34,8 +35,12 @@ def take_thresholds(question: TaggedQuestion) -> list[Condition]:
     return found
 
 
-def range_of(amount: Found) -> str:
-    """The range that a match of AMOUNT stands for."""
+def _is_whole(name: str) -> bool:
+    return not FIELDS[name].own
+
+
+def range_of(amount: Found, is_whole: bool = True) -> str:
+    """The range that a match of AMOUNT stands for. Only among whole numbers is "more than 6" from 7."""
     number = amount["low"].value
     if "high" in amount:
         return as_range(*sorted((number, amount["high"].value)))
@@ -46,4 +51,6 @@ def range_of(amount: Found) -> str:
     is_denied = not words.isdisjoint({"no", "NOT"})
     is_upwards = words.isdisjoint(_UPWARDS) == is_denied
     is_inclusive = is_denied or "tail" in amount or not words.isdisjoint(_INCLUSIVE)
+    if not (is_inclusive or (is_whole and isinstance(number, int))):
+        return f"{'>' if is_upwards else '<'}{number}"
     return as_range(number + (not is_inclusive), None) if is_upwards else as_range(None, number - (not is_inclusive))

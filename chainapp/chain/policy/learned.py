@@ -2,7 +2,7 @@
 
 from chainapp.chain.episode import STOP, Episode
 from chainapp.chain.policy.descriptors import DESCRIPTORS
-from chainapp.chain.policy.options import MEMORIES, ending, options
+from chainapp.chain.policy.options import ENDINGS, ending, options
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice
 from chainapp.core.serialization import Packed
@@ -23,12 +23,12 @@ class LearnedPolicy(Packed, frozen=True):
     format: int = 1
 
     def __call__(self, episode: Episode) -> Choice:
-        is_ending = bool(episode.steps) and episode.steps[-1].action in MEMORIES
+        is_ending = bool(episode.steps) and episode.steps[-1].action in ENDINGS
         choice = Choice(STOP) if is_ending else self.choose(episode)
         return choice._replace(action=ending(episode)) if choice.action == STOP else choice
 
     def choose(self, episode: Episode) -> Choice:
-        """The action with the highest value, leaving the memories aside."""
+        """The action with the highest value, leaving the endings aside."""
         offer = options(episode)
         if episode.resource.is_novel:
             return Choice(offer.advised, NOVEL_STATE)

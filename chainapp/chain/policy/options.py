@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from chainapp.chain.episode import STOP, Episode, setting
-from chainapp.chain.fixed import NOVELTY, expert
+from chainapp.chain.fixed import FIELDS, NOVELTY, expert
 from chainapp.chain.service import Service, Stage
 
-PRECEDENT, RECALL = MEMORIES = "precedent", "recall"  # they repeat what analysts said, so they are never a choice
+PRECEDENT, RECALL = "precedent", "recall"  # they repeat what analysts said
+ENDINGS = PRECEDENT, RECALL, FIELDS  # called at the end of any chain that they suit, and so never a choice
 LIKELY = 0.5
 
 
@@ -20,7 +21,7 @@ class Options(NamedTuple):
 
 def options(episode: Episode) -> Options:
     resource, state = episode.resource, _state(episode)
-    services = [service for service in episode.callable_services() if service.name not in MEMORIES]
+    services = [service for service in episode.callable_services() if service.name not in ENDINGS]
     if forced := _forced(episode, services):
         return Options(state, (forced,), forced)
     unread = "events" not in resource
@@ -30,7 +31,8 @@ def options(episode: Episode) -> Options:
     # One setting a chain keeps the tree growing with the sum of the choices, and not with their product.
     settings = [action for one in services for action in _settings(one)] if unread and not episode.settings else []
     actions = (STOP, *(service.name for service in services), *settings)
-    if (advised := expert(episode).action) not in actions or (advised == STOP and unread and "passages" in resource):
+    advised = STOP if (advised := expert(episode).action) in ENDINGS else advised
+    if advised not in actions or (advised == STOP and unread and "passages" in resource):
         extractors = sorted(filter(extracts, services), key=lambda service: not _rereads_passages(service))
         advised = extractors[0].name if extractors else STOP
     if not unread or advised == STOP:
@@ -41,8 +43,8 @@ def options(episode: Episode) -> Options:
 
 
 def ending(episode: Episode) -> str:
-    """The next action of a chain that has chosen to stop: each memory that has something to say, and then the stop."""
-    return next((service.name for service in episode.callable_services() if service.name in MEMORIES), STOP)
+    """The next action of a chain that has chosen to stop: each ending that has something to add, and then the stop."""
+    return next((service.name for service in episode.callable_services() if service.name in ENDINGS), STOP)
 
 
 def extracts(service: Service) -> bool:

@@ -10,7 +10,7 @@ import msgspec
 from chainapp.chain.episode import STOP, Episode, Step
 from chainapp.chain.fixed import expert
 from chainapp.chain.policy.descriptors import DESCRIPTORS
-from chainapp.chain.policy.options import MEMORIES, RECALL, ending, options
+from chainapp.chain.policy.options import ENDINGS, RECALL, ending, options
 from chainapp.chain.resource import Resource
 from chainapp.chain.runner import Choice, Policy, run
 from chainapp.chain.service import Service, Stage
@@ -59,7 +59,7 @@ class CachedEpisode(Episode):
         inputs = (self.resource.get(key) for key in sorted(service.requires | service.uses))
         key = (service.name, *self.parameters_of(service).values(), *map(_hashable, inputs))
         if key not in self.calls:
-            if service.name not in MEMORIES and not self.permit(service, self.resource):
+            if service.name not in ENDINGS and not self.permit(service, self.resource):
                 raise NotPermittedError
             self.calls[key] = self.call_afresh(service, step)
         values, first = self.calls[key]

@@ -8,8 +8,8 @@ from functools import cached_property
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.errors import ServiceError
-from chainapp.events import DateRange, Event, Participant, Place, Span
-from chainapp.events.comparison import share_a_day
+from chainapp.events import Codebook, DateRange, Event, Field, FieldValue, Participant, Place, Span
+from chainapp.events.comparison import items_of, share_a_day
 from chainapp.intake.text import storable
 from chainapp.nlp.dates import find_dates
 from chainapp.nlp.numbers import number_at
@@ -33,7 +33,7 @@ def grounded(events: Sequence[Event], resource: Resource, knowledge: Knowledge) 
     known = {name.casefold(): knowledge.current_type(name) or "" for name in (*knowledge.former_types, *types.parents)}
     evidence = _Evidence(resource)
     typed = (event.but(type=known.get(event.type.replace("_", " ").casefold(), event.type)) for event in events)
-    tied = (evidence.event(event) for event in typed if event.type in types.parents)
+    tied = (evidence.event(event, knowledge.codebook) for event in typed if event.type in types.parents)
     return tuple(dict.fromkeys(event for event in tied if event.type_span or event.place or event.participants))
 
 
@@ -44,13 +44,13 @@ class _Evidence:
         for index, word in enumerate(self.text.words):
             self.positions[word].append(index)
 
-    def event(self, event: Event) -> Event:
+    def event(self, event: Event, codebook: Codebook) -> Event:
         type_span = self._find(event.type_span, "", near=0)
         near = type_span.start if type_span else 0
         participants = (self._participant(each, near) for each in event.participants[:MAX_PARTICIPANTS])
         killed_span = self._toll("killed", event.killed, near)
         wounded_span = self._toll("wounded", event.wounded, near)
-        return Event(
+        tied = Event(
             type=event.type,
             type_span=type_span,
             date=event.date and self._date(event.date, near),
@@ -62,6 +62,29 @@ class _Evidence:
             wounded_span=wounded_span,
             confidence=event.confidence if 0 <= (event.confidence or 0) <= 1 else None,
         )
+        claimed = codebook.conformed(event)
+        for field in codebook.own_fields:
+            if field.name in claimed.fields:
+                tied = self._with_field(tied, field, claimed, near)
+        return tied
+
+    def _with_field(self, tied: Event, field: Field, claimed: Event, near: int) -> Event:
+        """A number or a name has to be in the text. A choice, an actor or a flag need not be."""
+        value = claimed.fields[field.name]
+        spans = {item: self._item(item, near) for item in items_of(value)}
+        if value is not None and field.kind in ("number", "names"):
+            if not (found := {item: span for item, span in spans.items() if span}):
+                return tied
+            value = field.checked([span.text for span in found.values()]) if field.kind == "names" else value
+            return tied.with_field(field.name, value, found.values())
+        cited = [span for span in claimed.field_spans.get(field.name, ()) if self._holds(span)]
+        return tied.with_field(field.name, value, () if value is None else cited or filter(None, spans.values()))
+
+    def _item(self, item: FieldValue, near: int) -> Span | None:
+        if isinstance(item, bool):
+            return None
+        written = self._find(None, str(item), near) if isinstance(item, str | float) else None
+        return _nearest(self._numbers[item], near) if isinstance(item, int) else written
 
     def _holds(self, span: Span) -> bool:
         return 0 <= span.start < span.end <= len(self.text.raw) and self.text.raw[span.start : span.end] == span.text

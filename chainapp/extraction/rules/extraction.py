@@ -9,6 +9,7 @@ from chainapp.events import Event, Place
 from chainapp.extraction.rules.clauses import Clause, clauses_of
 from chainapp.extraction.rules.context import RuleContext
 from chainapp.extraction.rules.implied import implied_hits, stand_in
+from chainapp.extraction.rules.inheritance import inherited
 from chainapp.extraction.rules.names import register_of
 from chainapp.extraction.rules.participants import participants_of
 from chainapp.extraction.rules.plausibility import LIKELY
@@ -20,12 +21,14 @@ from chainapp.extraction.rules.type_refinement import naming_hit, refined_type
 from chainapp.nlp.tokens import Text, analyse
 
 _GIVEN = 1.0  # the log-odds of an event that the caller vouches for
+_ON_TOPIC = 1.0  # the prior log-odds that a desk with one subject adds, since most of what it reads is about that
 
 
 class RuleExtractor:
     def __init__(self, knowledge: Knowledge, verbs: str = ALL, nouns: str = ALL, wariness: float = 1) -> None:
         """`wariness` multiplies the odds that an event needs."""
-        self._least = LIKELY + math.log(wariness)
+        is_specialist = sum(map(any, knowledge.heirs.values())) == 1
+        self._least = LIKELY + math.log(wariness) - _ON_TOPIC * is_specialist
         self.knowledge, self.verbs, self.nouns = knowledge, verbs, nouns
         self._register = register_of(knowledge.actors)
         self._triggers: dict[str, TriggerIndex] = {}
@@ -79,7 +82,7 @@ class RuleExtractor:
         story.type = own.type if own else refined_type(context, story)
         event = event_of(context, story, participants_of(context, story, self._register))
         if not own:
-            return event
+            return inherited(event, context.text, self.knowledge)
         span, others = context.text.span(own.tokens.start, own.tokens.stop), (event.type, *event.runners_up.type)
         return event.but(
             type=own.desk_type(self.knowledge), type_span=span, runners_up=event.runners_up.but(type=others)

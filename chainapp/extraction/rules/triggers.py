@@ -108,6 +108,9 @@ def base_type(knowledge: Knowledge, type_: str) -> str:
     """
     if shipped := shipped_name(knowledge, type_):
         return shipped
+    for name, heirs in knowledge.heirs.items():
+        if any(cues.type == type_ for cues in heirs.candidates):
+            return name
     lineage = knowledge.types.lineage(type_)
     ancestor = next(filter(None, (shipped_name(knowledge, name) for name in lineage)), None)
     own = [name for name in lineage if not shipped_name(knowledge, name)]
@@ -126,12 +129,12 @@ def _signalled(trigger: Trigger) -> list[str]:
     if trigger.language not in LANGUAGES:
         return []
     text = analyse(trigger.phrase)
-    hits = _shipped_index(trigger.language).find(text)
+    hits = shipped_index(trigger.language).find(text)
     return [hit.type for hit in hits if not hit.is_weak or len(hit.tokens) == len(text.words)]
 
 
 @cache
-def _shipped_index(language: str) -> TriggerIndex:
+def shipped_index(language: str) -> TriggerIndex:
     return TriggerIndex(Knowledge(), language)
 
 
@@ -146,7 +149,8 @@ def _amended(knowledge: Knowledge, language: str) -> Iterator[tuple[Trigger, boo
     removed = {(t.type, t.kind, words_of(t.phrase)) for t in knowledge.removed_triggers if t.language == language}
     for trigger, is_weak in shipped_triggers(language):
         name = knowledge.current_type(trigger.type)
-        is_listed = name and not (removed and (name, trigger.kind, words_of(trigger.phrase)) in removed)
+        is_read = name or trigger.type in knowledge.heirs
+        is_listed = is_read and not (removed and (name, trigger.kind, words_of(trigger.phrase)) in removed)
         owners = (own for words, own in narrower[trigger.type] if _is_variant(words_of(trigger.phrase), words))
         # An admin may have removed "flooding" only to make way for the new type, so it stays that type's, if weakly.
         if (owner := next(owners, None)) or is_listed:

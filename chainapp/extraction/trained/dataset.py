@@ -12,6 +12,7 @@ from chainapp.chain.knowledge import Example, Knowledge
 from chainapp.core.crashes import left_out_on_crash
 from chainapp.events import Submission
 from chainapp.events.document import publication_day
+from chainapp.extraction.rules.inheritance import under_heirs
 from chainapp.extraction.trained.doc import Doc, DocContext
 from chainapp.extraction.trained.labels import LabelledDoc, fingerprint
 from chainapp.extraction.trained.network import FOLDS
@@ -66,7 +67,7 @@ def rehearsal(reviews: Sequence[LabelledDoc], knowledge: Knowledge) -> list[Labe
     confirmed = Counter(one.extracted for one in sentences) - corrected
     usable = {name for name in knowledge.types.parents if corrected[name] < max(confirmed[name], _OVERRULING)}
     shuffled = random.Random(0).sample(_shipped(), len(_shipped()))
-    renamed = (replace(one, events=knowledge.renamed(one.events)) for one in shuffled if one.events)
+    renamed = (under_heirs(one, knowledge) for one in shuffled if one.events)
     agreeing = (one for one in renamed if {event.type for event in one.events} <= usable)
     readable = (one for one in agreeing if identify(one.text) in languages)
     drawn = labelled(islice(readable, min(_REHEARSED_A_REVIEW * len(reviews), _MOST_REHEARSED)), knowledge)

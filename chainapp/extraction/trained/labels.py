@@ -9,14 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from chainapp.chain.knowledge import Example
-from chainapp.events import ROLES, Event, Participant, Role
-from chainapp.events.comparison import ENGLISH_ARTICLES, name_key, spelling_key
+from chainapp.events import ROLES, Event, FieldValue, Participant, Role
+from chainapp.events.comparison import ENGLISH_ARTICLES, items_of, name_key, spelling_key
 from chainapp.extraction.trained.doc import Doc
 from chainapp.extraction.trained.features import Floats
 from chainapp.extraction.trained.phrases import CandidateSpans
+from chainapp.nlp.tokens import words_of
 
 # Attackers are named all through a report; whom or what they hit is named where the event is told.
 _SURNAME = 0.5  # how right a surname alone is
+_BY_OWN_FIELD = 0.6
 _TELLING = {"perpetrator": 0.6, "organization": 0.4, "target": 1.0, "victim": 1.0, "affected": 1.0, "weapon": 0.8}
 
 
@@ -26,6 +28,32 @@ def fingerprint(text: str) -> int:
 
 def wordings(participant: Participant) -> set[str]:
     return set(map(name_key, (participant.name, *participant.aliases)))
+
+
+def stated_values(doc: Doc, event: Event) -> list[frozenset[int]]:
+    """For the event's place and tolls and each value of its own fields, the sentences that state it, if any do."""
+    built_in = (event.place.name if event.place else None, event.killed, event.wounded)
+    return list(filter(None, [*(_stating(doc, value) for value in built_in), *_own_values(doc, event)]))
+
+
+def _own_values(doc: Doc, event: Event) -> Iterator[frozenset[int]]:
+    for name, value in event.fields.items():
+        if spans := event.field_spans.get(name):
+            yield from (frozenset([doc.sentence_at(span)]) for span in spans)
+        else:
+            yield from (_stating(doc, item) for item in items_of(value))
+
+
+def _stating(doc: Doc, value: FieldValue | None) -> frozenset[int]:
+    if value is None or isinstance(value, bool):
+        return frozenset()
+    wordings = {words_of(value)} if isinstance(value, str) else {(f"{value}",), (f"{value:,}",)}
+    return frozenset(
+        doc.text.sentence_of[first]
+        for words in filter(None, wordings)
+        for first in doc.tokens_of.get(words[0], ())
+        if tuple(doc.text.words[first : first + len(words)]) == words
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +74,7 @@ class LabelledDoc:
     @property
     def counts_events(self) -> bool:
         """Whether the labels say how many events there are of each type, which a bare list of types does not."""
-        return not any({"place", "participants"} <= event.unlabelled for event in self.events)
+        return not any({"place", "participants"} <= event.unlabelled and not event.fields for event in self.events)
 
     @property
     def names_participants(self) -> bool:
@@ -116,6 +144,8 @@ class LabelledDoc:
         sentence_of = self.doc.text.sentence_of
         for participant in event.participants:
             yield {sentence_of[first] for first, _ in self.mentions(participant)}, _TELLING[participant.role]
+        for sentences in filter(None, _own_values(self.doc, event)):
+            yield set(sentences), _BY_OWN_FIELD
         if event.place:
             yield {sentence_of[first] for first, _ in self._occurrences(name_key(event.place.name))}, 0.2
         for is_weak, weight in ((False, 0.5), (True, 0.2)):

@@ -29,6 +29,7 @@ class Networks:
     tuned: Tuned | None = None
     groups: frozenset[str] = frozenset()  # the `name_key` of each group of which they had enough examples
     types: frozenset[str] = frozenset()  # those that were extracted, rightly or not, from enough of their examples
+    has_one_type_each: bool = False  # whether the desk's reviews next to never give a document two types
 
     def has_seen(self, text: str) -> bool:
         return fingerprint(text) in self.seen
@@ -40,6 +41,7 @@ class Networks:
             "triggers": sorted(self.triggers),
             "groups": sorted(self.groups),
             "types": sorted(self.types),
+            "has_one_type_each": self.has_one_type_each,
         }
         for name, network in self.by_name.items():
             arrays[f"{name}.outputs"] = network.outputs
@@ -67,7 +69,8 @@ class Networks:
             }
             seen, languages = (frozenset(arrays[name].tolist()) for name in ("seen", "languages"))
             triggers, groups, types = (frozenset(map(str, arrays.get(k, ()))) for k in ("triggers", "groups", "types"))
-            return cls(by_name, seen, languages, triggers, Tuned.from_arrays(arrays), groups, types)
+            tuned, has_one_type_each = Tuned.from_arrays(arrays), bool(arrays.get("has_one_type_each", False))
+            return cls(by_name, seen, languages, triggers, tuned, groups, types, has_one_type_each)
 
 
 NOTHING_LEARNED = Networks({}, frozenset(), frozenset())

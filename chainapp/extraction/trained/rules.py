@@ -20,6 +20,7 @@ class Rules:
         self.register = register_of(knowledge.actors)
         shipped = map(knowledge.current_type, STARTING_TYPES.parents)
         self._types = {*shipped, *(trigger.type for trigger in knowledge.added_triggers)}
+        self._types |= {cues.type for heirs in knowledge.heirs.values() for cues in heirs.candidates}
         self._triggers = cache(lambda language: TriggerIndex(knowledge, language))
 
     def cover(self, type_: str, language: str) -> bool:

@@ -1,6 +1,7 @@
 """The second pass: from the first pass's scores to events."""
 
 from collections.abc import Iterator, Mapping
+from enum import IntEnum
 from itertools import accumulate
 from typing import Any
 
@@ -23,15 +24,30 @@ _RUNNERS_UP = 3
 _MOST_OF_A_TYPE = 20
 
 
-def extract(networks: Mapping[str, Network], first_pass: FirstPass, wariness: float) -> tuple[Event, ...]:
+class Pooling(IntEnum):
+    """When types are rivals for one event, which is given under the likeliest if they are likely enough together."""
+
+    NONE = 0
+    AS_FALLBACK = 1  # where no type is likely enough alone
+    ALWAYS = 2
+
+
+def extract(
+    networks: Mapping[str, Network], first_pass: FirstPass, wariness: float, pooling: Pooling = Pooling.NONE
+) -> tuple[Event, ...]:
     """Decode a document's events: the likeliest type first, and those of one type in the order of the text."""
     probabilities, threshold = type_probabilities(networks, first_pass), with_odds_times(THRESHOLD, wariness)
     ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
-    near = [first_pass.types[column] for column in ranked if _RUNNER_UP_THRESHOLD < probabilities[column] < threshold]
+    chosen = [column for column in ranked if probabilities[column] >= threshold]
+    if pooling:
+        knowledge = first_pass.doc.context.rules.knowledge
+        ranked = [column for column in ranked if knowledge.current_type(first_pass.types[column])]
+        is_likely = sum(probabilities[column] for column in ranked) >= threshold
+        chosen = ranked[:is_likely] if pooling == Pooling.ALWAYS or set(chosen).isdisjoint(ranked) else chosen
+    near = [first_pass.types[at] for at in ranked if at not in chosen and probabilities[at] > _RUNNER_UP_THRESHOLD]
     return tuple(
         _event(networks, candidate, tuple(near[:_RUNNERS_UP]), wariness)
-        for column in ranked
-        if probabilities[column] >= threshold
+        for column in chosen
         for candidate in split(networks, first_pass, column, probabilities[column], threshold)
     )
 

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from chainapp.chain.knowledge import Example
@@ -20,6 +21,7 @@ from chainapp.nlp.word_vectors import lexicon
 _MOST_REPEATS = 150  # of the starter's own documents, among a desk's examples
 _LEAST_IN_A_LANGUAGE = 20  # examples with events
 _FAMILIAR = 10  # examples with a trigger, a group's name or an extracted type
+_RARE = 0.02  # a share of the examples with events, by the rule of succession
 
 # The services of a chain share one document, and so all that has been worked out about it.
 _doc_of = lru_cache(maxsize=1)(Doc.of)
@@ -59,8 +61,11 @@ class LearnedService(Trainable):
         documents = dataset.labelled(dataset.latest(examples), self.knowledge)
         parent = starter(self.name)
         if sum(document.fingerprint in parent.seen for document in documents) > _MOST_REPEATS:
-            return self.taught(documents, self.taught(dataset.samples(), NOTHING_LEARNED)).to_bytes()
-        return self.taught([*dataset.rehearsal(documents, self.knowledge), *documents], parent).to_bytes()
+            model = self.taught(documents, self.taught(dataset.samples(), NOTHING_LEARNED))
+        else:
+            model = self.taught([*dataset.rehearsal(documents, self.knowledge), *documents], parent)
+        mixed = [len({event.type for event in document.events}) > 1 for document in documents if document.events]
+        return replace(model, has_one_type_each=(sum(mixed) + 1) / (len(mixed) + 2) < _RARE).to_bytes()
 
     def taught(self, documents: Sequence[LabelledDoc], parent: Networks) -> Networks:
         languages = Counter(document.doc.context.language for document in documents if document.events)

@@ -7,13 +7,15 @@ from typing import Any
 import msgspec
 
 from chainapp.errors import UserError
-from chainapp.events import DateRange, Event, Participant, Place, Precision, Role, Span
+from chainapp.events import DateRange, Event, Field, Participant, Place, Precision, Role, Span
 from chainapp.events.comparison import spelling_key
 from chainapp.events.event import Attribution
 from chainapp.events.wording import date_words
 from chainapp.models import EventType
 from chainapp.nlp.places.lookup import label, resolve
 from chainapp.registry import actors
+from chainapp.registry.knowledge import current_knowledge
+from chainapp.review.correcting.own_fields import with_entered
 from chainapp.review.correcting.source import SourceText
 from chainapp.review.correcting.typed import is_unknown, typed_coordinates, typed_date, typed_toll
 from chainapp.review.triggers import types_signalled_by
@@ -33,20 +35,28 @@ class EditorInput:
 
 
 def corrected(event: Event, field: str, entries: Sequence[EditorInput], source: SourceText) -> Event:
-    """The event with one field replaced. A field of one value takes one entry, and a role one per participant."""
+    """The event with one field replaced. A field of one value takes one entry, and a list one per item."""
     entry = entries[0]
     if field == "type":
         return _with_type(event, entry)
+    if not (spec := field_named(field)).is_built_in:
+        return with_entered(event, spec, [(one.words, one.span) for one in entries], source)
     if field == "date":
         return _with_runner_up(event, field, _date(event.date, entry, source))
     if field == "place":
         return _with_runner_up(event, field, _adjusted(_place(event.place, entry, source), entry))
-    if field in ("killed", "wounded"):
-        return _with_toll(event, field, entry, source)
+    if spec.kind == "number":
+        return _with_toll(event, spec, entry, source)
     others = [participant for participant in event.participants if participant.role != field]
     entered = [_participant(event, entry, source) for entry in entries if entry.words]
     unique = {(one.role, spelling_key(one.name) or one.name): one for one in [*others, *entered]}
     return event if set(unique.values()) == set(event.participants) else event.but(participants=tuple(unique.values()))
+
+
+def field_named(name: str) -> Field:
+    if not (field := current_knowledge().codebook.field(name)):
+        raise UserError(f"The codebook has no field “{name[:60]}”.")
+    return field
 
 
 def type_named(typed: str) -> str:
@@ -89,12 +99,12 @@ def _with_runner_up(event: Event, field: str, value: Any) -> Event:
     return event.but(**{field: value}, runners_up=event.runners_up.but(**{field: runners_up}))
 
 
-def _with_toll(event: Event, field: str, entry: EditorInput, source: SourceText) -> Event:
+def _with_toll(event: Event, field: Field, entry: EditorInput, source: SourceText) -> Event:
     count = typed_toll(entry.words)
-    if count == getattr(event, field) and not entry.span:
+    if count == field.value_in(event) and not entry.span:
         return event
-    span = None if count is None else entry.span or source.tolls(field).get(count)
-    return event.but(**{field: count, f"{field}_span": span})
+    span = None if count is None else entry.span or source.locate_item(field, count)
+    return event.but(**{field.name: count, f"{field.name}_span": span})
 
 
 def _date(current: DateRange | None, entry: EditorInput, source: SourceText) -> DateRange | None:

@@ -2,21 +2,25 @@
 
 import datetime
 import re
+import unicodedata
 from functools import cached_property
 
 from chainapp.core.folding import fold
 from chainapp.errors import UserError
-from chainapp.events import DateRange, Event, Place, Span
-from chainapp.events.comparison import spelling_key
+from chainapp.events import Codebook, DateRange, Event, Field, FieldValue, Place, Span
+from chainapp.events.comparison import items_of, spelling_key
 from chainapp.events.document import publication_day
+from chainapp.extraction.fields.figures import figures
 from chainapp.models import Document
 from chainapp.nlp.dates import find_dates, own_day
 from chainapp.nlp.places.mentions import find_places
-from chainapp.nlp.tokens import Text, analyse
+from chainapp.nlp.tokens import Text, analyse, words_of
 from chainapp.nlp.tolls import find_tolls
 
 SCANNED = 20_000  # characters; a book should not slow every keystroke
 _LONGEST_NAME = 5  # words
+_REACH = 6  # words, within which a field's name says what a number counts
+_STEM = 5  # letters, so that "case" is taken for "cases"
 
 
 class SourceText:
@@ -36,16 +40,57 @@ class SourceText:
     def day(self) -> datetime.date | None:
         return own_day(self._opening, self.published, self._language)
 
-    def dates(self) -> list[DateRange]:
+    @cached_property
+    def _dates(self) -> list[DateRange]:
         return find_dates(self._opening, self.published, self._language)
+
+    def dates(self) -> list[DateRange]:
+        return self._dates
 
     def places(self) -> list[Place]:
         return [mention.place for mention in find_places(self._opening, self._language)]
 
-    def tolls(self, kind: str) -> dict[int, Span]:
-        """Each count of this kind in the text, with the span of its first mention."""
-        mentions = [mention for mention in find_tolls(self._opening, self._language) if mention.kind == kind]
-        return {mention.count: mention.span for mention in reversed(mentions) if mention.count is not None}
+    @cached_property
+    def _figures(self) -> list[tuple[int | float, Span]]:
+        return list(figures(self._opening, self._language))
+
+    def numbers(self, field: Field) -> dict[int | float, Span]:
+        """The numbers of the text that may be this field's, likeliest first, each with its likeliest mention."""
+        found: dict[int | float, Span] = {}
+        for number, span in self._tolls(field.name) if field.is_built_in else self._ranked_figures(field):
+            found.setdefault(number, span)
+        return found
+
+    def _tolls(self, kind: str) -> list[tuple[int | float, Span]]:
+        mentions = sorted(find_tolls(self._opening, self._language), key=lambda mention: mention.span.start)
+        return [(one.count, one.span) for one in mentions if one.kind == kind and one.count is not None]
+
+    def _ranked_figures(self, field: Field) -> list[tuple[int | float, Span]]:
+        """Nearest to a word of the field's title or unit first, and the parts of dates last."""
+        text = self._opening
+        stems = {word.removesuffix("s")[:_STEM] for word in words_of(f"{field.title} {field.unit}") if len(word) > 2}
+        in_dates = {index for date in self._dates if date.span for index in text.tokens_in(date.span)}
+
+        def distance(figure: tuple[int | float, Span]) -> tuple[bool, float]:
+            tokens = text.tokens_in(figure[1])
+            after, before = text.after(tokens[-1], _REACH), text.before(tokens[0], _REACH)[::-1]
+            around = [*enumerate(after), *((at + 0.5, word) for at, word in enumerate(before))]
+            near = (at for at, word in around if word.removesuffix("s")[:_STEM] in stems)
+            return tokens[0] in in_dates, min(near, default=_REACH)
+
+        return sorted(self._figures, key=distance)
+
+    def number_in(self, span: Span) -> int | float:
+        """The one number that a selection holds."""
+        start = max(span.start - 1, 0)  # with what may be the sign of a currency, which makes "5m" millions
+        is_money = unicodedata.category(self.text[start]) == "Sc"
+        found = [
+            number
+            for number, _ in figures(analyse(self.text[start : span.end] if is_money else span.text), self._language)
+        ]
+        if len(found) != 1:
+            raise UserError("Select one number, or type it.")
+        return found[0]
 
     def span(self, start: int, end: int) -> Span:
         if not 0 <= start < end <= len(self.text):
@@ -54,7 +99,7 @@ class SourceText:
 
     def locate(self, wording: str) -> Span | None:
         """The first span with this wording as whole words, whatever the case, accents and line breaks."""
-        if not (words := fold(wording).split()):
+        if not (words := fold(wording).split()) or words[0] not in self._folded:
             return None
         match = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", self._folded)
         return Span.of(self.text, *match.span()) if match else None
@@ -62,14 +107,21 @@ class SourceText:
     def locate_date(self, date: DateRange) -> Span | None:
         return next((found.span for found in self.dates() if found.but(span=None) == date), None)
 
-    def with_evidence(self, event: Event) -> Event:
+    def locate_item(self, field: Field, item: FieldValue) -> Span | None:
+        """Where the text states a number, a name or a choice. It cannot be searched for a flag or a note."""
+        if field.kind == "number":
+            return None if isinstance(item, str | tuple) else self.numbers(field).get(item)
+        return self.locate(item) if isinstance(item, str) and field.kind != "text" else None
+
+    def with_evidence(self, event: Event, codebook: Codebook) -> Event:
         """The event with spans looked up for values that lack them, as imported labels do."""
-        date, place = event.date, event.place
-        tolls = {
-            f"{kind}_span": self.tolls(kind).get(count)
-            for kind in ("killed", "wounded")
-            if (count := getattr(event, kind)) is not None and not getattr(event, f"{kind}_span")
-        }
+        date, place, tolls = event.date, event.place, {}
+        for field in codebook.fields_shown(event):
+            if not field.is_built_in and field.name in event.fields and field.name not in event.field_spans:
+                spans = (self.locate_item(field, item) for item in items_of(field.value_in(event)))
+                event = event.with_field(field.name, field.value_in(event), filter(None, spans))
+            elif field.is_built_in and field.kind == "number" and (count := field.value_in(event)) is not None:
+                tolls[f"{field.name}_span"] = getattr(event, f"{field.name}_span") or self.locate_item(field, count)
         return event.but(
             date=date and date.but(span=date.span or self.locate_date(date)),
             place=place and place.but(span=place.span or self.locate(place.name)),

@@ -1,10 +1,13 @@
-"""Dates, tolls and coordinates as people type them. What could mean two things is refused."""
+"""Dates, numbers and coordinates as people type them. What could mean two things is refused."""
 
 import datetime
 import re
+from contextlib import suppress
+from decimal import Decimal
 
 from chainapp.errors import UserError
 from chainapp.events import DateRange
+from chainapp.events.comparison import spelling_key
 from chainapp.nlp.dates import find_dates
 from chainapp.nlp.numbers import number_at
 from chainapp.nlp.periods import MONTHS, whole_month, whole_year
@@ -18,6 +21,8 @@ _DAY_AND_MONTH = re.compile(r"(?<![0-9./-])([0-9]{1,2})[./-]([0-9]{1,2})[./-][0-
 _COORDINATES = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ns])?[,; ]+([-+]?[0-9]+(?:\.[0-9]+)?)°? ?([ew])?")
 _VAGUE = word_set("early mid late after before not")
 _THOUSANDS = re.compile(r"([0-9]{1,3})(?:\.([0-9]{1,3}))? ?k\b")
+_SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
+_NUMBER = re.compile(rf"(-?(?:[0-9]{{1,15}}|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+)(?:\.[0-9]+)?) ?({'|'.join(_SCALES)})?")
 _FIRST_FIGURE = re.compile(r"[0-9][0-9.,]*[^\W\d]")  # with a letter stuck to it, as in 3m, 3rd and 1o
 _ALTERS_A_COUNT = word_set(
     "k m mn b bn hundreds thousands millions billion billions dozens score lakh lakhs crore crores half ish "
@@ -38,6 +43,10 @@ class UnclearYearError(UserError):
 
 def is_unknown(typed: str) -> bool:
     return typed.lower() in _UNKNOWN
+
+
+def completes(name: str, typed: str) -> bool:
+    return f" {spelling_key(typed)}" in f" {spelling_key(name)}"
 
 
 def typed_date(typed: str, today: datetime.date | None) -> DateRange | None:
@@ -68,6 +77,18 @@ def typed_toll(typed: str) -> int | None:
         if all(word.isalpha() and word not in _ALTERS_A_COUNT and not number_at(text, i) for i, word in rest):
             return number[0]
     raise UserError(f"“{typed}” is not a count. Type a whole number, or leave it empty if it is unknown.")
+
+
+def typed_number(typed: str, unit: str = "") -> int | float:
+    """A count as a toll is typed, or any other number: -3, 6.4, 1.2 million. The field's unit may stand beside it."""
+    words = typed.lower().replace("−", "-").removesuffix(unit.lower()).removeprefix(unit.lower()).strip()
+    if match := _NUMBER.fullmatch(words):
+        value = Decimal(match[1].replace(",", "")) * _SCALES.get(match[2], 1)
+        return int(value) if value == int(value) else float(value)
+    with suppress(UserError):
+        if "." not in words and (count := typed_toll(words)) is not None:  # to a toll, 1.200 is over a thousand
+            return count
+    raise UserError(f"“{typed}” is not a number such as 120, 6.4 or 2 million. Leave it empty if it is unknown.")
 
 
 def typed_coordinates(typed: str) -> tuple[float, float]:

@@ -8,7 +8,6 @@ from functools import partial
 from chainapp.events import ROLES, Event, Place, Role, Taxonomy
 from chainapp.events.wording import date_precision, participant_words
 from chainapp.models import EventRecord
-from chainapp.nlp.places.countries import country_name
 from chainapp.registry.actors import current_names
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.filters import EventFilter
@@ -84,57 +83,4 @@ OWN: Columns = {
     "wounded_low": lambda row: row.bound("wounded", 0),
     "wounded_high": lambda row: row.bound("wounded", 1),
     "waiting_reports": lambda row: (row.record.combined or {}).get("waiting", 0),
-}
-
-
-def _acled_day(row: ExportRow) -> date | None:
-    """The one day that ACLED has for an event. A range gives its middle."""
-    start, end = row.record.date_start, row.record.date_end
-    return start + (end - start) / 2 if start and end else end
-
-
-def _acled_time_precision(row: ExportRow) -> int | None:
-    start, end = row.record.date_start, row.record.date_end
-    if not (start and end):
-        return 3 if end else None
-    return 1 if start == end else 2 if (end - start).days < 7 else 3
-
-
-def _acled_province(row: ExportRow) -> str | None:
-    if row.place.precision == "province":
-        return row.place.name
-    country = _acled_country(row)
-    return next((name for name in reversed(row.place.within) if name.casefold() != country.casefold()), None)
-
-
-def _acled_country(row: ExportRow) -> str:
-    return country_name(row.place.country) if row.place.country else ""
-
-
-_ACTING: tuple[Role, ...] = ("organization", "perpetrator")
-_ACTED_ON: tuple[Role, ...] = ("victim", "affected", "target")
-_GEO_PRECISIONS = {"exact": 1, "town": 1, "near": 2, "province": 3, "country": 3, None: None}
-
-ACLED: Columns = {
-    "event_id_cnty": lambda row: f"{row.place.country or ''}{row.record.pk}",
-    "event_date": _acled_day,
-    "year": lambda row: day.year if (day := _acled_day(row)) else None,
-    "time_precision": _acled_time_precision,
-    "event_type": OWN["category"],
-    "sub_event_type": OWN["type"],
-    "actor1": lambda row: "".join(row.names(*_ACTING)[:1]),
-    "assoc_actor_1": lambda row: "; ".join(row.names(*_ACTING)[1:]),
-    "actor2": lambda row: "".join(row.names(*_ACTED_ON)[:1]),
-    "assoc_actor_2": lambda row: "; ".join(row.names(*_ACTED_ON)[1:]),
-    "country": _acled_country,
-    "admin1": _acled_province,
-    "location": OWN["place"],
-    "latitude": OWN["lat"],
-    "longitude": OWN["lon"],
-    "geo_precision": lambda row: _GEO_PRECISIONS[row.place.precision],
-    "source": OWN["source"],
-    "notes": OWN["title"],
-    "fatalities": OWN["killed"],
-    "status": OWN["status"],
-    "reviewed": OWN["reviewed"],
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from chainapp.search.exports import labelled, tables
+from chainapp.search.exports import acled, labelled, tables
 from chainapp.search.filters import EventFilter
 
 
@@ -22,6 +22,6 @@ FORMATS = {
     "csv": Format("CSV", ".csv", CSV, tables.write_csv),
     "xlsx": Format("Excel workbook", ".xlsx", XLSX, tables.write_xlsx),
     "geojson": Format("GeoJSON", ".geojson", "application/geo+json", tables.write_geojson),
-    "acled": Format("CSV with ACLED's columns", "-acled.csv", CSV, tables.write_acled),
+    "acled": Format("CSV with ACLED's columns", "-acled.csv", CSV, acled.write_acled),
     "jsonl": Format("Labelled JSON Lines", ".jsonl", "application/jsonl", labelled.write_json_lines),
 }

@@ -2,31 +2,40 @@
 
 import csv
 import io
+import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from typing import Any
 
 import msgspec
 
-from chainapp.search.exports.columns import ACLED, OWN, Cell, Columns, rows
+from chainapp.search.exports.columns import Cell, rows
+from chainapp.search.exports.field_columns import desk_columns
 from chainapp.search.filters import EventFilter
 
 ROWS_IN_A_SHEET = 1_048_575  # all that Excel opens, below the heading
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def write_csv(wanted: EventFilter, columns: Columns = OWN) -> Iterator[bytes]:
-    lines = chain([list(columns)], (map(_csv_cell, row) for row in rows(wanted, columns)))
+def write_csv(wanted: EventFilter) -> Iterator[bytes]:
+    columns = desk_columns()
+    yield from _csv_chunks(map(_csv_cell, row) for row in chain([list[Cell](columns)], rows(wanted, columns)))
+
+
+def csv_lines(headings: Sequence[str], cells: Iterable[Sequence[str]]) -> Iterator[bytes]:
+    """A file of cells as they were imported, where a negative number is a string too."""
+    lines = chain([headings], cells)
+    return _csv_chunks([cell if _NEGATIVE_NUMBER.fullmatch(cell) else _csv_cell(cell) for cell in row] for row in lines)
+
+
+def _csv_chunks(lines: Iterator[Iterable[Cell]]) -> Iterator[bytes]:
     while batch := list(islice(lines, 200)):
         text = io.StringIO()
         csv.writer(text).writerows(batch)
         yield text.getvalue().encode()
-
-
-def write_acled(wanted: EventFilter) -> Iterator[bytes]:
-    return write_csv(wanted, ACLED)
 
 
 def _csv_cell(value: Cell) -> Cell:
@@ -46,10 +55,10 @@ def write_xlsx(wanted: EventFilter) -> Iterator[bytes]:
         sheet.freeze_panes = "A2"
         for letter in "DE":  # a date in a column that is too narrow shows as ####
             sheet.column_dimensions[letter].width = 12
-        sheet.append(list(OWN))
+        sheet.append([cell(heading, sheet) for heading in columns])
         return sheet
 
-    def cell(value: Cell) -> Any:
+    def cell(value: Cell, sheet: Any) -> Any:
         if isinstance(value, date) and value.year < 1900:  # before Excel's calendar begins
             return value.isoformat()
         if not isinstance(value, str) or not value:
@@ -61,12 +70,12 @@ def write_xlsx(wanted: EventFilter) -> Iterator[bytes]:
         text.data_type = "s"  # and not a formula or an error
         return text
 
-    workbook = Workbook(write_only=True)
+    workbook, columns = Workbook(write_only=True), desk_columns()
     sheet = new_sheet()
-    for number, row in enumerate(rows(wanted, OWN)):
+    for number, row in enumerate(rows(wanted, columns)):
         if number and number % ROWS_IN_A_SHEET == 0:
             sheet = new_sheet()
-        sheet.append([cell(value) for value in row])
+        sheet.append([cell(value, sheet) for value in row])
     with tempfile.TemporaryFile() as file:
         workbook.save(file)
         file.seek(0)
@@ -74,9 +83,10 @@ def write_xlsx(wanted: EventFilter) -> Iterator[bytes]:
 
 
 def write_geojson(wanted: EventFilter) -> Iterator[bytes]:
+    columns = desk_columns()
     yield b'{"type": "FeatureCollection", "features": ['
-    for number, row in enumerate(rows(wanted, OWN)):
-        properties = dict(zip(OWN, row, strict=True))
+    for number, row in enumerate(rows(wanted, columns)):
+        properties = dict(zip(columns, row, strict=True))
         coordinates = [properties["lon"], properties["lat"]]
         geometry = None if None in coordinates else {"type": "Point", "coordinates": coordinates}
         feature = {"type": "Feature", "id": properties["id"], "geometry": geometry, "properties": properties}

@@ -196,7 +196,7 @@ def test_invalid_input_on_an_event_that_has_changed_shows_the_change(analyst, ad
 
 def test_imported_values_light_up_their_evidence(viewer):
     waiting(Event("bombing", BOMBING.date.but(span=None), BOMBING.place.but(span=None), killed=3, wounded=12))
-    marks = re.findall(r'<mark data-field="(\w+)">(\w+)', viewer.get("/").text)
+    marks = re.findall(r'<mark data-field="(\w+)" data-colour="\w+">(\w+)', viewer.get("/").text)
     assert marks == [("killed", "three"), ("wounded", "12"), ("place", "Quetta"), ("date", "Monday")]
 
 

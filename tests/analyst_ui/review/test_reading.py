@@ -35,4 +35,5 @@ def test_a_parser_sees_each_character_at_its_own_offset(text, stretches):
 def test_overlapping_evidence_belongs_to_both_fields():
     text = "the Lima embassy"
     html = marked_up(text, [Highlight("target", Span.of(text, 4, 16)), Highlight("place", Span.of(text, 4, 8))])
-    assert '<mark data-field="target place">Lima</mark><mark data-field="target"> embassy</mark>' in html
+    marks = [(mark.get("data-field"), mark.text) for mark in lxml.html.fromstring(html).iter("mark")]
+    assert marks == [("target place", "Lima"), ("target", " embassy")]

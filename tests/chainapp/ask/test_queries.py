@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from benchmarks import ask_questions
 from chainapp.ask import selection
 from chainapp.ask.answering import ask
-from chainapp.ask.fields import FIELDS, QueryField
 from chainapp.ask.query import Condition, TableQuery
 from tests.servers import reply as http_reply
 
@@ -159,22 +158,6 @@ teachers"""
 def test_any_answer_comes_with_its_query(words):
     reply = ask(" ".join([*words, "x" * (set(words) == {","})]))
     assert reply.query_words or not reply.answers
-
-
-def test_a_new_row_in_the_table_can_be_filtered_summed_grouped_and_ordered(monkeypatch):
-    def named(record):
-        return [len(record.counted_value.participants)]
-
-    def season(record):
-        return ["monsoon" if record.date_end.month in (7, 8) else "dry spell"]
-
-    monkeypatch.setitem(FIELDS, "parties", QueryField("parties", "number", "parties", named))
-    monkeypatch.setitem(FIELDS, "season", QueryField("season", "choice", "season", season, choices=lambda: ["monsoon"]))
-    assert said("How many parties were there in Gao?") == "7"
-    assert said("How many bombings had more than 4 parties?") == "2"
-    assert said("Where was the shooting with the fewest parties?") == "Marseille, France"
-    assert said("Events in Pakistan by season") == "dry spell=5; monsoon=2"
-    assert said("How many events were there in Kenya in the monsoon?") == "1"
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def test_an_edit_is_traced_and_leaves_the_extraction_alone(ana):
     assert (change["before"]["data"]["killed"], change["after"]["data"]["killed"]) == (3, 0)
     assert (records(document)[0].killed, Extraction.objects.get().events) == (0, (BOMBING,))
     (entry,) = history(records(document)[0])
-    assert (entry.who, entry.description, entry.differences) == ("ana", "edited it", [("killed", "3", "0")])
+    assert (entry.who, entry.description, entry.differences) == ("ana", "edited it", [("Killed", "3", "0")])
 
 
 def test_the_second_of_two_editors_overwrites_nothing(ana, ben):
@@ -153,7 +153,7 @@ def test_a_correction_keeps_its_author_through_a_join_and_a_split(ana, ben):
     review.join(ana, document, *seen(document))
     review.split(ana, document, seen(document)[0])
     review.edit(ana, document, seen(document)[0], BOMBING)
-    correction = ("ben", "edited it", True, [("wounded", "12", "20")])
+    correction = ("ben", "edited it", True, [("Wounded", "12", "20")])
     kept, copy = map(story, records(document))
     assert (kept[-1], copy[-1], len(kept), len(copy)) == (correction, correction, 4, 3)
     for _ in range(3):

@@ -5,6 +5,7 @@ from django.db import connection
 
 from chainapp.models import EventRecord, EventType, Trace, User
 from chainapp.review import event_types
+from chainapp.review.renaming import rewrite_events
 from chainapp.review.tracing import perform
 from tests.archive import event
 
@@ -17,7 +18,7 @@ def test_a_review_during_a_rename_does_not_bring_the_former_type_back():
 
     def retype():
         try:
-            event_types.retype_events([""])
+            rewrite_events()
         finally:
             connection.close()
 

@@ -13,7 +13,8 @@ from chainapp.chain.runner import run
 from chainapp.chain.service import Service, Stage
 from chainapp.chain.toolbox import Toolbox, service_classes
 from chainapp.chain.xml import from_xml, to_xml
-from chainapp.events import Event, Span, Submission
+from chainapp.events import Event, Field, Span, Submission
+from chainapp.events.codebook import DEFAULT_CODEBOOK
 from chainapp.events.evidence import evidence
 from chainapp.extraction.memory.sentences import reviewed_sentences
 from chainapp.services.novelty import Novelty
@@ -56,7 +57,8 @@ def knowledge_of_a_review():
     rejections = [sentence for copy in copies for sentence in reviewed_sentences(copy, None, Knowledge())]
     retypings = [sentence._replace(settled="attack") for sentence in rejections]
     detector = Novelty(Knowledge()).train([reviewed])
-    return Knowledge(
+    return Knowledge.of(
+        DEFAULT_CODEBOOK.but(fields=(*DEFAULT_CODEBOOK.fields, Field("policemen", "number"))),  # for `fields`
         models={"novelty": Model("1", lambda: detector)},
         reviewed_like=lambda other: [reviewed] if other == text else [],
         reviewed_sentences=lambda: retypings,

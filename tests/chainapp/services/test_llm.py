@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from chainapp.chain.knowledge import Knowledge
 from chainapp.chain.resource import Resource
 from chainapp.errors import ServiceError
-from chainapp.events import Submission, Taxonomy
+from chainapp.events import Codebook, Field, Submission, Taxonomy, TypeEntry
 from chainapp.events.evidence import evidence
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.services.llm import LanguageModel
@@ -137,3 +137,22 @@ values = st.recursive(leaves, lambda inner: st.lists(inner) | st.dictionaries(ke
 def test_whatever_it_answers_every_span_holds(ask, changes):
     spans = [span for event in ask(answer(BOMBING | changes)) for _, span in evidence(event)]
     assert all(TEXT[span.start : span.end] == span.text for span in spans)
+
+
+def test_it_is_told_the_desks_fields_and_keeps_the_values_that_the_text_bears_out(ask, server):
+    fields = (
+        Field("deaths", "number", description="How many died."),
+        Field("homes", "number"),
+        Field("groups", "names"),
+        Field("device", "choice", choices=("Planted", "Thrown")),
+        Field("motive", "choice", choices=("Money",)),
+        Field("note", "text", description="Private."),
+    )
+    said = {"deaths": 3, "homes": 40, "groups": ["blue lantern front", "Red Hand"], "device": "planted", "motive": "?"}
+    knowledge = Knowledge.of(Codebook((TypeEntry("bombing", description="A charge goes off."),), fields))
+    [event] = ask(answer(BOMBING | {"fields": said | {"note": "x", "odd": {}}}), knowledge=knowledge)
+    assert event.fields == {"deaths": 3, "groups": ("Blue Lantern Front",), "device": "Planted"}
+    assert event.field_spans["deaths"][0].text == "three"
+    prompt = str(server.requests[0])
+    assert all(words in prompt for words in ("How many died.", "A charge goes off.", "Thrown"))
+    assert "Private." not in prompt

@@ -12,11 +12,11 @@ from chainapp.chain.runner import run
 from chainapp.core.crashes import FAULTS_IN_CODE
 from chainapp.documents.processing import checked, unread_language
 from chainapp.errors import UserError
-from chainapp.intake.rows import Unreadable
+from chainapp.intake.rows import ChosenColumns, Unreadable
 from chainapp.registry.knowledge import current_knowledge, current_toolbox
 from chainapp.registry.policy import live_policy
 from workers.command import DeskCommand
-from workers.inputs import Inputs
+from workers.inputs import Inputs, add_column_arguments
 
 FIXED_CHAINS = {"expert": expert, "full": full}
 
@@ -27,11 +27,12 @@ class Command(DeskCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("sources", nargs="+", metavar="FILE", help="a file, a folder or a URL")
         parser.add_argument("--chain", choices=["learned", *FIXED_CHAINS], default="learned")
+        add_column_arguments(parser)
 
-    def handle(self, *, sources: list[str], chain: str, **_: Any) -> None:
+    def handle(self, *, sources: list[str], text_column: str, date_column: str, chain: str, **_: Any) -> None:
         toolbox = current_toolbox()
         policy = FIXED_CHAINS.get(chain) or live_policy(current_knowledge())[0]
-        inputs = Inputs(sources, "Extracting")
+        inputs = Inputs(sources, "Extracting", columns=ChosenColumns(text_column, date_column))
         for submission in inputs:
             try:
                 episode = checked(run(Episode(toolbox, Resource(submission)), policy))

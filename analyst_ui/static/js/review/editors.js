@@ -47,7 +47,7 @@ on("click", "[data-opens]", (opener, { target }) => {
   if (target.closest("[hx-post]")) return;
   const editor = $(`#editor-${opener.dataset.opens}`);
   const selection = editor.id === "editor-new" ? null : selected();
-  // Selected words join those of a role, which is what its last, empty line is for.
+  // Selected words join those of a list, which is what its last, empty line is for.
   const input = inputsOf(editor).at(selection ? -1 : (target.closest("[data-line]")?.dataset.line ?? 0));
   show(editor, input);
   if (selection) {

@@ -26,7 +26,7 @@ function settle(list) {
   list.ariaBusy = null;
 }
 
-on("input", ".editor [name=value]", (input) => {
+on("input", ".editor [role=combobox]", (input) => {
   const list = $(".options", input.form);
   highlight(input, null);
   if (!initial.has(list)) initial.set(list, [...list.children]);

@@ -11,14 +11,14 @@ from chainapp.extraction.trained.features import Features
 from chainapp.extraction.trained.fields import dates, places, tolls
 
 
-class Field(NamedTuple):
+class BuiltInField(NamedTuple):
     options: Callable[[EventCandidate], list[tuple[Any, Features]]]  # one of which is None, for unknown
     credit: Callable[[Any, Event], float]
 
 
 FIELDS = {
-    "date": Field(dates.options, date_credit),
-    "place": Field(places.options, place_credit),
-    "killed": Field(partial(tolls.options, "killed"), partial(tolls.credit, "killed")),
-    "wounded": Field(partial(tolls.options, "wounded"), partial(tolls.credit, "wounded")),
+    "date": BuiltInField(dates.options, date_credit),
+    "place": BuiltInField(places.options, place_credit),
+    "killed": BuiltInField(partial(tolls.options, "killed"), partial(tolls.credit, "killed")),
+    "wounded": BuiltInField(partial(tolls.options, "wounded"), partial(tolls.credit, "wounded")),
 }

@@ -16,8 +16,11 @@ from chainapp.extraction.trained.fields.mentions import (
     mention_features,
 )
 from chainapp.nlp.tolls import Kind
+from chainapp.nlp.wording import Wording
 
 _NO_COUNT = -1
+_CUES = {"killed": ("deaths", "dying", "dead"), "wounded": ("wounding", "hurt")}
+_MOST_CUED = 5
 
 
 class Figure(Value, frozen=True):
@@ -62,7 +65,10 @@ class _Tally:
         remainders = [count - self.apart for count in likeliest if count > self.apart]
         ruled = getattr(self.candidate.ruled, self.kind) or 0
         small_first = sorted(self.numbers, key=lambda count: count > 15)
-        return [*dict.fromkeys([0, ruled, *likeliest, *remainders, *small_first])][:MOST_OPTIONS]
+        offered = [*dict.fromkeys([0, ruled, *likeliest, *remainders, *small_first])][:MOST_OPTIONS]
+        # A text that is full of figures may give the toll in words that the rules miss: "539 related deaths".
+        crowded_out = (count for count in self.numbers if count not in offered and self._is_cued(count))
+        return [*offered, *sorted(crowded_out, reverse=True)[:_MOST_CUED]]
 
     def figure(self, count: int | None) -> Figure | None:
         if count is None:
@@ -112,6 +118,11 @@ class _Tally:
         }
         cues |= {f"whole {cue}" for tokens in wholes[:3] for cue in context_features(candidate, tokens)[2:4]}
         return [f"is {count}", f"{candidate.type} {'some' if count else count}", *sorted(cues)], numbers
+
+    def _is_cued(self, count: int) -> bool:
+        doc = self.candidate.first_pass.doc
+        wording = Wording(doc.text, doc.context.language)
+        return any(wording.has_any(wording.around(at, 0, 5), *_CUES[self.kind]) for at in self.numbers[count][:5])
 
     def _mentions(self, count: int) -> list[range]:
         return self.toll_mentions.get(count) or self.numbers.get(count, [])

@@ -1,0 +1,1 @@
+"""Importing a desk's past coding, and its register of actors, from spreadsheets."""
