@@ -13,7 +13,7 @@ from chainapp.ask.citing import cite, reports_of
 from chainapp.ask.double_counting import possible_repeats
 from chainapp.ask.fields import FIELDS, any_of, mentioning
 from chainapp.ask.head_counts import TOLLS, head_count
-from chainapp.ask.listing import MAX_EVIDENCE, basis_of, keying
+from chainapp.ask.listing import MAX_EVIDENCE, basis_of, keying, naming
 from chainapp.ask.names import NameTest
 from chainapp.ask.paraphrase import value_words
 from chainapp.ask.query import BY_MEASURE, MAX_ANSWERS, Condition, QueryError, TableQuery
@@ -22,6 +22,7 @@ from chainapp.ask.reply import SUSPECTED, Answer, Evidence, Reply
 from chainapp.ask.selection import FEW, Cell, Selection, is_within
 from chainapp.ask.words import cue_for, forms_of
 from chainapp.events import Participant
+from chainapp.events.comparison import index_key
 from chainapp.models import EventRecord
 from chainapp.registry.knowledge import current_knowledge
 from chainapp.search.filters import EventFilter
@@ -81,10 +82,9 @@ class Aggregation:
         assert by.read
         selection = selection if selection.records is not None else Selection(selection.events.filter(by.known or Q()))
         given = [(cell, value) for cell in selection.cells(by, *needed) for value in by.read(cell.record)]
-        key_of, groups = keying(value for _, value in given), dict[str, _Group]()
+        name_of, groups = naming(value for _, value in given), dict[str, _Group]()
         for cell, value in given:
-            name = " ".join((value.actor or value.name).split()) if isinstance(value, Participant) else str(value)
-            cells = groups.setdefault(key_of(value), _Group(name)).cells
+            cells = groups.setdefault(index_key(name := name_of(value)), _Group(name)).cells
             cells += [cell] * (not cells or cells[-1] is not cell)
         return list(groups.values())
 

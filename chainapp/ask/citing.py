@@ -30,8 +30,7 @@ def cite(
 ) -> Evidence:
     """A sentence for an incident's value of a field. A name that no report has gets a link and no quotation."""
     if isinstance(value, Participant):
-        wordings = [value.name, *value.aliases, *filter(None, [value.actor])]
-        wordings += archive.aliases_of(value.name)
+        wordings = [value.name, *value.aliases, *archive.aliases_of(value.name)]
         for record in reports:
             passages = archive.passages(record.document_id)
             if found := next((wording for wording in wordings if passages.mentions(wording)), None):

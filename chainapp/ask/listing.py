@@ -99,12 +99,16 @@ def list_values(query: TableQuery, selection: Selection, question: Question, arc
     return Reply(answers, note=f"These are {len(best)} of {len(by_value):,}." * (len(by_value) > len(best)))
 
 
+def naming(values: Iterable[Any]) -> Callable[[Any], str]:
+    """A function from each of these values to its name, as the register has it now and not as it was stored."""
+    registered = registered_names(value.name for value in values if isinstance(value, Participant))
+    return lambda value: registered(value.name) if isinstance(value, Participant) else str(value)
+
+
 def keying(values: Iterable[Any]) -> Callable[[Any], str]:
     """A function from each of these values to a key that is equal for spellings and aliases of one name."""
-    registered = registered_names(value.actor or value.name for value in values if isinstance(value, Participant))
-    return lambda value: index_key(
-        registered(value.actor or value.name) if isinstance(value, Participant) else str(value)
-    )
+    name_of = naming(values)
+    return lambda value: index_key(name_of(value))
 
 
 def basis_of(records: Iterable[EventRecord]) -> Basis:

@@ -37,7 +37,7 @@ class SourcedEvent:
         """The role, or "place", and the stems of each name that the event has."""
         event, found = self.event, []
         for one in (*event.participants, *event.also.participants):
-            wordings = [stems_of(name) for name in (one.name, one.actor, *one.aliases) if name]
+            wordings = [stems_of(name) for name in (one.name, *one.aliases) if name]
             others = [other for wording in wordings for other in self.aliases.get(wording, ())]
             found += [(str(one.role), stems) for stems in (*wordings, *others)]
         found += [("trigger", stems_of(event.type_span.text))] if event.type_span else []

@@ -38,10 +38,10 @@ class NameTest:
         self._aliases, self._words = _aliases(name), [forms_of(word) for word in _words(name)]
 
     def __call__(self, participant: Participant) -> bool:
-        keys = [index_key(name) for name in (participant.name, participant.actor) if name]
+        key = index_key(participant.name)
         if self._aliases:
-            return not self._aliases.isdisjoint(keys)
-        return any(all(not forms.isdisjoint(key.split()) for forms in self._words) for key in keys)
+            return key in self._aliases
+        return all(not forms.isdisjoint(key.split()) for forms in self._words)
 
 
 def _aliases(name: str) -> set[str]:

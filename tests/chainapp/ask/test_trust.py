@@ -153,3 +153,11 @@ def test_people_of_one_kind_are_counted_from_their_own_words(db, question, answe
     )
     report(text, "shooting", "1990-01-01", LIMA, killed=7, affected="policemen")
     assert [one.answer for one in ask(question).answers] == [answer] * bool(answer)
+
+
+def test_groups_are_counted_as_the_register_has_them_now(db):
+    """A stored event keeps the actor of a merge that has since been undone."""
+    for day, name in (("1990-05-01", "Iron Front"), ("1990-05-09", "Salt League")):
+        group = Participant("organization", name, actor="Iron Front")
+        event("bombing", date=days(day), place=LIMA, participants=(group,))
+    assert len(ask("How many bombings were there by group?").answers) == 2
