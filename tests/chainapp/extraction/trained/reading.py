@@ -1,6 +1,7 @@
 from chainapp.chain.knowledge import Knowledge, Model
 from chainapp.chain.resource import Resource
 from chainapp.events import Submission
+from chainapp.extraction.memory.sentences import reviewed_sentences
 
 BOMBING = (
     "A car bomb exploded outside a bank in Quetta on Monday, killing three people and wounding 14. "
@@ -19,5 +20,7 @@ def events(service, text, **details):
 
 
 def taught(kind, examples, **knowledge):
-    model = kind(Knowledge(**knowledge)).train(examples)
+    before = Knowledge(**knowledge)
+    sentences = [sentence for example in examples for sentence in reviewed_sentences(example, None, before)]
+    model = kind(Knowledge(**knowledge, reviewed_sentences=lambda: sentences)).train(examples)
     return kind(Knowledge(**knowledge, models={kind.name: Model("1", lambda: model)}))
