@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chainapp.chain.knowledge import Example, Knowledge, ReviewedSentence
+from chainapp.core.crashes import left_out_on_crash
 from chainapp.events import Event
 from chainapp.events.document import publication_day
 from chainapp.events.pairing import best_pairing
@@ -35,7 +36,8 @@ def reviewed_sentences(example: Example, shown: Sequence[Event] | None, knowledg
     text, context = document.doc.text, document.doc.context
     if context.language in LANGUAGES:
         published = publication_day(example.published)
-        readings.append(context.rules.extractor.events(example.text, context.language, published, example.title))
+        with left_out_on_crash(example.text):
+            readings.append(context.rules.extractor.events(example.text, context.language, published, example.title))
     outcomes = dict.fromkeys(outcome for reading in readings for outcome in _outcomes(reading, document))
     return [
         ReviewedSentence(document.fingerprint, old, new, to_bytes(topic_vector(list(words_of(text, sentence)))))
