@@ -34,10 +34,10 @@ def rename(type_: EventType, typed: str) -> None:
     former, name = type_.name, type_name(typed)
     if name == former:
         return
-    if EventType.with_retired.filter(name=name, is_retired=True).exists():
-        raise UserError(f"A retired type is called “{name}”. Restore it, and merge this one into it.")
 
     def change(codebook: Codebook) -> Codebook:
+        if any(entry.name == name for entry in codebook.retired_types):
+            raise UserError(f"A retired type is called “{name}”. Restore it, and merge this one into it.")
         renamed = _edited(_releasing(name, codebook), former, lambda old: old.but(name=name, formerly=(former,)))
         return _referring(renamed, former, name, (name,))
 
