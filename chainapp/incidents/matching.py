@@ -28,11 +28,6 @@ _CONFLICTS = frozenset(
 )
 
 
-@cache
-def _shipped_weights() -> dict[str, float]:
-    return msgspec.json.decode(WEIGHTS.read_bytes())
-
-
 class RankingExample(NamedTuple):
     """A report's features with each of some candidates, and which of those are the same occurrence."""
 
