@@ -9,7 +9,7 @@ from chainapp.chain.episode import Episode
 from chainapp.documents.processing import extraction_of, store_runs
 from chainapp.documents.storing import store
 from chainapp.events import Event
-from chainapp.events.comparison import date_credit, place_credit, same_value, toll_credit
+from chainapp.events.comparison import date_credit, place_credit, same_value, toll_credit, type_is_right
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import similarity
 from chainapp.feedback.rewards import current_verdict
@@ -90,7 +90,7 @@ def _as_labelled(said: Event, label: Event) -> Event:
 def _corrected(said: Event, label: Event) -> Event:
     """The event with its wrong values replaced. The right ones keep their evidence, as they do on the pages."""
     is_right = {
-        "type": said.type in (label.type, *label.also.type),
+        "type": type_is_right(said, label),
         "date": date_credit(said.date, label) == 1,
         "place": place_credit(said.place, label) == 1,
         "participants": "participants" not in edits_by_field([label.but(participants=said.participants)], [label]),

@@ -40,6 +40,11 @@ def index_key(name: str) -> str:
     return " ".join(unicode_words(fold(unicodedata.normalize("NFKC", name)))).removeprefix("the ")[:LONGEST_NAME]
 
 
+def type_is_right(event: Event, label: Event) -> bool:
+    """Whether the event has the label's type, or another that the label accepts."""
+    return event.type in (label.type, *label.also.type)
+
+
 def same_name(one: str, other: str) -> bool:
     """Whether they differ only in spelling or an article: "the FARC", "les FARC" and "Farc" are one name."""
     first, second = name_key(one), name_key(other)

@@ -67,11 +67,6 @@ class Field(Value, frozen=True, forbid_unknown_fields=True):
             return tuple(one.name for one in event.participants if one.role == self.name) or None
         return getattr(event, self.name) if self.is_built_in else event.fields.get(self.name)
 
-    def is_labelled_in(self, event: Event) -> bool:
-        if self.is_built_in:
-            return ("participants" if self.name in ROLES else self.name) not in event.unlabelled
-        return self.name in event.fields
-
     def cleared_in(self, event: Event) -> Event:
         """The event without its value, evidence or runners-up."""
         if not self.is_built_in:

@@ -44,7 +44,8 @@ def keep_up() -> None:
 
 def own_models() -> list[str]:
     """The services, other than the detector and `fields`, that run a model of the desk's own."""
-    return [name for name in _trainable(current_toolbox()) if name in current_knowledge().models]
+    models = current_knowledge().models
+    return [name for name in _trainable(current_toolbox()) if name in models]
 
 
 def count_novel(documents: Sequence[Document]) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from chainapp.feedback import aliases, novelty, precedents
-from chainapp.feedback.rewards import judge
+from chainapp.feedback import novelty
+from chainapp.feedback.rewards import learn_from_review
 from chainapp.feedback.setup import current_setup
 from chainapp.feedback.training import MOST, train
 from chainapp.feedback.updating import update_policy
@@ -18,9 +18,7 @@ def relearn(keys: Sequence[str] = ()) -> None:
     for pk in list(Reward.objects.order_by("-judged", "-draw").values_list("pk", flat=True)[:MOST])[::-1]:
         with transaction.atomic():
             if document := Document.objects.filter(pk=pk).first():
-                verdict = judge(document, setup)
-                precedents.learn_from(document, verdict)
-                aliases.learn_from(document, verdict)
+                learn_from_review(document, setup)
     if novelty.own_models():
         train(afresh=True)
     update_policy(is_rescored=True)

@@ -26,15 +26,20 @@ def judge_documents(keys: Sequence[str]) -> None:
         verdict = current_verdict(document)
         if verdict and _needs_replay(document, verdict):
             store_replay(document, may_pay=verdict.action not in PASSIVE)
-        with transaction.atomic():
-            verdict = judge(document, setup)
-            precedents.learn_from(document, verdict)
-            aliases.learn_from(document, verdict)
+        learn_from_review(document, setup)
     is_young = Reward.objects.filter(lesson__isnull=False)[:YOUNG].count() < YOUNG
     enqueue("learn", delay=0 if is_young else LEARN_DELAY)
     enqueue("train", delay=TRAIN_DELAY)
     if current_knowledge().codebook.own_fields:
         enqueue("train_fields")
+
+
+@transaction.atomic
+def learn_from_review(document: Document, setup: Setup) -> None:
+    """Derive the document's reward, and the precedents and names that it teaches."""
+    verdict = judge(document, setup)
+    precedents.learn_from(document, verdict)
+    aliases.learn_from(document, verdict)
 
 
 def _needs_replay(document: Document, verdict: Verdict) -> bool:

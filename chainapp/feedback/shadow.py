@@ -15,7 +15,7 @@ from chainapp.chain.service import Service
 from chainapp.chain.toolbox import Toolbox
 from chainapp.events import Event, Submission
 from chainapp.extraction.memory.precedents import PrecedentIndex
-from chainapp.extraction.memory.sentences import sentence_of, words_of
+from chainapp.extraction.memory.sentences import sentence_of, sentence_words
 from chainapp.extraction.trained.dataset import SAMPLES
 from chainapp.intake.reading import read_sources
 from chainapp.models import Document, Reward
@@ -123,7 +123,7 @@ class _Shadow:
 
     def _nearby(self, event: Event, resource: Resource) -> list[tuple[str, str]]:
         text = analyse(resource.text)
-        return self._precedents.nearby(words_of(text, sentence_of(event, text)))
+        return self._precedents.nearby(sentence_words(text, sentence_of(event, text)))
 
 
 def _read(submission: Submission, toolbox: Toolbox, policy: Policy) -> Resource | None:

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from chainapp.events import ROLES, Event, Role
-from chainapp.events.comparison import date_credit, items_of, participant_credit, place_credit, same_item, toll_credit
+from chainapp.events.comparison import (
+    date_credit,
+    items_of,
+    participant_credit,
+    place_credit,
+    same_item,
+    toll_credit,
+    type_is_right,
+)
 from chainapp.events.pairing import best_pairing
 
 OFF_THE_MAP = 0.5  # of a value, for a place that is only a name
@@ -74,11 +82,11 @@ def _size(event: Event, unlabelled: frozenset[str]) -> int:
 def _right_values(event: Event, label: Event) -> float:
     """A pair's matching score. With the wrong type, it takes two right values to be worth correcting."""
     right = _size(label, label.unlabelled) - sum(missed for _, missed, _, _ in _differences(event, label))
-    return right + 1 if _type_is_right(event, label) else right - 1
+    return right + 1 if type_is_right(event, label) else right - 1
 
 
 def _differences(event: Event, label: Event) -> Iterator[_Edit]:
-    if not _type_is_right(event, label):
+    if not type_is_right(event, label):
         yield "type", 1, 1, 1
     credits = {
         "date": date_credit(event.date, label),
@@ -94,10 +102,6 @@ def _differences(event: Event, label: Event) -> Iterator[_Edit]:
     if "participants" not in label.unlabelled:
         yield from (_participant_differences(event, label, role) for role in ROLES)
     yield from (_own_differences(event, label, name) for name in label.fields)
-
-
-def _type_is_right(event: Event, label: Event) -> bool:
-    return event.type == label.type or event.type in label.also.type
 
 
 def _participant_differences(event: Event, label: Event, role: Role) -> _Edit:

@@ -7,7 +7,7 @@ from chainapp.chain.resource import Resource
 from chainapp.chain.service import Service, Stage
 from chainapp.events import Event
 from chainapp.extraction.memory.precedents import NO_EVENT, PrecedentIndex
-from chainapp.extraction.memory.sentences import sentence_of, words_of
+from chainapp.extraction.memory.sentences import sentence_of, sentence_words
 from chainapp.extraction.trained.labels import fingerprint
 from chainapp.extraction.trained.rules import rules_of
 from chainapp.nlp.places.index import open_index
@@ -46,10 +46,10 @@ class FollowPrecedent(Service):
         if not (text.words and resource.language and self.suits(resource)):
             return {}
         outcome = partial(self._index.outcome, fingerprint=fingerprint(resource.text))
-        settled = [(one, outcome(words_of(text, sentence_of(one, text)), one.type)) for one in resource.events]
+        settled = [(one, outcome(sentence_words(text, sentence_of(one, text)), one.type)) for one in resource.events]
         events = [_retyped(event, type_) for event, type_ in settled if type_ != NO_EVENT]
         for sentence in range(0 if events else min(len(text.sentences), _LEAD_SENTENCES)):
-            if (type_ := outcome(words_of(text, sentence), NO_EVENT)) != NO_EVENT:
+            if (type_ := outcome(sentence_words(text, sentence), NO_EVENT)) != NO_EVENT:
                 extractor = rules_of(self.knowledge).extractor
                 events.append(
                     extractor.event_at(resource.text, resource.language, resource.published_on, sentence, type_)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from chainapp.chain.knowledge import Example, Knowledge, ReviewedSentence
 from chainapp.core.crashes import left_out_on_crash
 from chainapp.events import Event
-from chainapp.events.document import publication_day
+from chainapp.events.comparison import type_is_right
 from chainapp.events.pairing import best_pairing
 from chainapp.events.similarity import similarity
 from chainapp.extraction.memory.precedents import NO_EVENT
@@ -23,7 +23,7 @@ def sentence_of(event: Event, text: Text) -> int:
     return text.sentence_of[text.token_at(event.type_span.start)] if event.type_span else 0
 
 
-def words_of(text: Text, sentence: int) -> tuple[str, ...]:
+def sentence_words(text: Text, sentence: int) -> tuple[str, ...]:
     tokens = text.sentences[sentence]
     return tuple(text.words[tokens.start : tokens.stop])
 
@@ -33,14 +33,13 @@ def reviewed_sentences(example: Example, shown: Sequence[Event] | None, knowledg
     if not (documents := labelled([example], knowledge)):
         return []
     [document], readings = documents, [] if shown is None else [shown]
-    text, context = document.doc.text, document.doc.context
+    text, context, extractor = document.doc.text, document.doc.context, document.doc.context.rules.extractor
     if context.language in LANGUAGES:
-        published = publication_day(example.published)
         with left_out_on_crash(example.text):
-            readings.append(context.rules.extractor.events(example.text, context.language, published, example.title))
+            readings.append(extractor.events(example.text, context.language, context.published, example.title))
     outcomes = dict.fromkeys(outcome for reading in readings for outcome in _outcomes(reading, document))
     return [
-        ReviewedSentence(document.fingerprint, old, new, to_bytes(topic_vector(list(words_of(text, sentence)))))
+        ReviewedSentence(document.fingerprint, old, new, to_bytes(topic_vector(list(sentence_words(text, sentence)))))
         for sentence, old, new in list(outcomes)[:MOST_SENTENCES]
     ]
 
@@ -56,22 +55,20 @@ def _outcomes(reading: Sequence[Event], document: LabelledDoc) -> Iterator[tuple
     def affinity(event: Event, index: int) -> float:
         """Above 0 for two events of one sentence: to reject one and add the other is to retype it."""
         label = labels[index]
-        return 2 * _accepts(label, event) + tells[index, sentence_of(event, text)] * (0.1 + similarity(event, label))
+        return 2 * type_is_right(event, label) + tells[index, sentence_of(event, text)] * (
+            0.1 + similarity(event, label)
+        )
 
     partners = {pair.left: pair.right for pair in best_pairing(reading, range(len(labels)), affinity)}
     for index, event in enumerate(reading):
-        if any(_accepts(label, event) for label in labels):
+        if any(type_is_right(event, label) for label in labels):
             yield sentence_of(event, text), event.type, event.type
         elif index in partners:
             yield sentence_of(event, text), event.type, labels[partners[index]].type
         elif not tells[:, sentence_of(event, text)].any() and all(reading[at].type != event.type for at in partners):
             yield sentence_of(event, text), event.type, NO_EVENT
     for index, label in enumerate(labels):
-        if index not in partners.values() and not any(_accepts(label, event) for event in reading):
+        if index not in partners.values() and not any(type_is_right(event, label) for event in reading):
             yield int(document.evidence[index].argmax()), NO_EVENT, label.type
     if not (reading or labels):
         yield 0, NO_EVENT, NO_EVENT
-
-
-def _accepts(label: Event, event: Event) -> bool:
-    return event.type in (label.type, *label.also.type)
